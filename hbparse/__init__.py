@@ -1,0 +1,51 @@
+"""hbparse: dependency parsing with a Stack-LSTM and heuristic backtracking.
+
+The names in `__all__` are the public API (docs/api.md). Every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hbparse.errors import HbparseError
+
+if TYPE_CHECKING:
+    from hbparse.evaluation.evaluate import evaluate
+    from hbparse.evaluation.scores import Scores
+    from hbparse.parsed import ParsedSentence
+    from hbparse.parser import Parser, load, parse
+    from hbparse.trainers import train, train_cutoff
+
+__version__ = "0.1.0"
+__all__ = [
+    "HbparseError",
+    "ParsedSentence",
+    "Parser",
+    "Scores",
+    "evaluate",
+    "load",
+    "parse",
+    "train",
+    "train_cutoff",
+]
+
+# Imported on first use, so that `hbparse --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "ParsedSentence": "parsed",
+    "Parser": "parser",
+    "Scores": "evaluation.scores",
+    "evaluate": "evaluation.evaluate",
+    "load": "parser",
+    "parse": "parser",
+    "train": "trainers",
+    "train_cutoff": "trainers",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hbparse' has no attribute {name!r}")
+    return getattr(import_module(f"hbparse.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

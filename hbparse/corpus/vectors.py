@@ -1,0 +1,150 @@
+"""Pretrained word vectors: reading word2vec and GloVe text, and looking words up."""
+
+import unicodedata
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.errors import HbparseError, error_at
+from hbparse.files import StrPath, read_lines, source_name
+
+_CONTINUATION = "##"  # WordPiece's mark on a piece that does not start a word
+_VECTOR_LENGTH = 2.0  # much longer ones saturate the first LSTM's gates
+_LONGEST_PIECE = 12
+_LONGEST_SPLIT_WORD = 30
+
+
+@dataclass
+class Vectors:
+    """A table kept as 8-bit codes with one scale a row, a quarter of its size in floats."""
+
+    keys: list[str]
+    codes: Ints
+    scales: Floats
+
+    @classmethod
+    def quantise(cls, keys: list[str], table: Floats) -> "Vectors":
+        """Scale the table to a standard length, so that one training recipe suits every source."""
+        typical_length = np.sqrt(np.square(table, dtype=np.float64).sum(axis=1).mean())
+        table = table * (_VECTOR_LENGTH / (typical_length or 1.0))
+        scales = np.maximum(np.abs(table).max(axis=1), 1e-6) / 127
+        codes = np.rint(table / scales[:, None]).astype(np.int8)
+        return cls(keys, codes, scales.astype(np.float32))
+
+    @property
+    def size(self) -> int:
+        return int(self.codes.shape[1])
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.keys, range(len(self.keys)), strict=True))
+
+    @cached_property
+    def _has_pieces(self) -> bool:
+        return sum(key[:2] == _CONTINUATION for key in self.keys) * 20 > len(self.keys)
+
+    def lookup(self, forms: Sequence[str]) -> Floats:
+        """One vector a form: its own, its lower case's, the mean of its pieces', or zero."""
+        found = [self._rows_of(form) for form in forms]
+        counts = np.array([len(rows) for rows in found])
+        rows = np.fromiter(chain.from_iterable(found), np.intp)
+        starts = np.cumsum(counts) - counts
+        result = np.zeros((len(forms), self.size), np.float32)
+        for piece in range(counts.max(initial=0)):
+            owners = np.flatnonzero(counts > piece)
+            chosen = rows[starts[owners] + piece]
+            weights = (self.scales[chosen] / counts[owners]).astype(np.float32)
+            result[owners] += self.codes[chosen] * weights[:, None]
+        return result
+
+    def _rows_of(self, form: str) -> list[int]:
+        row = self._rows.get(form)
+        if row is None:
+            row = self._rows.get(form.lower())
+        if row is not None:
+            return [row]
+        return self._pieces(form) if self._has_pieces else []
+
+    def _pieces(self, form: str) -> list[int]:
+        """Split a word by longest match, as uncased WordPiece does."""
+        word = form.lower()[:_LONGEST_SPLIT_WORD]
+        if not word.isascii():
+            letters = unicodedata.normalize("NFD", word)
+            word = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        pieces, start, rows = [], 0, self._rows
+        while start < len(word):
+            mark = _CONTINUATION if start and word[start - 1 : start + 1].isalnum() else ""
+            for end in range(min(len(word), start + _LONGEST_PIECE), start, -1):
+                if (row := rows.get(mark + word[start:end])) is not None:
+                    pieces.append(row)
+                    break
+            start = end
+        return pieces
+
+
+def read_vectors(path: StrPath, needed: Container[str], limit: int, encoding: str) -> Vectors:
+    """Keep a file's first `limit` vectors, and any later ones whose keys are `needed`."""
+    table: dict[str, Floats] = {}
+    for number, key, values in _entries(path, encoding):
+        if key in table or (len(table) >= limit and key not in needed):
+            continue
+        try:
+            with np.errstate(over="ignore"):
+                table[key] = np.array(values, np.float32)
+        except ValueError:
+            raise error_at(source_name(path), number, _uneven(len(values))) from None
+        if not np.isfinite(table[key]).all():
+            raise error_at(source_name(path), number, "a value is not a finite number")
+    if not table:
+        raise HbparseError(f"{source_name(path)} holds no vectors")
+    return Vectors.quantise(list(table), np.stack(list(table.values())))
+
+
+def _entries(path: StrPath, encoding: str) -> Iterator[tuple[int, str, list[str]]]:
+    size = 0
+    for number, line in read_lines(path, encoding):
+        # Not split(): keys may be, or hold, other kinds of space.
+        fields = line.replace("\t", " ").rstrip(" ").split(" ")
+        if "" in fields[1:]:
+            fields[1:] = filter(None, fields[1:])
+        if fields == [""]:
+            continue
+        if not size:
+            is_header = len(fields) == 2 and all(field.isdecimal() for field in fields)
+            size = int(fields[1]) if is_header else _count_values(fields)
+            if not size:
+                cause = "expected a word and its values, as in word2vec or GloVe text files"
+                raise error_at(source_name(path), number, cause)
+            if is_header:
+                continue
+        if len(fields) != size + 1 and _count_values(fields) != size:
+            raise error_at(source_name(path), number, _uneven(size))
+        yield number, unicodedata.normalize("NFC", " ".join(fields[:-size])), fields[-size:]
+
+
+def _count_values(fields: list[str]) -> int:
+    """How many of the last fields are values, on a line whose key may hold spaces."""
+    start = len(fields)
+    while start > 1 and _is_number(fields[start - 1]):
+        start -= 1
+    values = fields[start:]
+    # In "Route 66 0.1 0.2", the 66 is written unlike any value, so it belongs to the key.
+    if len(values) > 1 and values[0].isdecimal() and values[0] != "0":
+        return len(values) - all(not value.lstrip("-").isdecimal() for value in values[1:])
+    return len(values)
+
+
+def _is_number(field: str) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return False
+    return any(character.isdigit() for character in field)
+
+
+def _uneven(size: int) -> str:
+    return f"vectors of uneven length: expected a word and {size} numbers, as on the first line"

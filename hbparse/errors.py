@@ -1,0 +1,15 @@
+"""The exceptions that stand for a user's mistake rather than a bug."""
+
+
+class HbparseError(ValueError):
+    """A bad file, option or model. The message is one line, fit to show to a user."""
+
+
+def error_at(source: str, line: int, cause: str) -> HbparseError:
+    return HbparseError(f"{source}:{line}: {cause}")
+
+
+def missing_extra(feature: str, package: str, extra: str) -> HbparseError:
+    return HbparseError(
+        f"{feature} needs {package}: `pip install {package}`, or install hbparse's [{extra}] extra"
+    )

@@ -1,0 +1,9 @@
+"""The sizes past which hbparse refuses work. docs/formats.md lists them for users."""
+
+LINE_CHARACTERS = 1_000_000
+SENTENCE_CHARACTERS = 10_000_000
+SENTENCE_WORDS = 3_000
+CUBIC_SENTENCE_WORDS = 1_000  # for the chart parsers, marginals and the integer program
+JOBS = 256
+SEARCH_WIDTH = 10_000  # b, and the K of n-best lists
+SEARCH_STATES = 200_000  # predictions for one sentence, each of which keeps 1 to 10 kB

@@ -1,0 +1,33 @@
+"""The sizes of a network. A size of zero leaves that part out."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Architecture:
+    word_size: int
+    tag_size: int  # non-zero: the network reads tags. Zero: it predicts them.
+    spelling_size: int
+    token_size: int
+    encoder_size: int  # one direction of the BiLSTM. Zero: a buffer LSTM takes its place.
+    encoder_layers: int
+    item_size: int  # of a token or subtree on the stack
+    relation_size: int
+    stack_size: int
+    stack_layers: int  # of the stack, buffer and history LSTMs alike
+    action_size: int
+    history_size: int
+    state_size: int
+    arc_size: int = 0
+    label_size: int = 0
+    sibling_size: int = 0
+    cutoff_size: int = 0
+    cutoff_layers: int = 0
+
+    @property
+    def has_encoder(self) -> bool:
+        return self.encoder_size > 0
+
+
+CONTEXT_WORDS = 4  # see transitions.states.context_words
+SIBLING_ROLES = 4  # head, inner sibling, head standing in for a missing sibling, dependent

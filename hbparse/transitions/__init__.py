@@ -1,0 +1,1 @@
+"""Arc-standard transitions with SWAP: moves, legality and the oracle. No numerics."""

@@ -1,0 +1,108 @@
+"""Which moves keep given arcs within reach.
+
+A move is allowed if a simple policy can finish the parse after it. The policy depends on the
+configuration alone, so its own next move is always allowed, and no search meets a dead end.
+Without SWAP it finishes whenever anything can. With SWAP it does so from the first state, but
+after unusual swaps it may miss a way that exists.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hbparse.arrays import Ints
+from hbparse.jit import compiled
+from hbparse.transitions.actions import (
+    LEFT_MOVE,
+    RIGHT_MOVE,
+    ROOT_MOVE,
+    SHIFT_MOVE,
+    SWAP_MOVE,
+)
+from hbparse.transitions.states import moves_allowed
+
+FREE = -1
+_POLICY = 0  # as a first move: leave it to the policy
+
+
+class Constraints(NamedTuple):
+    """Each array has an entry a token."""
+
+    heads: Ints  # a token, or FREE
+    may_be_root: Ints
+    rank: Ints  # a word order in which the given arcs are projective
+    swap: bool
+    multi_root: bool
+
+
+@compiled
+def can_finish(constraints: Constraints, words: Ints, height: int, first_move: int) -> bool:
+    """`words` are the stack's `height` words, then the buffer's; ROOT is the last of them."""
+    needs_chosen_root = False
+    for word in words[:-1]:
+        needs_chosen_root |= not constraints.may_be_root[word] and constraints.heads[word] == FREE
+    # The policy picks a root blindly. Where that can go wrong, try each one for it.
+    for attempt in range(len(words) if needs_chosen_root else 1):
+        chosen = words[attempt - 1] if attempt else FREE
+        if attempt and not (constraints.heads[chosen] == FREE and constraints.may_be_root[chosen]):
+            continue
+        for sorting in range(2 if constraints.swap else 1):
+            if _policy_finishes(constraints, words, height, first_move, chosen, sorting > 0):
+                return True
+    return False
+
+
+@compiled
+def _policy_finishes(
+    constraints: Constraints, words: Ints, height: int, move: int, chosen_root: int, sorting: bool
+) -> bool:
+    """Reduce whenever that breaks nothing; else swap towards `rank` if `sorting`; else shift."""
+    root = first = words[-1]
+    for word in words:
+        first = min(first, word)
+    # From here on words are counted from `first`. The stack is line[:height], the buffer line[at:].
+    line = np.empty(len(words), np.int64)
+    heads, waiting = np.empty(root - first + 1, np.int64), np.empty(root - first + 1, np.int64)
+    for i in range(len(words)):
+        line[i] = words[i] - first
+        waiting[line[i]] = 0
+    for word in words:
+        head = root if word == chosen_root else constraints.heads[word]
+        heads[word - first] = FREE if head == FREE else head - first
+        if head != FREE:
+            waiting[head - first] += 1
+    root, at, rank = root - first, height, constraints.rank[first:]
+    while True:
+        top = line[height - 1] if height else FREE
+        second = line[height - 2] if height > 1 else FREE
+        front = line[at] if at < len(line) else FREE
+        legal = moves_allowed(height, top, second, front, root, constraints.multi_root)
+        if not legal:
+            return True
+        if height > 1:
+            second_fits = heads[second] == top or heads[second] == FREE
+            if top == root and not constraints.may_be_root[second + first]:
+                second_fits = False
+            if waiting[second] or not second_fits:
+                legal &= ~(LEFT_MOVE | ROOT_MOVE)
+            if waiting[top] or not (heads[top] == second or heads[top] == FREE):
+                legal &= ~RIGHT_MOVE
+        if move == _POLICY:
+            if legal & SWAP_MOVE and not (sorting and rank[top] < rank[second]):
+                legal &= ~SWAP_MOVE
+            for preferred in (SHIFT_MOVE, SWAP_MOVE, ROOT_MOVE, LEFT_MOVE, RIGHT_MOVE):
+                move = preferred if legal & preferred else move  # the last that applies
+        if not legal & move:
+            return False
+        if move == SHIFT_MOVE:
+            line[height] = front
+            height, at = height + 1, at + 1
+        else:
+            height -= 1
+            line[height - 1], leaving = (second, top) if move == RIGHT_MOVE else (top, second)
+            if move == SWAP_MOVE:
+                at -= 1
+                line[at] = leaving
+            elif heads[leaving] != FREE:
+                waiting[heads[leaving]] -= 1
+        move = _POLICY

@@ -1,0 +1,156 @@
+"""Parser states as immutable rows of one table, so that a rewind costs nothing.
+
+The table's first rows are the tokens of `corpus.lexicon.Tokens` (row 0 is the guard); the rest
+are states. Each transition pushes exactly one stack cell, so a state's row is also that cell,
+and the network keeps its vectors under the same row numbers. A reduce's row is also the subtree
+that it builds, and a SWAP's row is also the buffer cell that it makes.
+"""
+
+import numpy as np
+
+from hbparse.arrays import Ints, Records
+from hbparse.jit import compiled
+from hbparse.transitions.actions import (
+    LEFT_MOVE,
+    RIGHT_MOVE,
+    ROOT_MOVE,
+    SHIFT,
+    SHIFT_MOVE,
+    START,
+    SWAP,
+    SWAP_MOVE,
+    is_left_arc,
+)
+
+GUARD_ROW = 0
+STATE = np.dtype(
+    [
+        (name, np.int32)
+        for name in (
+            "first",  # the sentence's first token
+            "root",  # and its last, ROOT
+            # As a state:
+            "parent",
+            "action",  # that led here
+            "depth",  # transitions so far
+            "height",  # of the stack
+            "top",  # the item (token or subtree) on top of the stack
+            "below",  # the stack cell beneath it
+            "front",  # the first buffer cell
+            # As a buffer cell:
+            "queued",  # its item
+            "behind",  # the next cell
+            # As an item:
+            "word",  # the head token
+            "head",  # the two items that a reduce joined
+            "dependent",
+        )
+    ]
+)
+
+
+def state_table(lengths: Ints, capacity: int) -> Records:
+    """Token rows for sentences of these lengths, and room for `capacity` states."""
+    roots = np.cumsum(lengths + 1)
+    count = roots[-1] + 1
+    states = np.zeros(count + capacity, STATE)
+    states["word"][:count] = states["queued"][:count] = np.arange(count)
+    states["behind"][1:count] = np.arange(2, count + 1)
+    states["behind"][roots] = GUARD_ROW
+    states["root"][1:count] = np.repeat(roots, lengths + 1)
+    states["first"][1:count] = np.repeat(roots - lengths, lengths + 1)
+    return states
+
+
+@compiled
+def stack_word(states: Records, cell: int) -> int:
+    return states[states[cell].top].word
+
+
+@compiled
+def buffer_word(states: Records, cell: int) -> int:
+    return states[states[cell].queued].word
+
+
+@compiled
+def moves_allowed(height: int, top: int, second: int, front: int, root: int, multi: bool) -> int:
+    """The legal kinds of move, given the top two stack words and the first buffer word.
+
+    ROOT is shifted last, over a single tree unless `multi`; SWAP only ever undoes the original
+    order of two words. So every legal sequence ends, and ends in a tree.
+    """
+    if top == root:
+        return ROOT_MOVE if height > 1 else 0
+    moves = SHIFT_MOVE if front != root or height == 1 or multi else 0
+    if height > 1:
+        moves |= LEFT_MOVE | RIGHT_MOVE | (SWAP_MOVE if second < top else 0)
+    return moves
+
+
+@compiled
+def legal_moves(states: Records, row: int, multi_root: bool) -> int:
+    state = states[row]
+    top, second = stack_word(states, row), stack_word(states, state.below)
+    front = buffer_word(states, state.front)
+    return moves_allowed(state.height, top, second, front, state.root, multi_root)
+
+
+@compiled
+def is_final(states: Records, row: int) -> bool:
+    return states[row].height == 1 and stack_word(states, row) == states[row].root
+
+
+@compiled
+def apply_action(states: Records, parent: int, action: int, row: int) -> None:
+    """Write to `row` the state that follows `parent`. START follows any token of a sentence."""
+    old, new = states[parent], states[row]
+    new.first, new.root, new.action = old.first, old.root, action
+    if action == START:
+        new.parent = new.below = new.top = GUARD_ROW
+        new.depth = new.height = 0
+        new.front = old.first
+        return
+    new.parent, new.depth = parent, old.depth + 1
+    if action == SHIFT:
+        new.top, new.front = states[old.front].queued, states[old.front].behind
+        new.below, new.height = parent, old.height + 1
+        return
+    second = states[old.below]
+    new.below, new.height = second.below, old.height - 1
+    if action == SWAP:
+        new.top, new.front = old.top, row
+        new.queued, new.behind = second.top, old.front
+    else:
+        left = is_left_arc(action)
+        new.head, new.dependent = (old.top, second.top) if left else (second.top, old.top)
+        new.word = states[new.head].word
+        new.top, new.front = row, old.front
+
+
+@compiled
+def context_words(states: Records, rows: Ints) -> Ints:
+    """(4, rows): the top three stack words and the first buffer word; the guard if absent."""
+    words = np.empty((4, len(rows)), np.int64)
+    for i in range(len(rows)):
+        cell = rows[i]
+        words[3, i] = buffer_word(states, states[cell].front)
+        for place in range(3):
+            words[place, i] = stack_word(states, cell)
+            cell = states[cell].below
+    return words
+
+
+@compiled
+def live_words(states: Records, row: int, words: Ints) -> int:
+    """Write the stack's words, bottom first, then the buffer's, and return how many there are."""
+    count: int = states[row].height
+    cell = row
+    for place in range(count - 1, -1, -1):
+        words[place] = stack_word(states, cell)
+        cell = states[cell].below
+    cell = states[row].front
+    while cell != GUARD_ROW:
+        words[count] = buffer_word(states, cell)
+        count += 1
+        cell = states[cell].behind
+    return count
