@@ -1,0 +1,1 @@
+"""Batched inference on plain arrays: many sentences' searches share each matrix product."""

@@ -1,0 +1,131 @@
+"""Guided scores: the arc and label scorers' second opinion on each reduce.
+
+Over a whole derivation, each word pays λ times the gap between its best head's score and its
+actual head's. The bill comes early: when a reduce removes a word, all the words that would have
+liked it as their head pay the gap to their next choice. No charge is ever negative, so scores
+still only fall along a path.
+"""
+
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.engine.arcs import RANKED_HEADS, ArcScores, arc_score
+from hbparse.jit import compiled
+from hbparse.model.model import Tuning
+from hbparse.transitions.actions import arc_action
+from hbparse.transitions.states import live_words, stack_word
+
+EARLY = [True]
+
+
+class Guidance:
+    """A `forest.Adjustment`."""
+
+    def __init__(self, arcs: ArcScores, tuning: Tuning) -> None:
+        self._arcs, self._tuning = arcs, tuning
+        self._seen = np.zeros(len(arcs.as_head), np.bool_)
+        self._words = np.empty(len(arcs.as_head), np.int64)
+
+    def __call__(self, states: Records, scores: Floats, rows: Ints) -> None:
+        arcs = self._arcs
+        rows, heads, dependents = _candidate_arcs(states, rows)
+        if not len(rows):
+            return
+        costs = _head_costs(
+            states,
+            rows,
+            arcs.as_head,
+            arcs.as_dependent,
+            *arcs.ranking,
+            self._words,
+            self._seen,
+            EARLY[0],
+        )
+        logits = arcs.reading.label_logits(heads, dependents)
+        weights = self._tuning.arc_guidance, self._tuning.label_guidance
+        _charge(scores, rows, costs, logits, arcs.label_count, *weights)
+
+
+@compiled
+def _candidate_arcs(states: Records, rows: Ints) -> tuple[Ints, Ints, Ints]:
+    """The states that can reduce, and for each its LEFT-ARC's and then its RIGHT-ARC's words."""
+    kept, count = np.empty(len(rows), np.int64), 0
+    heads, dependents = np.empty(2 * len(rows), np.int64), np.empty(2 * len(rows), np.int64)
+    for row in rows:
+        if states[row].height > 1:
+            kept[count] = row
+            heads[2 * count] = dependents[2 * count + 1] = stack_word(states, row)
+            dependents[2 * count] = heads[2 * count + 1] = stack_word(states, states[row].below)
+            count += 1
+    return kept[:count], heads[: 2 * count], dependents[: 2 * count]
+
+
+@compiled
+def _head_costs(
+    states: Records,
+    rows: Ints,
+    as_head: Floats,
+    as_dependent: Floats,
+    ranked: Ints,
+    ranked_scores: Floats,
+    words: Ints,
+    is_live: Ints,
+    early: bool,
+) -> Floats:
+    """What each candidate arc takes from the best total that the remaining words could reach.
+
+    A word's hope is its best ranked head that is still live, or else the last ranked one.
+    """
+    costs = np.empty(2 * len(rows), np.float32)
+    last = RANKED_HEADS - 1
+    for i in range(len(rows)):
+        count = live_words(states, rows[i], words)
+        height = states[rows[i]].height
+        top, second = words[height - 1], words[height - 2]
+        for k in range(count):
+            is_live[words[k]] = True
+        left = right = np.float32(0)
+        for k in range(count):
+            word, rank = words[k], 0
+            if word == states[rows[i]].root:
+                continue
+            while early and rank < last and not is_live[ranked[word, rank]]:
+                rank += 1
+            hope, wanted = ranked_scores[word, rank], ranked[word, rank]
+            if word == second:
+                left += hope - arc_score(as_head, as_dependent, top, second)
+            elif word == top:
+                right += hope - arc_score(as_head, as_dependent, second, top)
+            if early and rank < last and (wanted == top or wanted == second):
+                rank += 1
+                while rank < last and not is_live[ranked[word, rank]]:
+                    rank += 1
+                if wanted == second:
+                    left += hope - ranked_scores[word, rank]
+                elif top != states[rows[i]].root:
+                    right += hope - ranked_scores[word, rank]
+        for k in range(count):
+            is_live[words[k]] = False
+        costs[2 * i], costs[2 * i + 1] = max(left, 0), max(right, 0)
+    return costs
+
+
+@compiled
+def _charge(
+    scores: Floats,
+    rows: Ints,
+    costs: Floats,
+    logits: Floats,
+    label_count: int,
+    arc_weight: float,
+    label_weight: float,
+) -> None:
+    for arc in range(len(costs)):
+        best = logits[arc, 0]
+        for label in range(label_count):
+            best = logits[arc, label] if logits[arc, label] > best else best
+        row, cost = rows[arc // 2], arc_weight * costs[arc]
+        for label in range(label_count):
+            action = arc_action(label, arc % 2 == 0)
+            scores[row, action] -= cost + label_weight * (best - logits[arc, label])

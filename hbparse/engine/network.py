@@ -1,0 +1,97 @@
+"""The network of `hbparse.network`, for inference on plain arrays."""
+
+from functools import cached_property
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.corpus.lexicon import Tokens
+from hbparse.engine.activations import add_rows, relu, tanh
+from hbparse.engine.encoder import Encoder
+from hbparse.engine.linear import Linear
+from hbparse.engine.lstm import Lstm
+from hbparse.engine.stack_lstm import StackLstmRows, StackLstmWeights
+from hbparse.model.architecture import SIBLING_ROLES
+from hbparse.model.model import Model
+
+_ARCS_AT_ONCE = 1024
+
+
+class FastNetwork:
+    """The packed weights; parts that a decoder does not use are never packed."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.encoder = Encoder(model)
+        self._dense: dict[str, Linear] = {}
+
+    def dense(self, name: str) -> Linear:
+        if name not in self._dense:
+            weights = self.model.weights
+            self._dense[name] = Linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
+        return self._dense[name]
+
+    @cached_property
+    def stack_lstm(self) -> StackLstmWeights:
+        return StackLstmWeights(self.model)
+
+    @cached_property
+    def cutoff(self) -> Lstm:
+        return Lstm(self.model.weights, "cutoff")
+
+    def read(self, tokens: Tokens, keep_states: bool) -> "FastReading":
+        return FastReading(self, tokens, keep_states)
+
+
+class FastReading:
+    """Implements `interface.Reading`."""
+
+    def __init__(self, network: FastNetwork, tokens: Tokens, keep_states: bool) -> None:
+        self._network, self._tokens, self._keep_states = network, tokens, keep_states
+
+    @cached_property
+    def _encoded(self) -> Floats:
+        return self._network.encoder.encode(self._tokens)
+
+    def _project(self, name: str) -> Floats:
+        return self._network.dense(name)(self._encoded)
+
+    @cached_property
+    def stack_lstm(self) -> StackLstmRows:
+        network, tokens = self._network, self._tokens
+        rows = StackLstmRows(network.stack_lstm, len(tokens.types), self._keep_states)
+        if network.model.architecture.has_encoder:
+            rows.start_from_encoder(tanh(self._project("item")), self._encoded)
+        else:
+            rows.start_from_types(network.encoder.embed(tokens), tokens)
+        return rows
+
+    def action_logits(self, states: Records, rows: Ints) -> Floats:
+        return self.stack_lstm.action_logits(states, rows)
+
+    def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
+        outputs = self.stack_lstm.read_derivations(self._network.cutoff, states, leaves)
+        return self._network.dense("cutoff.verdict")(outputs)[:, 0]
+
+    def tag_logits(self) -> Floats:
+        return self._project("tagger")
+
+    def arc_factors(self) -> tuple[Floats, Floats]:
+        dependents = self._network.dense("arc.biaffine")(relu(self._project("arc.dependent")))
+        return relu(self._project("arc.head")), dependents
+
+    @cached_property
+    def _label_factors(self) -> tuple[Floats, Floats]:
+        return self._project("label.head"), self._project("label.dependent")
+
+    def label_logits(self, heads: Ints, dependents: Ints) -> Floats:
+        if len(heads) > _ARCS_AT_ONCE:
+            parts = [slice(low, low + _ARCS_AT_ONCE) for low in range(0, len(heads), _ARCS_AT_ONCE)]
+            return np.concatenate([self.label_logits(heads[p], dependents[p]) for p in parts])
+        as_head, as_dependent = self._label_factors
+        hidden = as_head.take(heads, axis=0)
+        add_rows(hidden, as_dependent, dependents)
+        return self._network.dense("label.output")(relu(hidden))
+
+    def sibling_factors(self) -> Floats:
+        return np.stack([self._project(f"sibling{role}") for role in range(SIBLING_ROLES)])

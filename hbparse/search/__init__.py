@@ -1,0 +1,1 @@
+"""Decoders for the transition system. Each is a generator over one sentence's search tree."""

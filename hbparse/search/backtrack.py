@@ -1,0 +1,61 @@
+"""Heuristic backtracking (Buckman, Ballesteros and Dyer 2016).
+
+At most b(T - 1) + 1 predictions for derivations of length T; exact only if b covers every leaf.
+"""
+
+import heapq
+from collections import defaultdict
+
+from hbparse.search.leaves import BestLeaves
+from hbparse.search.scorer import Branch, Descend, Judge, Outcome, Scorer, Search, Settings
+
+
+def backtrack(scorer: Scorer, settings: Settings) -> Search:
+    """Parse greedily; then restart from the branch of lowest H, until there are b leaves."""
+    best = BestLeaves(scorer, settings.n_best)
+    frontier = _Frontier(settings.heuristic)
+    branch: Branch | None = scorer.origin
+    for _ in range(settings.b):
+        if branch is None:
+            break
+        leaf = yield Descend(branch)
+        threshold = settings.cutoff_threshold
+        if threshold is not None and (yield Judge(leaf.node)) >= threshold:
+            return Outcome([leaf])
+        best.add(leaf)
+        frontier.add(scorer.side_branches(branch, leaf), scorer.path_scores(leaf.node))
+        branch = frontier.pop()
+    return Outcome(best.ranked())
+
+
+class _Frontier:
+    """Untried branches, ordered by H = (a reference score for the depth) - (the branch's merit).
+
+    authors: H = best V one step deeper - (V(n) + S_u), as in the authors' program.
+    prose:   H = (greedy V at n's depth - V(n)) + (S_{u-1} - S_u). This is the paper's equation 4
+             with its sign mended: as printed, it adds S_u, and so tries the worst actions first.
+    """
+
+    def __init__(self, heuristic: str) -> None:
+        self._prose = heuristic == "prose"
+        self._reference: list[float] = []
+        self._by_depth: dict[int, list[tuple[float, int, Branch]]] = defaultdict(list)
+        self._added = 0  # breaks ties, so that the order never depends on node numbers
+
+    def add(self, branches: list[Branch], path: list[float]) -> None:
+        known = len(self._reference)
+        if not self._prose:
+            self._reference[: len(path)] = [*map(max, self._reference, path), *path[known:]]
+        elif not known:
+            self._reference = path
+        for branch in branches:
+            merit = branch.node_score - branch.gap if self._prose else branch.score
+            depth = branch.depth if self._prose else branch.depth + 1
+            self._added += 1
+            # With SWAP a branch can lie deeper than the greedy parse reaches.
+            heap = self._by_depth[min(depth, len(self._reference) - 1)]
+            heapq.heappush(heap, (-merit, self._added, branch))
+
+    def pop(self) -> Branch | None:
+        tops = [(self._reference[d] + heap[0][0], d) for d, heap in self._by_depth.items() if heap]
+        return heapq.heappop(self._by_depth[min(tops)[1]])[-1] if tops else None
