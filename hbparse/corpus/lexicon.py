@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,7 +17,10 @@ from hbparse.corpus.vectors import Vectors
 
 UNKNOWN, GUARD, ROOT = range(3)
 RESERVED_IDS = 3
-SPELLING_FEATURES = 8
+# Each kind of affix has a one-character mark, which starts its entries in the vocabulary.
+_AFFIXES = {str(n): slice(n) for n in (1, 2, 3)} | {
+    mark: slice(-n, None) for n, mark in enumerate("abcd", 1)
+}
 _REPEATS = re.compile(r"(.)\1\1+")
 
 
@@ -31,7 +36,7 @@ class Tokens:
     types: Ints  # a token's index into the arrays below
     words: Ints
     tags: Ints
-    spellings: Ints  # (types, SPELLING_FEATURES)
+    spellings: Ints  # (types, kinds of spelling feature)
     vectors: Floats  # (types, vector size)
 
     @cached_property
@@ -64,8 +69,11 @@ class Lexicon:
         return _numbered(self.words)
 
     @cached_property
-    def _spelling_ids(self) -> dict[str, int]:
-        return _numbered(self.spellings)
+    def _spelling_ids(self) -> dict[str, dict[str, int]]:
+        by_kind: dict[str, dict[str, int]] = defaultdict(dict)
+        for feature, number in _numbered(self.spellings).items():
+            by_kind[feature[:1]][feature[1:]] = number
+        return by_kind
 
     def encode(self, sentences: Sequence[Sentence]) -> Tokens:
         column = TAG_COLUMNS[self.tag_column] if self.tag_column else None
@@ -97,35 +105,37 @@ class Lexicon:
     def _encode_spellings(self, forms: list[str]) -> Ints:
         if not self.spellings:
             return np.zeros((len(forms), 0), np.intp)
-        find = self._spelling_ids.get
-        ids = [find(feature, UNKNOWN) for form in forms for feature in spelling_features(form)]
-        return np.array(ids).reshape(-1, SPELLING_FEATURES)
+        ids = [
+            np.fromiter(map(self._spelling_ids[kind].get, values, repeat(UNKNOWN)), np.int64)
+            for kind, values in _spellings(forms).items()
+        ]
+        return np.array(ids).T
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def normalised(form: str) -> str:
-    """The form with accents composed, so that both Unicode spellings parse alike."""
-    return unicodedata.normalize("NFC", form)
+    """The form as the network sees it, however its accents and apostrophes were typed."""
+    return form if form.isascii() else composed(form).replace("’", "'")
 
 
-def spelling_features(form: str) -> tuple[str, ...]:
-    """Three prefixes, four suffixes and the shape."""
-    lower = form.lower()
-    return (
-        "1" + lower[:1],
-        "2" + lower[:2],
-        "3" + lower[:3],
-        "a" + lower[-1:],
-        "b" + lower[-2:],
-        "c" + lower[-3:],
-        "d" + lower[-4:],
-        "s" + _shape(form),
-    )
+def spelling_features(forms: Sequence[str]) -> Iterator[str]:
+    """Vocabulary entries for each form's three prefixes, four suffixes and shape."""
+    return (kind + value for kind, values in _spellings(forms).items() for value in values)
+
+
+def _spellings(forms: Sequence[str]) -> dict[str, Iterable[str]]:
+    lower = [form.lower() for form in forms]
+    affixes = {kind: map(itemgetter(part), lower) for kind, part in _AFFIXES.items()}
+    return {**affixes, "s": map(_shape, forms)}
 
 
 def _shape(form: str) -> str:
     """Letter cases, digits and symbols, with runs cut to two: `McCoy-7` is `XxXxx-d`."""
-    if len(form) > 1 and form.isascii() and form.isalpha() and form.islower():
-        return "xx"  # most words, spared the slow path
+    if len(form) > 2 and form.isascii() and form.isalpha() and form[1:].islower():
+        return "xx" if form.islower() else "Xxx"  # most words, spared the slow path
     classes = [
         "X" if c.isupper() else "x" if c.islower() else "d" if c.isdigit() else
         "o" if c.isalpha() else c

@@ -1,7 +1,6 @@
 """One sentence, held as the lines it was read from so that nothing unpredicted is lost."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hbparse.errors import HbparseError, error_at
@@ -10,6 +9,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 COLUMN_COUNT = 10
 TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 BLANK = "_"
+BLANKS = (BLANK, "")
 ARC_PROBABILITY = "ArcProb="  # in MISC
 _HEAD = re.compile("[0-9]{1,9}")
 
@@ -24,6 +24,7 @@ class Sentence:
     source: str = "<input>"
     line_number: int = 1
     problem: str | None = None  # set when a bad sentence is passed through instead of refused
+    is_plain_text: bool = False  # then its words have no lines of their own in the source
     words: list[Word] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -49,13 +50,14 @@ class Sentence:
             raise self.error(cause, position)
         return int(value)
 
-    def line_of(self, position: int) -> int:
+    def _line_of(self, position: int) -> int:
         word = self.words[position]
         return self.line_number + next(i for i, line in enumerate(self.lines) if line is word)
 
     def error(self, cause: str, position: int | None = None) -> HbparseError:
         """An error at the word at `position`, or at the sentence's first line."""
-        line = self.line_number if position is None else self.line_of(position)
+        at_start = position is None or self.is_plain_text
+        line = self.line_number if at_start else self._line_of(position or 0)
         name = self.comment("sent_id")
         return error_at(self.source, line, f"{cause} (sentence {name})" if name else cause)
 
@@ -65,7 +67,7 @@ class Sentence:
 
 
 def is_blank(value: str) -> bool:
-    return value == BLANK or not value
+    return value in BLANKS
 
 
 def comment_key(line: str) -> str | None:
@@ -80,7 +82,3 @@ def comment_line(key: str, value: object) -> str:
 
 def bare_word(number: int, form: str, misc: str = BLANK) -> Word:
     return [str(number), form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
-
-
-def bare_words(forms: Iterable[str]) -> list[Word]:
-    return [bare_word(number, form) for number, form in enumerate(forms, 1)]

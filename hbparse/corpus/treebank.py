@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hbparse.corpus.conll import read_conll
-from hbparse.corpus.sentence import DEPREL, TAG_COLUMNS, Sentence, is_blank
+from hbparse.corpus.sentence import BLANKS, DEPREL, TAG_COLUMNS, Sentence, is_blank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 from hbparse.graph.cycles import cycles
@@ -57,7 +57,7 @@ def require_tags(sentence: Sentence, tag_column: str | None) -> None:
         return
     column = TAG_COLUMNS[tag_column]
     for position, word in enumerate(sentence.words):
-        if is_blank(word[column]):
+        if word[column] in BLANKS:
             cause = (
                 f"{tag_column.upper()} is missing, and this model reads tags; "
                 "tag the input, or use a model of the default preset, which needs none"

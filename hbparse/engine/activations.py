@@ -3,7 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import compiled
+from hbparse.jit import inner_loop
 
 # Lambert's continued fraction for tanh, cut at nine terms: within 1e-5 up to the clamp.
 _CLAMP = np.float32(6.3)
@@ -12,7 +12,7 @@ _Q1, _Q2, _Q3, _Q4 = (np.float32(c) for c in (16216200, 945945, 13860, 45))
 _ZERO, _HALF = np.float32(0), np.float32(0.5)
 
 
-@compiled
+@inner_loop
 def _tanh(x: np.float32) -> np.float32:
     x = _CLAMP if x > _CLAMP else x
     x = -_CLAMP if x < -_CLAMP else x
@@ -21,7 +21,7 @@ def _tanh(x: np.float32) -> np.float32:
     return numerator / (_P0 + s * (_Q1 + s * (_Q2 + s * (_Q3 + s * _Q4))))
 
 
-@compiled
+@inner_loop
 def _tanh_in_place(values: Floats) -> None:
     for i in range(len(values)):
         values[i] = _tanh(values[i])
@@ -38,7 +38,7 @@ def relu(values: Floats) -> Floats:
     return values
 
 
-@compiled
+@inner_loop
 def lstm_cell(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows: Ints) -> None:
     """Finish a step from each parent's row into its own. Sigmoid gates arrive halved, since
     sigmoid(x) = (1 + tanh(x / 2)) / 2 lets one pass serve all four."""
@@ -55,7 +55,7 @@ def lstm_cell(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows
             shown[k] = (_HALF * show[k] + _HALF) * _tanh(after[k])
 
 
-@compiled
+@inner_loop
 def add_rows(out: Floats, table: Floats, rows: Ints) -> None:
     """`out += table[rows]`, without the copy."""
     for i in range(len(rows)):

@@ -8,7 +8,7 @@ import numpy as np
 from hbparse.arrays import Floats, Ints
 from hbparse.corpus.lexicon import Tokens
 from hbparse.engine.interface import Reading
-from hbparse.jit import compiled, compiled_sum
+from hbparse.jit import compiled, inner_sum
 
 RANKED_HEADS = 4
 
@@ -41,7 +41,7 @@ class ArcScores:
         return shifted
 
 
-@compiled_sum
+@inner_sum
 def arc_score(as_head: Floats, as_dependent: Floats, head: int, dependent: int) -> np.float32:
     total = np.float32(0)
     for k in range(as_head.shape[1]):

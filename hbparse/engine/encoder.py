@@ -51,7 +51,7 @@ class Encoder:
             for lstm, steps in zip(lstms, sweeps, strict=True):
                 states = LstmRows(lstm, len(tokens.types))
                 if layer == 0:
-                    projected = lstm.inputs[0](values)
+                    projected = states.project(values)
                     for parents, rows in steps:
                         states.step_projected(projected, tokens.types[rows], parents, rows)
                 else:

@@ -10,7 +10,7 @@ from hbparse.engine import nodes as kernels
 from hbparse.engine.interface import Reading
 from hbparse.engine.lstm import enlarged
 from hbparse.search.scorer import Branch, Tip
-from hbparse.transitions.actions import START, Inventory
+from hbparse.transitions.actions import ROOT_MOVE, START, Inventory
 from hbparse.transitions.states import state_table
 
 # Lowers the scores of some states' actions in place: (states, scores, rows).
@@ -25,7 +25,12 @@ class Forest:
         lengths: Ints,
         capacity: int,
         adjustments: Sequence[Adjustment] = (),
+        every_state: bool = False,
     ) -> None:
+        """`every_state` runs the network even on the forced moves that end a derivation."""
+        [root_actions] = np.nonzero(inventory.moves & ROOT_MOVE)
+        is_forced = len(root_actions) == 1 and not (inventory.multi_root or every_state)
+        self._last_action = int(root_actions[0]) if is_forced else kernels.NO_ACTION
         self.reading, self.inventory, self._adjustments = reading, inventory, adjustments
         self.lengths: list[int] = lengths.tolist()
         self.roots: list[int] = np.cumsum(lengths + 1).tolist()
@@ -41,13 +46,16 @@ class Forest:
             self._add_rows(max(len(moves), len(self._free) // 2))
         self._free_count -= len(moves)
         rows = self._free[self._free_count : self._free_count + len(moves)].copy()
-        inner = kernels.spawn(self.states, self.nodes, self.scores, moves, rows)
-        if len(inner):
-            logits = self.reading.action_logits(self.states, inner)
+        tables = self.states, self.nodes, self.scores
+        inner, undecided = kernels.spawn(*tables, moves, rows, self._last_action)
+        if undecided:
+            logits = self.reading.action_logits(self.states, inner[:undecided])
             kinds, multi_root = self.inventory.moves, self.inventory.multi_root
-            kernels.normalise(self.states, self.scores, inner, logits, kinds, multi_root)
-            for adjust in self._adjustments:
-                adjust(self.states, self.scores, inner)
+            kernels.normalise(
+                self.states, self.scores, inner[:undecided], logits, kinds, multi_root
+            )
+        for adjust in self._adjustments:
+            adjust(self.states, self.scores, inner)
         return rows
 
     def tips(self, rows: Ints) -> list[Tip]:

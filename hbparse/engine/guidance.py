@@ -6,17 +6,14 @@ liked it as their head pay the gap to their next choice. No charge is ever negat
 still only fall along a path.
 """
 
-
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.engine.arcs import RANKED_HEADS, ArcScores, arc_score
-from hbparse.jit import compiled
+from hbparse.jit import compiled, inner_loop
 from hbparse.model.model import Tuning
 from hbparse.transitions.actions import arc_action
 from hbparse.transitions.states import live_words, stack_word
-
-EARLY = [True]
 
 
 class Guidance:
@@ -24,7 +21,7 @@ class Guidance:
 
     def __init__(self, arcs: ArcScores, tuning: Tuning) -> None:
         self._arcs, self._tuning = arcs, tuning
-        self._seen = np.zeros(len(arcs.as_head), np.bool_)
+        self._is_live = np.zeros(len(arcs.as_head), np.bool_)
         self._words = np.empty(len(arcs.as_head), np.int64)
 
     def __call__(self, states: Records, scores: Floats, rows: Ints) -> None:
@@ -39,8 +36,7 @@ class Guidance:
             arcs.as_dependent,
             *arcs.ranking,
             self._words,
-            self._seen,
-            EARLY[0],
+            self._is_live,
         )
         logits = arcs.reading.label_logits(heads, dependents)
         weights = self._tuning.arc_guidance, self._tuning.label_guidance
@@ -71,14 +67,12 @@ def _head_costs(
     ranked_scores: Floats,
     words: Ints,
     is_live: Ints,
-    early: bool,
 ) -> Floats:
     """What each candidate arc takes from the best total that the remaining words could reach.
 
     A word's hope is its best ranked head that is still live, or else the last ranked one.
     """
     costs = np.empty(2 * len(rows), np.float32)
-    last = RANKED_HEADS - 1
     for i in range(len(rows)):
         count = live_words(states, rows[i], words)
         height = states[rows[i]].height
@@ -87,20 +81,17 @@ def _head_costs(
             is_live[words[k]] = True
         left = right = np.float32(0)
         for k in range(count):
-            word, rank = words[k], 0
+            word = words[k]
             if word == states[rows[i]].root:
                 continue
-            while early and rank < last and not is_live[ranked[word, rank]]:
-                rank += 1
+            rank = _first_live(ranked, is_live, word, 0)
             hope, wanted = ranked_scores[word, rank], ranked[word, rank]
             if word == second:
                 left += hope - arc_score(as_head, as_dependent, top, second)
             elif word == top:
                 right += hope - arc_score(as_head, as_dependent, second, top)
-            if early and rank < last and (wanted == top or wanted == second):
-                rank += 1
-                while rank < last and not is_live[ranked[word, rank]]:
-                    rank += 1
+            if rank < RANKED_HEADS - 1 and wanted in (top, second):
+                rank = _first_live(ranked, is_live, word, rank + 1)
                 if wanted == second:
                     left += hope - ranked_scores[word, rank]
                 elif top != states[rows[i]].root:
@@ -111,7 +102,14 @@ def _head_costs(
     return costs
 
 
-@compiled
+@inner_loop
+def _first_live(ranked: Ints, is_live: Ints, word: int, rank: int) -> int:
+    while rank < RANKED_HEADS - 1 and not is_live[ranked[word, rank]]:
+        rank += 1
+    return rank
+
+
+@inner_loop
 def _charge(
     scores: Floats,
     rows: Ints,

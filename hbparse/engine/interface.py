@@ -16,6 +16,9 @@ class Reading(Protocol):
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         """Score new states, whose parents have been scored."""
 
+    def state_vectors(self, rows: Ints) -> Floats:
+        """The paper's p for states that have been scored."""
+
     def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
         """The log-odds that each finished derivation is correct."""
 
@@ -32,4 +35,4 @@ class Reading(Protocol):
 
 class Backend(Protocol):
     def read(self, tokens: Tokens, keep_states: bool) -> Reading:
-        """`keep_states` prepares for `cutoff_logits`."""
+        """`keep_states` prepares for `state_vectors` and `cutoff_logits`."""

@@ -14,16 +14,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import compiled
+from hbparse.jit import inner_loop
 
 _LANES = 16  # outputs a panel: one cache line
 _TILE = 6  # rows at once: 6 x 16 sums fill 12 of AVX2's 16 registers
 _BLOCK = 8 * _TILE  # rows that stay in cache while the panels pass over them
-_NO_ROWS = np.empty(0, np.int64)
 
 
 class Linear:
-    """Outputs are padded with zeros to a multiple of 16 columns; extra input columns are ignored."""
+    """Outputs are padded with zeros to a multiple of 16 columns; inputs may be padded too."""
 
     def __init__(self, weight: Floats, bias: Floats | None = None) -> None:
         self.size, inputs = weight.shape
@@ -40,9 +39,7 @@ class Linear:
     def __call__(self, table: Floats, rows: Ints | None = None) -> Floats:
         """`table[rows] @ weight.T + bias`, for all rows by default."""
         rows = np.arange(len(table)) if rows is None else rows
-        out = np.empty((len(rows), self.width), np.float32)
-        _affine(out, self._bias, _NO_ROWS, table, rows, self._panels)
-        return out
+        return self.onto(self._bias, np.zeros(len(rows), np.int64), table, rows)
 
     def onto(self, start: Floats, start_rows: Ints, table: Floats, rows: Ints) -> Floats:
         """`start[start_rows] + table[rows] @ weight.T`, without the bias."""
@@ -115,15 +112,11 @@ def _tile_kernel(height: int) -> Any:
 _full_tile, _half_tile, _one_row = _tile_kernel(_TILE), _tile_kernel(_TILE // 2), _tile_kernel(1)
 
 
-@compiled
+@inner_loop
 def _affine(
     out: Floats, start: Floats, start_rows: Ints, table: Floats, rows: Ints, panels: Floats
 ) -> None:
-    """`out = start[start_rows] + table[rows] @ W`; without `start_rows`, row 0 starts them all."""
-    if len(start_rows) == 0:
-        start_rows = np.empty(len(rows), np.int64)
-        for i in range(len(rows)):
-            start_rows[i] = 0
+    """`out = start[start_rows] + table[rows] @ W`."""
     for low in range(0, len(rows), _BLOCK):
         high = min(len(rows), low + _BLOCK)
         for panel in range(len(panels)):

@@ -46,8 +46,12 @@ class LstmRows:
         self._lstm.recurrent[0].add_to(gates, self._outputs[0], parents)
         self._finish(gates, parents, rows)
 
+    def project(self, table: Floats) -> Floats:
+        """Apply the first input layer once, to rows that many steps will read."""
+        return self._lstm.inputs[0](table)
+
     def step_projected(self, projected: Floats, inputs: Ints, parents: Ints, rows: Ints) -> None:
-        """The same, for a table that has been through the first input layer already."""
+        """Like `step`, for a table that has been through `project`."""
         gates = self._lstm.recurrent[0].onto(projected, inputs, self._outputs[0], parents)
         self._finish(gates, parents, rows)
 

@@ -56,21 +56,30 @@ class FastReading:
     def _project(self, name: str) -> Floats:
         return self._network.dense(name)(self._encoded)
 
-    @cached_property
-    def stack_lstm(self) -> StackLstmRows:
-        network, tokens = self._network, self._tokens
-        rows = StackLstmRows(network.stack_lstm, len(tokens.types), self._keep_states)
-        if network.model.architecture.has_encoder:
-            rows.start_from_encoder(tanh(self._project("item")), self._encoded)
+    def _start(self, capacity: int) -> None:
+        self._stack_lstm.reserve(capacity)
+        if self._network.model.architecture.has_encoder:
+            self._stack_lstm.start_from_encoder(tanh(self._project("item")), self._encoded)
         else:
-            rows.start_from_types(network.encoder.embed(tokens), tokens)
-        return rows
+            embedded = self._network.encoder.embed(self._tokens)
+            self._stack_lstm.start_from_types(embedded, self._tokens)
+
+    @cached_property
+    def _stack_lstm(self) -> StackLstmRows:
+        return StackLstmRows(self._network.stack_lstm, self._keep_states)
 
     def action_logits(self, states: Records, rows: Ints) -> Floats:
-        return self.stack_lstm.action_logits(states, rows)
+        if not self._stack_lstm.capacity:
+            self._start(len(states))
+        elif self._stack_lstm.capacity < len(states):
+            self._stack_lstm.reserve(len(states))
+        return self._stack_lstm.action_logits(states, rows)
+
+    def state_vectors(self, rows: Ints) -> Floats:
+        return self._stack_lstm.kept_states[rows, : self._network.model.architecture.state_size]
 
     def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
-        outputs = self.stack_lstm.read_derivations(self._network.cutoff, states, leaves)
+        outputs = self._stack_lstm.read_derivations(self._network.cutoff, states, leaves)
         return self._network.dense("cutoff.verdict")(outputs)[:, 0]
 
     def tag_logits(self) -> Floats:

@@ -9,9 +9,16 @@ import math
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.jit import compiled
-from hbparse.transitions.actions import FIRST_ARC, START, label_of
-from hbparse.transitions.states import GUARD_ROW, apply_action, is_final, legal_moves
+from hbparse.jit import compiled, inner_loop
+from hbparse.transitions.actions import FIRST_ARC, SHIFT, START, label_of
+from hbparse.transitions.states import (
+    GUARD_ROW,
+    apply_action,
+    buffer_word,
+    is_final,
+    legal_moves,
+    stack_word,
+)
 
 NODE = np.dtype(
     [
@@ -23,28 +30,45 @@ NODE = np.dtype(
     ]
 )
 BRANCH_FIELDS = 6  # as in `search.scorer.Branch`
-_NO_ACTION = -1
+NO_ACTION = -1
 _NEGLIGIBLE = -17.0  # a logit this far below the best one adds nothing to a float32 sum
 
 
 @compiled
-def spawn(states: Records, nodes: Records, scores: Floats, moves: Ints, rows: Ints) -> Ints:
-    """Make in `rows` the children that (parent, action) `moves` lead to; return the non-leaves."""
-    inner, count = np.empty(len(rows), np.int64), 0
+def spawn(
+    states: Records, nodes: Records, scores: Floats, moves: Ints, rows: Ints, last_action: int
+) -> tuple[Ints, int]:
+    """Make in `rows` the children that (parent, action) `moves` lead to. Returns those that are not
+    leaves, and how many of them, from the first, need the network.
+
+    If `last_action` is the only way to attach ROOT, a state with one tree and no words left has
+    no choice ahead of it, and is scored here.
+    """
+    inner, count, undecided = np.empty(len(rows), np.int64), 0, 0
     for i in range(len(rows)):
         parent, action, row = moves[i, 0], moves[i, 1], rows[i]
         apply_action(states, parent, action, row)
         node, sentence = nodes[row], nodes[states[row].root]
         node.score = 0.0 if action == START else nodes[parent].score + scores[parent, action]
         node.older, sentence.older = sentence.older, row
-        if not is_final(states, row):
-            sentence.predictions += 1
+        if is_final(states, row):
+            continue
+        sentence.predictions += 1
+        state = states[row]
+        root_is_next = state.height == 1 and buffer_word(states, state.front) == state.root
+        if last_action != NO_ACTION and (root_is_next or stack_word(states, row) == state.root):
+            for other in range(scores.shape[1]):
+                scores[row, other] = -np.inf
+            scores[row, SHIFT if root_is_next else last_action] = 0
             inner[count] = row
-            count += 1
-    return inner[:count]
+        else:
+            inner[count], inner[undecided] = inner[undecided], row
+            undecided += 1
+        count += 1
+    return inner[:count], undecided
 
 
-@compiled
+@inner_loop
 def release(nodes: Records, root: int, free: Ints, free_count: int) -> int:
     """Put a sentence's rows back on the stack of free ones, and return its new height."""
     row = nodes[root].older
@@ -55,7 +79,7 @@ def release(nodes: Records, root: int, free: Ints, free_count: int) -> int:
     return free_count
 
 
-@compiled
+@inner_loop
 def normalise(
     states: Records, scores: Floats, rows: Ints, logits: Floats, moves: Ints, multi_root: bool
 ) -> None:
@@ -77,14 +101,14 @@ def normalise(
             out[action] = (out[action] - best) - log_total
 
 
-@compiled
+@inner_loop
 def next_action(scores: Floats, row: int, after: int) -> int:
     """The action ranked just below `after`, or the best one if `after` is none.
 
     Ties go to the lower number. Nothing is sorted: most actions are never asked for.
     """
-    ceiling = np.float32(np.inf) if after == _NO_ACTION else scores[row, after]
-    found, best = _NO_ACTION, np.float32(-np.inf)
+    ceiling = np.float32(np.inf) if after == NO_ACTION else scores[row, after]
+    found, best = NO_ACTION, np.float32(-np.inf)
     for action in range(scores.shape[1]):
         score = scores[row, action]
         if score > best and (score < ceiling or (score == ceiling and action > after)):
@@ -99,7 +123,7 @@ def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tupl
     going = stopped = 0
     for row in rows:
         if not is_final(states, row):
-            action = next_action(scores, row, _NO_ACTION)
+            action = next_action(scores, row, NO_ACTION)
             if nodes[row].score + scores[row, action] > nodes[states[row].root].bound:
                 moves[going, 0], moves[going, 1] = row, action
                 going += 1
@@ -109,13 +133,13 @@ def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tupl
     return moves[:going], ended[:stopped]
 
 
-@compiled
+@inner_loop
 def _write_branch(
     out: Floats, states: Records, nodes: Records, scores: Floats, row: int, action: int, after: int
 ) -> None:
     out[0], out[1], out[2] = nodes[row].score + scores[row, action], row, action
     out[3], out[4] = states[row].depth, nodes[row].score
-    out[5] = 0.0 if after == _NO_ACTION else scores[row, after] - scores[row, action]
+    out[5] = 0.0 if after == NO_ACTION else scores[row, after] - scores[row, action]
 
 
 @compiled
@@ -127,7 +151,7 @@ def side_branches(
     while child != start and states[child].action != START:
         row, taken = np.int64(states[child].parent), np.int64(states[child].action)
         action = next_action(scores, row, taken)
-        if action != _NO_ACTION and nodes[row].score + scores[row, action] > bound:
+        if action != NO_ACTION and nodes[row].score + scores[row, action] > bound:
             _write_branch(found[count], states, nodes, scores, row, action, taken)
             count += 1
         child = row
@@ -142,12 +166,12 @@ def best_branches(
     found = np.empty((count, BRANCH_FIELDS))
     offered, before = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
     for i in range(len(rows)):
-        offered[i], before[i] = next_action(scores, rows[i], _NO_ACTION), _NO_ACTION
+        offered[i], before[i] = next_action(scores, rows[i], NO_ACTION), NO_ACTION
     for rank in range(count):
         winner, best = -1, -np.inf
         for i in range(len(rows)):
             if (
-                offered[i] != _NO_ACTION
+                offered[i] != NO_ACTION
                 and nodes[rows[i]].score + scores[rows[i], offered[i]] > best
             ):
                 winner, best = i, nodes[rows[i]].score + scores[rows[i], offered[i]]

@@ -44,10 +44,10 @@ class StackLstmWeights:
 class StackLstmRows:
     """The vectors of every row of a state table."""
 
-    def __init__(self, weights: StackLstmWeights, token_count: int, keep_states: bool) -> None:
+    def __init__(self, weights: StackLstmWeights, keep_states: bool) -> None:
         self._weights, self._keep_states = weights, keep_states
         self._stack, self._history = LstmRows(weights.stack, 1), LstmRows(weights.history, 1)
-        self._buffer = LstmRows(weights.buffer, token_count) if weights.buffer else None
+        self._buffer = LstmRows(weights.buffer, 1) if weights.buffer else None
         self._contexts: list[Floats] = []
         self._items = np.empty((0, weights.from_head.width), np.float32)
         self._cutoff: LstmRows | None = None
@@ -55,19 +55,17 @@ class StackLstmRows:
         self.kept_states = np.empty((0, weights.from_stack.width), np.float32)
 
     def start_from_encoder(self, items: Floats, encoded: Floats) -> None:
-        self._items = items
+        self._items[: len(items)] = items
         self._contexts = [context(encoded) for context in self._weights.contexts]
 
     def start_from_types(self, embedded: Floats, tokens: Tokens) -> None:
-        assert self._buffer and self._weights.buffer
-        self._items = embedded[tokens.types]
-        projected = self._weights.buffer.inputs[0](embedded)
+        assert self._buffer
+        embedded.take(tokens.types, axis=0, out=self._items[: len(tokens.types)], mode="clip")
+        projected = self._buffer.project(embedded)
         for parents, rows in sweep(tokens, backwards=True):
             self._buffer.step_projected(projected, tokens.types[rows], parents, rows)
 
     def action_logits(self, states: Records, rows: Ints) -> Floats:
-        if len(self._items) < len(states):
-            self._reserve(len(states))
         weights = self._weights
         links, reduces, swaps = _links(states, rows)
         parents, actions, tops, belows, fronts = links
@@ -94,7 +92,7 @@ class StackLstmRows:
         return weights.output(hidden)
 
     def read_derivations(self, lstm: Lstm, states: Records, leaves: Ints) -> Floats:
-        """Run the cutoff LSTM down to each leaf, from where an earlier leaf's path parts from it."""
+        """Run the cutoff LSTM down to each leaf, from where its path leaves the earlier ones."""
         self._cutoff = self._cutoff or LstmRows(lstm, len(states))
         self._cutoff.reserve(len(states))
         parent_of = states["parent"]
@@ -107,7 +105,11 @@ class StackLstmRows:
             self._cutoff.step(self.kept_states, rows, parents, rows)
         return self._cutoff.output[last]
 
-    def _reserve(self, capacity: int) -> None:
+    @property
+    def capacity(self) -> int:
+        return len(self._items)
+
+    def reserve(self, capacity: int) -> None:
         self._items = enlarged(self._items, capacity)
         for lstm in (self._stack, self._history, self._buffer):
             if lstm:

@@ -6,13 +6,13 @@ to h, `factors[NO_SIBLING, h]` stands in for s. ROOT's only child scores nothing
 """
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import compiled, compiled_sum
+from hbparse.jit import compiled, inner_sum
 
 HEAD, SIBLING, NO_SIBLING, DEPENDENT = range(4)
 NONE = -1
 
 
-@compiled_sum
+@inner_sum
 def sibling_score(factors: Floats, head: int, sibling: int, dependent: int) -> float:
     if head == 0:
         return 0.0

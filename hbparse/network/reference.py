@@ -68,6 +68,9 @@ class ReferenceReading:
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         return np.concatenate([as_rows(self.step(states, row)) for row in rows.tolist()])
 
+    def state_vectors(self, rows: Ints) -> Floats:
+        return np.concatenate([as_rows(self._states[row]) for row in rows.tolist()])
+
     def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
         return np.array([self._verdict(states, leaf) for leaf in leaves])
 

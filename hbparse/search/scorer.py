@@ -60,7 +60,7 @@ class Scorer(Protocol):
         """The best actions of these nodes taken together, best first."""
 
     def side_branches(self, taken: Branch, tip: Tip, bound: float = -math.inf) -> list[Branch]:
-        """The next best action of each node from `taken` down to `tip`, if it scores over `bound`."""
+        """The next best action of each node from `taken` to `tip`, if it scores over `bound`."""
 
     def path_scores(self, node: int) -> list[float]:
         """V at each depth on the way to a node."""
@@ -74,7 +74,7 @@ class Settings:
     b: int
     n_best: int = 1
     prune: float = 0.0
-    margin: float | None = None
+    margin: float = math.inf
     heuristic: str = "authors"
     cutoff_threshold: float | None = None
 

@@ -3,16 +3,13 @@
 from hbparse.search.leaves import BestLeaves
 from hbparse.search.scorer import Descend, Outcome, Scorer, Search, Settings
 
-_MARGIN = 1.0
-
 
 def selectional(scorer: Scorer, settings: Settings) -> Search:
     """Parse greedily, then retry the closest calls of that parse with their second action."""
     best = BestLeaves(scorer, settings.n_best)
     first = yield Descend(scorer.origin)
     best.add(first)
-    margin = _MARGIN if settings.margin is None else settings.margin
-    close = [b for b in scorer.side_branches(scorer.origin, first) if b.gap < margin]
+    close = [b for b in scorer.side_branches(scorer.origin, first) if b.gap < settings.margin]
     for branch in sorted(close, key=lambda branch: branch.gap)[: settings.b - 1]:
         best.add((yield Descend(branch)))
     return Outcome(best.ranked())

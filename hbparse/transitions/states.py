@@ -9,7 +9,7 @@ that it builds, and a SWAP's row is also the buffer cell that it makes.
 import numpy as np
 
 from hbparse.arrays import Ints, Records
-from hbparse.jit import compiled
+from hbparse.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
     LEFT_MOVE,
     RIGHT_MOVE,
@@ -62,12 +62,12 @@ def state_table(lengths: Ints, capacity: int) -> Records:
     return states
 
 
-@compiled
+@inner_loop
 def stack_word(states: Records, cell: int) -> int:
     return states[states[cell].top].word
 
 
-@compiled
+@inner_loop
 def buffer_word(states: Records, cell: int) -> int:
     return states[states[cell].queued].word
 
@@ -87,7 +87,7 @@ def moves_allowed(height: int, top: int, second: int, front: int, root: int, mul
     return moves
 
 
-@compiled
+@inner_loop
 def legal_moves(states: Records, row: int, multi_root: bool) -> int:
     state = states[row]
     top, second = stack_word(states, row), stack_word(states, state.below)
@@ -95,12 +95,12 @@ def legal_moves(states: Records, row: int, multi_root: bool) -> int:
     return moves_allowed(state.height, top, second, front, state.root, multi_root)
 
 
-@compiled
+@inner_loop
 def is_final(states: Records, row: int) -> bool:
     return states[row].height == 1 and stack_word(states, row) == states[row].root
 
 
-@compiled
+@inner_loop
 def apply_action(states: Records, parent: int, action: int, row: int) -> None:
     """Write to `row` the state that follows `parent`. START follows any token of a sentence."""
     old, new = states[parent], states[row]
@@ -140,7 +140,7 @@ def context_words(states: Records, rows: Ints) -> Ints:
     return words
 
 
-@compiled
+@inner_loop
 def live_words(states: Records, row: int, words: Ints) -> int:
     """Write the stack's words, bottom first, then the buffer's, and return how many there are."""
     count: int = states[row].height

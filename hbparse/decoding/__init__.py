@@ -1,0 +1,1 @@
+"""From sentences to trees: joins the engine to the transition and graph decoders."""

@@ -1,0 +1,121 @@
+"""`--keep-heads`: the input's own HEAD and DEPREL values, as constraints on a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.corpus.sentence import DEPREL, Sentence
+from hbparse.corpus.treebank import require_no_cycle
+from hbparse.jit import compiled
+from hbparse.transitions.actions import (
+    FIRST_ARC,
+    ROOT_MOVE,
+    SWAP_MOVE,
+    Inventory,
+    is_left_arc,
+    label_of,
+)
+from hbparse.transitions.constraints import FREE, Constraints, can_finish
+from hbparse.transitions.oracle import projective_order
+from hbparse.transitions.states import legal_moves, live_words, stack_word
+
+
+@dataclass
+class KeptArcs:
+    """An entry a word."""
+
+    heads: list[int | None]  # as in the file
+    labels: list[int]  # FREE also where the model lacks the label, which is copied out regardless
+    may_be_root: list[bool]
+
+    @property
+    def is_empty(self) -> bool:
+        return all(h is None for h in self.heads) and all(label == FREE for label in self.labels)
+
+    def arc_mask(self) -> Ints:
+        """Which arcs are allowed, numbered as in `hbparse.graph`."""
+        allowed = np.ones((len(self.heads) + 1,) * 2, np.bool_)
+        allowed[0, 1:] = self.may_be_root
+        for word, head in enumerate(self.heads, 1):
+            if head is not None:
+                allowed[:, word] = False
+                allowed[head, word] = True
+        return allowed
+
+
+def kept_arcs(sentence: Sentence, inventory: Inventory, multi_root: bool) -> KeptArcs:
+    kept = KeptArcs([], [], [])
+    for position, name in enumerate(sentence.column(DEPREL)):
+        head = sentence.head(position)
+        on_root, on_words = name in inventory.root_labels, name in inventory.word_labels
+        if head is None and on_root and not on_words:
+            head = 0
+        usable = on_root if head == 0 else on_words
+        kept.heads.append(head)
+        kept.labels.append(inventory.label_ids[name] if usable else FREE)
+        kept.may_be_root.append(head == 0 or (head is None and (on_root or not on_words)))
+    require_no_cycle(sentence, kept.heads)
+    roots = [position for position, head in enumerate(kept.heads) if head == 0]
+    if len(roots) > 1 and not multi_root:
+        raise sentence.error("no tree can keep the given arcs: this is a second root", roots[1])
+    if not any(kept.may_be_root):
+        raise sentence.error("no tree can keep the given arcs: no word is left to be the root")
+    return kept
+
+
+class KeptArcsFilter:
+    """A `forest.Adjustment` that forbids the actions which would lose a kept arc."""
+
+    def __init__(self, sentences: Sequence[KeptArcs], inventory: Inventory) -> None:
+        heads, labels, may_be_root, rank = [FREE], [FREE], [False], [0]  # the guard's
+        for kept in sentences:
+            first, root = len(heads), len(kept.heads)
+            local = [FREE if h is None else h - 1 if h else root for h in kept.heads] + [FREE]
+            heads += [FREE if head == FREE else first + head for head in local]
+            labels += [*kept.labels, FREE]
+            may_be_root += [*kept.may_be_root, False]
+            rank += projective_order(local)
+        arrays = np.array(heads), np.array(may_be_root), np.array(rank)
+        self._constraints = Constraints(*arrays, inventory.swap, inventory.multi_root)
+        self._labels, self._moves = np.array(labels), inventory.moves
+        self._words = np.empty(len(heads), np.int64)
+
+    def __call__(self, states: Records, scores: Floats, rows: Ints) -> None:
+        _forbid(states, scores, rows, self._constraints, self._labels, self._moves, self._words)
+
+
+def is_reachable(kept: KeptArcs, inventory: Inventory) -> bool:
+    constraints = KeptArcsFilter([kept], inventory)._constraints
+    return can_finish(constraints, np.arange(1, len(kept.heads) + 2), 0, 0)
+
+
+@compiled
+def _forbid(
+    states: Records,
+    scores: Floats,
+    rows: Ints,
+    constraints: Constraints,
+    labels: Ints,
+    moves: Ints,
+    words: Ints,
+) -> None:
+    for row in rows:
+        count, height = live_words(states, row, words), np.int64(states[row].height)
+        allowed = legal_moves(states, row, constraints.multi_root)
+        if not constraints.swap:
+            allowed &= ~SWAP_MOVE
+        move = np.int64(ROOT_MOVE)
+        while move:
+            if allowed & move and not can_finish(constraints, words[:count], height, move):
+                allowed &= ~move
+            move >>= 1
+        for action in range(len(moves)):
+            if not moves[action] & allowed:
+                scores[row, action] = -np.inf
+            elif action >= FIRST_ARC:
+                cell = states[row].below if is_left_arc(action) else row
+                label = labels[stack_word(states, cell)]
+                if label != FREE and label != label_of(action):
+                    scores[row, action] = -np.inf

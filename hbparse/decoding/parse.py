@@ -1,0 +1,24 @@
+"""What decoding finds for one sentence."""
+
+from dataclasses import dataclass
+
+from hbparse.arrays import Floats
+
+
+@dataclass(slots=True)
+class Tree:
+    heads: list[int]  # as in a CoNLL file
+    labels: list[str]
+    score: float | None  # graph decoders work it out only for --scores
+    evidence: Floats | None = None  # (words, clues) that `confidence` turns into probabilities
+    probabilities: list[float] | None = None
+
+
+@dataclass(slots=True)
+class Parse:
+    trees: list[Tree]  # best first; none if there is a problem, or there are no words
+    predictions: int = 0
+    proven: bool = False
+    timed_out: bool = False
+    tags: list[str] | None = None
+    problem: str | None = None

@@ -1,0 +1,24 @@
+"""Compiling every kernel at once, so that only the very first run waits for Numba."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hbparse.corpus.sentence import HEAD, Sentence, bare_word
+from hbparse.corpus.treebank import GoldTree
+from hbparse.decoding.options import DECODERS, Options
+from hbparse.model.model import Model, Tuning
+from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights
+from hbparse.training.presets import PRESETS
+
+
+def warm_up_work() -> tuple[Model, Sentence, list[Options]]:
+    """A model of random weights, and options that between them reach every kernel."""
+    sentence = Sentence([bare_word(number, form) for number, form in enumerate("abcd", 1)])
+    sentence.words[0][HEAD] = "2"
+    tree = GoldTree(sentence, [2, 0, 2, 2], ["dep", "root", "dep", "dep"])
+    size = replace(PRESETS["fast"].architecture, sibling_size=1)
+    model = grown_to_cover(empty_model(size, "upos"), [tree], min_word_count=1)
+    model.tuning = Tuning(arc_guidance=1.0)
+    options = [Options(name, scores=True, keep_heads=True) for name in DECODERS]
+    return with_all_weights(model, np.random.default_rng(0)), sentence, options

@@ -1,0 +1,97 @@
+"""Trees as arcs above a line of words, in SVG and in a self-contained HTML page."""
+
+import html
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element
+
+from hbparse.drawing.diagram import Diagram, Node
+from hbparse.drawing.markup import AMBER, BLUE, FAINT, INK, RED, add, canvas, finished, text_width
+
+_WORD_SIZE, _SMALL_SIZE = 15, 11
+_MARGIN, _GAP, _LEVEL_HEIGHT, _LINE_HEIGHT, _CORNER = 12, 16, 24, 17, 6
+_FOOT_OFFSET = 7  # an arc leaves its head beside the arrow that enters it
+
+_PAGE_START = f"""<!DOCTYPE html>
+<html><head><meta charset="utf-8"><title>hbparse</title>
+<style>
+body {{ font-family: sans-serif; margin: 2em; color: {INK}; background: white }}
+h2 {{ font-size: 1em; font-weight: normal; border-top: 1px solid #d0d7de; padding-top: 1em }}
+div {{ overflow-x: auto }}
+</style></head><body>
+<p><span style="color: {AMBER}">Dashed arcs are doubtful.</span>
+<span style="color: {RED}">Red arcs differ from the gold tree.</span></p>
+"""
+
+
+def draw_html(diagrams: Iterable[Diagram]) -> Iterator[str]:
+    yield _PAGE_START
+    for diagram in diagrams:
+        yield f"<h2>{html.escape(diagram.title)}</h2>\n<div>{draw_svg([diagram])}</div>\n"
+    yield "</body></html>\n"
+
+
+def draw_svg(diagrams: Iterable[Diagram]) -> str:
+    """One picture, the sentences one under another."""
+    svg, width, top = canvas(), 0.0, float(_MARGIN)
+    for diagram in diagrams:
+        group = add(svg, "g", text_anchor="middle", font_size=_SMALL_SIZE)
+        add(group, "title", diagram.title)
+        centres, right = _centres(diagram.nodes)
+        base = top + (diagram.levels + 1) * _LEVEL_HEIGHT + _SMALL_SIZE
+        for node, x in zip(diagram.nodes, centres, strict=True):
+            _draw_word(group, node, x, base)
+            if node.head is not None:
+                _draw_arc(group, node, x, centres[node.head - 1], base, top + _SMALL_SIZE)
+        lines = 3 if any(node.correction for node in diagram.nodes) else 2
+        width, top = max(width, right), base + lines * _LINE_HEIGHT + _MARGIN
+    return finished(svg, width + _MARGIN, top)
+
+
+def _caption(node: Node) -> str:
+    return f"{node.label} {node.probability:.2f}?" if node.doubtful else node.label
+
+
+def _centres(nodes: list[Node]) -> tuple[list[float], float]:
+    """Space the words so that each, and each arc's label, has room. Also the right edge."""
+    ending_at: list[list[tuple[int, float]]] = [[] for _ in nodes]
+    for position, node in enumerate(nodes):
+        if node.head and node.head - 1 != position:
+            left, right = sorted((position, node.head - 1))
+            room = text_width(_caption(node), _SMALL_SIZE) + _GAP + _FOOT_OFFSET
+            ending_at[right].append((left, room))
+    centres: list[float] = []
+    edge = float(_MARGIN)
+    for node, arcs in zip(nodes, ending_at, strict=True):
+        small = [node.tag, node.correction or "", _caption(node) if node.head == 0 else ""]
+        width = max(text_width(node.form, _WORD_SIZE), *(text_width(t, _SMALL_SIZE) for t in small))
+        centres.append(max([edge + width / 2, *(centres[left] + room for left, room in arcs)]))
+        edge = centres[-1] + width / 2 + _GAP
+    return centres, edge - _GAP
+
+
+def _draw_word(group: Element, node: Node, x: float, base: float) -> None:
+    add(group, "text", node.form, x=x, y=base + _LINE_HEIGHT, font_size=_WORD_SIZE, fill=INK)
+    add(group, "text", node.tag, x=x, y=base + 2 * _LINE_HEIGHT, fill=FAINT)
+    if node.correction:
+        add(group, "text", node.correction, x=x, y=base + 3 * _LINE_HEIGHT, fill=RED)
+
+
+def _draw_arc(group: Element, node: Node, x: float, head_x: float, base: float, top: float) -> None:
+    colour = RED if node.correction else AMBER if node.doubtful else BLUE
+    if node.head == 0:
+        path, label_x, y = f"M{x:.1f} {top:.1f}V{base:.1f}", x, top
+    else:
+        side, y = (1 if x > head_x else -1), base - node.level * _LEVEL_HEIGHT
+        start, bend = head_x + side * _FOOT_OFFSET, side * _CORNER
+        path = (
+            f"M{start:.1f} {base:.1f}V{y + _CORNER:.1f}q0 -{_CORNER} {bend} -{_CORNER}"
+            f"H{x - bend:.1f}q{bend} 0 {bend} {_CORNER}V{base:.1f}"
+        )
+        label_x = (start + x) / 2
+    arc = add(group, "g", fill=colour)
+    if node.probability is not None:
+        add(arc, "title", f"{node.label}: probability {node.probability:.2f}")
+    dashes = "4 3" if node.doubtful else "none"
+    add(arc, "path", d=path, fill="none", stroke=colour, stroke_width=1.3, stroke_dasharray=dashes)
+    add(arc, "path", d=f"M{x:.1f} {base + 2:.1f}l-3.5 -8h7z")
+    add(arc, "text", _caption(node), x=label_x, y=y - 4)
