@@ -1,0 +1,82 @@
+"""`hbparse compare`."""
+
+import json
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from hbparse.cli import flags
+from hbparse.cli.tables import table
+from hbparse.files import check_writable
+
+if TYPE_CHECKING:
+    from hbparse.evaluation.compare import Comparison, Row
+
+
+def _numbers(text: str) -> list[int]:
+    return sorted({int(number) for number in text.split(",")})
+
+
+@click.command()
+@click.argument("gold")
+@flags.model
+@click.option("--dev", metavar="FILE", help="Choose each decoder's b here, as the paper does.")
+@click.option("-b", "widths", type=_numbers, default="2,4,8,16,32", metavar="LIST")
+@click.option("--decoders", default="", metavar="LIST", help="[default: all that suit the model]")
+@click.option("--plot", metavar="FILE", help="Draw LAS against predictions: .png, .svg or .pdf.")
+@flags.as_json
+@flags.encoding
+def compare(
+    gold: str,
+    model: str | None,
+    dev: str | None,
+    widths: list[int],
+    decoders: str,
+    plot: str | None,
+    as_json: bool,
+    encoding: str,
+) -> None:
+    """Compare the decoders' accuracy and cost on a treebank."""
+    from hbparse.corpus.treebank import read_treebank
+    from hbparse.decoding.decoder import Decoder
+    from hbparse.evaluation.compare import compare_decoders
+    from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
+    from hbparse.model.file import load_model, model_path
+
+    if plot:
+        check_writable(plot)
+        figure = new_figure(plot)
+    decoder = Decoder(load_model(model_path(model)))
+    trees = read_treebank(gold, encoding, multi_root=True)
+    held_out = read_treebank(dev, encoding, multi_root=True) if dev else None
+    names = decoders.replace(",", " ").split()
+    comparison = compare_decoders(decoder, trees, held_out, names, widths)
+    click.echo(json.dumps(asdict(comparison), indent=2) if as_json else _report(comparison))
+    if plot:
+        plot_decoders(figure, comparison.decoders, os.path.basename(gold))
+        save_figure(figure, plot)
+
+
+def _report(comparison: "Comparison") -> str:
+    header = ["decoder", "b", "pred/sent", "words/s", "UAS", "LAS", "vs greedy (95% interval)"]
+    parts = [table([[*header, "proven %", "non-proj. %"], *map(_cells, comparison.decoders)])]
+    for figures in (comparison.cutoff_accuracy, comparison.confidence):
+        if figures:
+            parts.append(
+                table([[f"{k.replace('_', ' ')} %", v] for k, v in asdict(figures).items()])
+            )
+    return "\n\n".join(parts)
+
+
+def _cells(row: "Row") -> list[object]:
+    def optional(value: float | None) -> str:
+        return "" if value is None else f"{value:.1f}"
+
+    low, high = row.las_gain_interval
+    return [
+        *(row.decoder, row.b or "", optional(row.predictions), f"{row.words_per_second:,.0f}"),
+        *(row.uas, row.las, f"{row.las_gain:+.2f} ({low:+.2f}, {high:+.2f})"),
+        *(optional(row.proven_optimal), optional(row.nonprojective_recall)),
+    ]

@@ -1,0 +1,38 @@
+"""`hbparse evaluate`, also called `eval`."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from hbparse.cli import flags
+from hbparse.cli.tables import table
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("system")
+@flags.as_json
+@click.option("--no-punct", is_flag=True, help="Leave punctuation out, as the paper does.")
+@click.option("--full-labels", is_flag=True, help="Tell subtypes apart, as in nsubj:pass.")
+@flags.encoding
+def evaluate(gold: str, system: str, as_json: bool, **options: Any) -> None:
+    """Score SYSTEM against GOLD, as the official UD scorer does."""
+    import hbparse
+
+    scores = hbparse.evaluate(gold, system, **options)
+    if as_json:
+        click.echo(json.dumps(asdict(scores), indent=2))
+        return
+    totals = {"UAS": scores.uas, "LAS": scores.las, "UPOS": scores.upos}
+    if scores.exact_match is None:
+        totals |= {"Words F1": scores.words_f1, "Sentences F1": scores.sentences_f1}
+    else:
+        totals["Exact match"] = scores.exact_match
+    counts = [["Words", scores.words], ["Sentences", scores.sentences]]
+    click.echo(table([*totals.items(), *counts]))
+    if scores.labels:
+        header = ["label", "gold", "system", "correct", "precision", "recall", "F1"]
+        rows = [[label, *asdict(score).values()] for label, score in scores.labels.items()]
+        click.echo("\n" + table([header, *rows]))

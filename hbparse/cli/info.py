@@ -1,0 +1,39 @@
+"""`hbparse info`."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from hbparse.cli import flags
+
+
+@click.command()
+@click.argument("path", metavar="[MODEL]", required=False)
+@flags.as_json
+def info(path: str | None, as_json: bool) -> None:
+    """Describe a model; by default, the bundled English one."""
+    from hbparse.model.file import load_model, model_path
+    from hbparse.model.summary import summary
+
+    facts = summary(load_model(model_path(path)))
+    click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))
+
+
+def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:
+    for key, value in facts.items():
+        name = f"{indent}{key.replace('_', ' ')}:"
+        if isinstance(value, dict):
+            yield name
+            yield from _lines(value, indent + "  ")
+        elif value is not None:
+            yield f"{name:<22}{_plain(value)}"
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return " ".join(map(str, value))
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

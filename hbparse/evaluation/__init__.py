@@ -1,0 +1,1 @@
+"""Scores against gold trees, significance, and the comparison of decoders."""

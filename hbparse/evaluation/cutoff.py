@@ -1,0 +1,134 @@
+"""How well the cutoff model tells right parses from wrong, and where to set its threshold."""
+
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.corpus.treebank import GoldTree
+from hbparse.decoding.batch import Batch
+from hbparse.decoding.by_transitions import run_searches, search_settings
+from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.options import Options
+from hbparse.engine.forest import SearchTree
+from hbparse.evaluation.trials import gold_batches, mark_arcs
+from hbparse.search.backtrack import backtrack
+from hbparse.search.scorer import Judge, Request
+
+_LAS_TO_SPARE = 0.03
+_THRESHOLDS = (*(n / 100 for n in range(50, 100)), 0.995, 0.999, 1.0)
+
+
+class JudgedLeaf(NamedTuple):
+    verdict: float  # the cutoff's probability that it is correct
+    score: float
+    right_arcs: int
+    words: int
+    predictions: int  # made so far for this sentence
+
+
+class ThresholdChoice(NamedTuple):
+    threshold: float
+    share_of_predictions: float
+    las_change: float
+
+
+@dataclass
+class CutoffAccuracy:
+    """The paper's Table 2: the percentage of greedy parses rightly called correct or wrong."""
+
+    cutoff: float  # at the threshold that suits this question
+    cutoff_as_used: float  # at the stored one, which suits search
+    majority_class: float
+    probability_threshold: float
+
+
+def judged_searches(
+    decoder: Decoder, trees: Sequence[GoldTree], b: int | None = None
+) -> list[list[JudgedLeaf]]:
+    """Each sentence's leaves, from backtracking that asks the cutoff but never heeds it."""
+    options, searches = Options(decoder="backtrack", b=b, cutoff=True), []
+    for gold, batch in gold_batches(decoder, trees, options):
+        searches += filter(
+            None, run_searches(batch, options, partial(_watch, batch, gold, options))
+        )
+    return searches
+
+
+def _watch(
+    batch: Batch, trees: Sequence[GoldTree], options: Options, tree: SearchTree
+) -> Generator[Request, Any, list[JudgedLeaf]]:
+    settings = replace(search_settings(batch.model, options), cutoff_threshold=math.inf)
+    search, leaves, reply = backtrack(tree, settings), list[JudgedLeaf](), None
+    while True:
+        try:
+            request = search.send(reply)
+        except StopIteration:
+            return leaves
+        reply = yield request
+        if isinstance(request, Judge):
+            heads, labels = tree.arcs(request.leaf)
+            right = mark_arcs(trees[tree.sentence], heads.tolist(), batch.label_names(labels))[:, 1]
+            score = tree.path_scores(request.leaf)[-1]
+            leaves.append(JudgedLeaf(reply, score, int(right.sum()), len(right), tree.predictions))
+
+
+def choose_threshold(searches: list[list[JudgedLeaf]]) -> ThresholdChoice:
+    """The lowest threshold from which on the cutoff costs next to no LAS."""
+    words = sum(leaves[0].words for leaves in searches)
+    right_in_full, predictions_in_full = _replay(searches, math.inf)
+    choices = []
+    for threshold in reversed(_THRESHOLDS):
+        right, predictions = _replay(searches, threshold)
+        change = 100 * (right - right_in_full) / words
+        if choices and change < -_LAS_TO_SPARE:
+            break
+        choices.append(ThresholdChoice(threshold, predictions / predictions_in_full, change))
+    return choices[-1]
+
+
+def _replay(searches: list[list[JudgedLeaf]], threshold: float) -> tuple[int, int]:
+    """(right arcs, predictions) if backtracking had stopped at `threshold`."""
+    right = predictions = 0
+    for leaves in searches:
+        accepted = next((leaf for leaf in leaves if leaf.verdict >= threshold), None)
+        right += (accepted or max(leaves, key=lambda leaf: leaf.score)).right_arcs
+        predictions += (accepted or leaves[-1]).predictions
+    return right, predictions
+
+
+def cutoff_accuracy(
+    decoder: Decoder, test: Sequence[GoldTree], dev: Sequence[GoldTree] | None
+) -> CutoffAccuracy:
+    """Thresholds come from `dev`; without it, both classifiers cut at a probability of a half."""
+
+    def greedy_parses(trees: Sequence[GoldTree]) -> tuple[Floats, Floats, Ints]:
+        leaves = [search[0] for search in judged_searches(decoder, trees, b=1)]
+        verdicts, scores, right, words, _ = np.array(leaves).T
+        return verdicts, np.exp(scores), right == words
+
+    def accuracy(values: Floats, threshold: float) -> float:
+        return float(100 * ((values >= threshold) == correct).mean())
+
+    verdicts, probabilities, correct = greedy_parses(test)
+    for_verdicts = for_probabilities = 0.5
+    if dev is not None:
+        dev_verdicts, dev_probabilities, dev_correct = greedy_parses(dev)
+        for_verdicts = _best_split(dev_verdicts, dev_correct)
+        for_probabilities = _best_split(dev_probabilities, dev_correct)
+    return CutoffAccuracy(
+        cutoff=accuracy(verdicts, for_verdicts),
+        cutoff_as_used=accuracy(verdicts, decoder.model.tuning.cutoff_threshold),
+        majority_class=float(100 * max(correct.mean(), 1 - correct.mean())),
+        probability_threshold=accuracy(probabilities, for_probabilities),
+    )
+
+
+def _best_split(values: Floats, correct: Ints) -> float:
+    order = np.argsort(values)
+    gains = np.cumsum(np.where(correct[order], 1, -1)[::-1])[::-1]  # of accepting from here up
+    return float(values[order[gains.argmax()]]) if gains.max() > 0 else math.inf

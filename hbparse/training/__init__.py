@@ -1,0 +1,1 @@
+"""Training: minibatches, losses, the loop, tuning on dev, and the cutoff model."""

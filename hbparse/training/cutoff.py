@@ -1,0 +1,92 @@
+"""Training the cutoff model: an LSTM that reads a derivation's states and says if it is right."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from tqdm import tqdm
+
+from hbparse.corpus.treebank import GoldTree
+from hbparse.decoding.decoder import Decoder
+from hbparse.evaluation.cutoff import choose_threshold, judged_searches
+from hbparse.files import StrPath
+from hbparse.model.file import as_stored, check_model_path, load_model, save_model
+from hbparse.model.model import Model
+from hbparse.network.layers import Layers, constant, pick
+from hbparse.network.runtime import Expression, dy
+from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
+from hbparse.training.initial import with_all_weights, without_cutoff
+from hbparse.training.losses import logistic_loss
+from hbparse.training.minibatch import shuffled_groups
+from hbparse.training.optimiser import Optimiser, seeded
+from hbparse.training.options import CutoffOptions
+from hbparse.training.plan import read_splits
+
+log = logging.getLogger(__name__)
+_SIZE, _LAYERS = 300, 2  # the paper's
+_BATCH_STATES = 1_500
+_LEARNING_RATE = 1e-3
+_DROPOUT = 0.2
+_STATES_IN_ALL = 1_500_000  # sets the default number of epochs
+_MAX_EPOCHS = 6
+
+
+def add_cutoff(
+    train: StrPath,
+    path: StrPath,
+    dev: StrPath | None,
+    output: StrPath | None,
+    options: CutoffOptions,
+) -> Model:
+    if output is not None:
+        check_model_path(output, inputs=[train, dev])
+    parser = without_cutoff(load_model(path))
+    trees, held_out = read_splits(parser, train, dev, options.encoding, options.skip_invalid)
+    examples = cutoff_examples(Decoder(parser), trees)
+    verdicts = np.concatenate([example.correct for example in examples])
+    log.info("%d parses to learn from, %d of them correct", len(verdicts), verdicts.sum())
+
+    architecture = replace(parser.architecture, cutoff_size=_SIZE, cutoff_layers=_LAYERS)
+    model = with_all_weights(replace(parser, architecture=architecture), seeded(options.seed, 0))
+    layers = Layers({name: w for name, w in model.weights.items() if name not in parser.weights})
+    layers.dropout = _DROPOUT
+    optimiser = Optimiser(layers, _LEARNING_RATE)
+    sizes = np.array([len(example.states) for example in examples])
+    epochs = options.epochs or int(np.clip(round(_STATES_IN_ALL / sizes.sum()), 1, _MAX_EPOCHS))
+    for epoch in range(1, epochs + 1):
+        groups = shuffled_groups(sizes, _BATCH_STATES, seeded(options.seed, epoch))
+        hide_bar = None if options.progress else True  # None: shown on a terminal only
+        total = 0.0
+        for done, group in enumerate(tqdm(groups, f"epoch {epoch}", leave=False, disable=hide_bar)):
+            dy.renew_cg()
+            loss = cutoff_loss(layers, [examples[index] for index in group])
+            total += optimiser.update(loss, (epoch - 1 + done / len(groups)) / epochs)
+        log.info("epoch %d/%d  loss %.3f", epoch, epochs, total / len(verdicts))
+    model.weights = as_stored(model.weights | optimiser.snapshot())
+    model = _with_threshold(model, held_out)
+    model.provenance = model.provenance | {"cutoff": {"sentences": len(trees), "epochs": epochs}}
+    if output is not None:
+        save_model(model, output)
+    return model
+
+
+def cutoff_loss(layers: Layers, examples: Sequence[CutoffExample]) -> Expression:
+    """Parses of one sentence share prefixes, and so share the LSTM's states."""
+    offsets = np.cumsum([0] + [len(example.states) for example in examples])
+    pairs = list(zip(examples, offsets, strict=False))
+    parents = np.concatenate([np.where(e.parents < 0, -1, e.parents + at) for e, at in pairs])
+    states = layers.drop(constant(np.concatenate([example.states for example in examples])))
+    outputs = layers.lstm_forest("cutoff", states, parents)
+    ends = pick(outputs, np.concatenate([example.ends + at for example, at in pairs]))
+    correct = np.concatenate([example.correct for example in examples])
+    return logistic_loss(layers.dense("cutoff.verdict", ends), correct[:, None])
+
+
+def _with_threshold(model: Model, dev: Sequence[GoldTree]) -> Model:
+    choice = choose_threshold(judged_searches(Decoder(model), dev))
+    log.info(
+        "threshold %.3f: on dev, backtrack makes %.0f%% of its predictions; LAS %+.2f",
+        *(choice.threshold, 100 * choice.share_of_predictions, choice.las_change),
+    )
+    return replace(model, tuning=replace(model.tuning, cutoff_threshold=choice.threshold))

@@ -1,0 +1,76 @@
+"""Right and wrong parses for the cutoff model, gathered as the authors' program does.
+
+A wrong parse is a negative example. The search then resumes from its first wrong transition with
+the gold one, until a correct parse gives the positive example or the tries run out.
+"""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.corpus.treebank import GoldTree
+from hbparse.decoding.batch import Batch
+from hbparse.decoding.by_transitions import run_searches
+from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.options import Options
+from hbparse.engine.forest import SearchTree
+from hbparse.errors import HbparseError
+from hbparse.evaluation.trials import gold_batches, mark_arcs
+from hbparse.search.scorer import Descend, Request
+from hbparse.transitions.oracle import oracle
+
+_TRIES = 3
+_UNKNOWN_LABEL = 1_000_000  # gives an action that no state offers
+
+
+@dataclass
+class CutoffExample:
+    """One sentence's parses, as a tree of the parser's states."""
+
+    states: Floats
+    parents: Ints  # -1 for the first state
+    ends: Ints  # each parse's last state
+    correct: Ints
+
+
+def cutoff_examples(decoder: Decoder, trees: Sequence[GoldTree]) -> list[CutoffExample]:
+    options, examples = Options(decoder="backtrack", b=_TRIES, cutoff=True), []
+    for gold, batch in gold_batches(decoder, trees, options):
+        examples += filter(None, run_searches(batch, options, partial(_corrections, batch, gold)))
+    if not examples:
+        raise HbparseError("no sentence could be parsed, so there is nothing to learn from")
+    return examples
+
+
+def _corrections(
+    batch: Batch, trees: Sequence[GoldTree], tree: SearchTree
+) -> Generator[Request, Any, CutoffExample]:
+    gold, inventory, table = trees[tree.sentence], batch.model.inventory, tree.forest
+    wanted = oracle(gold.heads, [inventory.label_ids.get(n, _UNKNOWN_LABEL) for n in gold.labels])
+    branch, paths, correct = tree.origin, [], []
+    for _ in range(_TRIES):
+        leaf = yield Descend(branch)
+        path, (heads, labels) = tree.path(leaf.node), tree.arcs(leaf.node)
+        paths.append(path[:-1])  # a leaf is not scored, so it has no state vector
+        correct.append(mark_arcs(gold, heads.tolist(), batch.label_names(labels)).all())
+        if correct[-1]:
+            break
+        taken = table.states["action"][path[1:]].tolist()
+        step = next(step for step, action in enumerate(wanted) if action != taken[step])
+        offered = tree.best_branches([path[step]], inventory.action_count)
+        mended = [branch for branch in offered if branch.action == wanted[step]]
+        if not mended:  # the model lacks this label, or SWAP
+            break
+        branch = mended[0]
+    rows = list(dict.fromkeys(np.concatenate(paths).tolist()))
+    index = {row: number for number, row in enumerate(rows)}
+    return CutoffExample(
+        states=batch.reading.state_vectors(np.array(rows)).astype(np.float16),
+        parents=np.array([index.get(row, -1) for row in table.states["parent"][rows].tolist()]),
+        ends=np.array([index[path[-1]] for path in paths]),
+        correct=np.array(correct),
+    )

@@ -1,0 +1,128 @@
+"""The training objective of a minibatch, batched by hand."""
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.jit import compiled
+from hbparse.network.layers import as_rows, by_level, constant, pick
+from hbparse.network.network import Network
+from hbparse.network.runtime import Expression, dy
+from hbparse.training.minibatch import Minibatch
+from hbparse.training.siblings import sibling_loss
+from hbparse.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
+from hbparse.transitions.states import GUARD_ROW, context_words
+
+_FORBIDDEN = -1e4  # added to a logit; infinity would turn gradients into NaN
+_TRAIT_WEIGHT = 0.5
+_SIBLING_WEIGHT = 0.5
+
+
+class Objective:
+    def __init__(self, network: Network, inventory: Inventory) -> None:
+        self._network = network
+        # Looking masks up is far quicker than passing DyNet an array for each batch.
+        legal = np.arange(ALL_MOVES + 1)[:, None] & inventory.moves
+        self._constants = dy.ParameterCollection()
+        self._masks = self._constants.lookup_parameters_from_numpy(np.where(legal, 0, _FORBIDDEN))
+
+    def losses(self, batch: Minibatch) -> dict[str, Expression]:
+        """Each task's negative log-likelihood, summed over the batch."""
+        network = self._network
+        encoded = network.encode(batch.tokens)
+        losses = {"transitions": self._transition_loss(batch, encoded)}
+        if not network.architecture.has_encoder:
+            return losses
+        arcs = arc_scores(network, batch, encoded)
+        losses["arcs"] = _cross_entropy(arcs, batch.heads - batch.states["first"][batch.words])
+        heads, dependents = network.label_factors(encoded)
+        labels = network.label_logits(pick(heads, batch.heads), pick(dependents, batch.words))
+        losses["labels"] = _cross_entropy(labels, batch.labels)
+        if (tagged := batch.tags >= 0).any():
+            tags = network.dense("tagger", pick(encoded, batch.words[tagged]))
+            losses["tags"] = _cross_entropy(tags, batch.tags[tagged])
+        if batch.traits.size:
+            traits = network.dense("traits", pick(encoded, batch.words))
+            losses["traits"] = logistic_loss(traits, batch.traits) * _TRAIT_WEIGHT
+        if network.architecture.sibling_size:
+            factors = network.sibling_factors(encoded)
+            losses["siblings"] = sibling_loss(batch, factors, as_rows(arcs)) * _SIBLING_WEIGHT
+        return losses
+
+    def _transition_loss(self, batch: Minibatch, encoded: Expression) -> Expression:
+        network, states, offset = self._network, batch.states, len(batch.tokens.types)
+        rows = np.arange(offset, len(states))
+        items, item_of = self._all_items(states, network.items(encoded), offset)
+
+        def among_states(links: Ints) -> Ints:
+            return np.where(links == GUARD_ROW, -1, links - offset)
+
+        pushed = network.drop(pick(items, item_of[states["top"][rows]]))
+        summaries = [network.lstm_forest("stack", pushed, among_states(states["below"][rows]))]
+        if not network.architecture.has_encoder:
+            cells = np.concatenate([np.arange(offset), rows[states["action"][rows] == SWAP]])
+            behind = np.searchsorted(cells, states["behind"][cells])
+            behind[GUARD_ROW] = -1
+            queued = network.drop(pick(items, item_of[states["queued"][cells]]))
+            buffers = network.lstm_forest("buffer", queued, behind)
+            summaries.append(pick(buffers, np.searchsorted(cells, states["front"][rows])))
+        taken = network.lookup("actions", states["action"][rows])
+        summaries.append(
+            network.lstm_forest("history", taken, among_states(states["parent"][rows]))
+        )
+        hidden = network.state(summaries, network.contexts(encoded), context_words(states, rows))
+        masks = dy.lookup_batch(self._masks, batch.legal.tolist(), update=False)
+        return _cross_entropy(network.action_logits(hidden) + masks, batch.actions)
+
+    def _all_items(
+        self, states: Records, items: Expression, offset: int
+    ) -> tuple[Expression, Ints]:
+        """Compose all subtrees of one height at a time. Also returns each row's batch index."""
+        item_of = np.arange(len(states))
+        count = offset
+        for level in by_level(_subtree_heights(states))[1:]:
+            heads = pick(items, item_of[states["head"][level]])
+            dependents = pick(items, item_of[states["dependent"][level]])
+            composed = self._network.compose(heads, dependents, states["action"][level])
+            items = dy.concatenate_to_batch([items, composed])
+            item_of[level] = count + np.arange(len(level))
+            count += len(level)
+        return items, item_of
+
+
+def arc_scores(network: Network, batch: Minibatch, encoded: Expression) -> Expression:
+    """For each word, the scores of its sentence's tokens as its head, padded to one length."""
+    tokens, (heads, dependents) = batch.tokens, network.arc_factors(encoded)
+    width, count = int(tokens.lengths.max()) + 1, len(tokens.lengths)
+    grid = tokens.starts[:, None] + np.arange(width)
+    padding = grid > tokens.roots[:, None]
+    grid[padding] = GUARD_ROW
+
+    def by_sentence(factors: Expression) -> Expression:
+        shape = (network.architecture.arc_size, width)
+        return dy.reshape(pick(factors, grid.ravel()), shape, batch_size=count)
+
+    scores = dy.transpose(by_sentence(heads)) * by_sentence(dependents)
+    scores = dy.reshape(scores, (width,), batch_size=count * width)
+    is_word = (np.arange(width) < tokens.lengths[:, None]).ravel()
+    masks = pick(constant(padding * _FORBIDDEN), np.repeat(np.arange(count), tokens.lengths))
+    return pick(scores, np.flatnonzero(is_word)) + masks
+
+
+def logistic_loss(logits: Expression, truth: Floats) -> Expression:
+    signed = dy.cmult(logits, constant(2.0 * truth - 1))
+    # softplus(-x), arranged so that no exponential overflows
+    losses = dy.rectify(-signed) + dy.log(dy.exp(-dy.abs(signed)) + 1)
+    return dy.sum_batches(dy.sum_elems(losses))
+
+
+def _cross_entropy(logits: Expression, gold: Ints) -> Expression:
+    return dy.sum_batches(dy.pickneglogsoftmax_batch(logits, gold.tolist()))
+
+
+@compiled
+def _subtree_heights(states: Records) -> Ints:
+    heights = np.zeros(len(states), np.int64)
+    for row in range(len(states)):
+        if states[row].action >= FIRST_ARC:
+            heights[row] = 1 + max(heights[states[row].head], heights[states[row].dependent])
+    return heights

@@ -1,0 +1,65 @@
+"""Adam with a warm-up and a linear decay, and a running average of the weights."""
+
+import math
+
+import numpy as np
+
+from hbparse.arrays import Floats
+from hbparse.errors import HbparseError
+from hbparse.network.layers import Layers
+from hbparse.network.runtime import Expression, dy
+
+_WARM_UP_UPDATES = 50
+_FINAL_RATE = 0.03  # of the peak
+_AVERAGE_KEEPS = 0.8  # of itself at each snapshot
+_LARGEST_WEIGHT = float(np.finfo(np.float16).max)  # that a model file can hold
+
+
+class Optimiser:
+    def __init__(self, layers: Layers, peak_rate: float) -> None:
+        self._layers, self._peak_rate = layers, peak_rate
+        self._adam = dy.AdamTrainer(layers.collection, peak_rate, 0.9, 0.98)
+        self._updates = self._snapshots = 0
+        self.average: dict[str, Floats] = {}
+
+    def update(self, loss: Expression, progress: float) -> float:
+        """Take one step, `progress` (0 to 1) of the way through training. Returns the loss."""
+        value = float(loss.value())
+        if not math.isfinite(value):
+            raise diverged()
+        self._updates += 1
+        warm_up = min(1.0, self._updates / _WARM_UP_UPDATES)
+        self._adam.learning_rate = self._peak_rate * warm_up * max(_FINAL_RATE, 1 - progress)
+        loss.backward()
+        try:
+            self._adam.update()
+        except RuntimeError:  # DyNet's report of a gradient that is not finite
+            raise diverged() from None
+        return value
+
+    def snapshot(self) -> dict[str, Floats]:
+        """Fold the current weights into the average, and return them."""
+        weights = self._layers.weights()
+        if not all(np.abs(value).max() < _LARGEST_WEIGHT for value in weights.values()):
+            raise diverged()
+        keeps = min(_AVERAGE_KEEPS, self._snapshots / (self._snapshots + 4))
+        self._snapshots += 1
+        self.average = {
+            name: keeps * self.average.get(name, value) + (1 - keeps) * value
+            for name, value in weights.items()
+        }
+        return weights
+
+
+def diverged() -> HbparseError:
+    return HbparseError(
+        "training diverged: the loss or the weights became NaN or infinite. The best model so "
+        "far, if any, is saved; try a lower --learning-rate"
+    )
+
+
+def seeded(seed: int, epoch: int) -> np.random.Generator:
+    """This epoch's generator. DyNet's own, which draws the dropout masks, is reset from it."""
+    random = np.random.default_rng([seed, epoch])
+    dy.reset_random_seed(int(random.integers(1, 2**31)))  # to DyNet, 0 means "unseeded"
+    return random

@@ -1,0 +1,159 @@
+"""From files and options to the data and the starting model of a training run."""
+
+import hashlib
+import logging
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hbparse import limits
+from hbparse.corpus.lexicon import normalised
+from hbparse.corpus.sentence import DEPREL, FORM, HEAD, UPOS
+from hbparse.corpus.treebank import GoldTree, read_treebank
+from hbparse.corpus.vectors import Vectors, read_vectors
+from hbparse.errors import HbparseError
+from hbparse.files import StrPath, source_name
+from hbparse.model.file import load_model
+from hbparse.model.model import Model, Tuning
+from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
+from hbparse.training.options import TrainingOptions
+from hbparse.training.presets import PRESETS, Preset
+from hbparse.training.tuning import STARTING_GUIDANCE
+from hbparse.transitions.oracle import is_projective
+
+log = logging.getLogger(__name__)
+_HELD_OUT_EVERY = 10
+_FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows
+_UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
+
+
+@dataclass
+class Plan:
+    model: Model
+    preset: Preset
+    train: list[GoldTree]
+    dev: list[GoldTree]
+
+
+def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOptions) -> Plan:
+    base = None if options.from_model is None else without_cutoff(load_model(options.from_model))
+    name = _preset_name(options, base)
+    preset = PRESETS[name]
+    _check_suits_preset(options, name)
+    model = base or empty_model(preset.architecture, options.tags or "upos")
+    multi_root = options.multi_root or model.inventory.multi_root
+    model.inventory = replace(model.inventory, multi_root=multi_root)
+    train, dev = read_splits(model, train_path, dev_path, options.encoding, options.skip_invalid)
+
+    projective = [tree for tree in train if is_projective(tree.heads)]
+    needs_swap = model.inventory.swap or len(projective) < len(train)
+    swap = needs_swap if options.swap is None else options.swap
+    if not swap and len(projective) < len(train):
+        if not projective:
+            raise HbparseError("every training tree is non-projective; leave out --no-swap")
+        log.warning(
+            "without SWAP, %d non-projective tree(s) are left out", len(train) - len(projective)
+        )
+        train = projective
+    model.inventory = replace(model.inventory, swap=swap)
+
+    if options.siblings is not None or base is None:
+        size = (
+            0
+            if options.siblings is False
+            else model.architecture.sibling_size or preset.sibling_size
+        )
+        model.architecture = replace(model.architecture, sibling_size=size)
+    if options.embeddings is not None:
+        model.lexicon.vectors = _vectors_for(train + dev, options.embeddings, options)
+    model = grown_to_cover(model, train, preset.min_word_count)
+    model = with_all_weights(model, np.random.default_rng(options.seed))
+    model.tuning = Tuning(**STARTING_GUIDANCE) if model.architecture.has_encoder else Tuning()
+    model.language = options.language or _language_of(train_path) or model.language
+
+    words = sum(len(tree.heads) for tree in train)
+    rate = options.learning_rate or preset.learning_rate * (_FINE_TUNING_RATE if base else 1)
+    model.provenance = {
+        "preset": name,
+        "treebank": os.path.basename(source_name(train_path)),
+        "sentences": len(train),
+        "words": words,
+        "fingerprint": _fingerprint(train + dev),
+        "embeddings": options.embeddings and os.path.basename(options.embeddings),
+        "fine_tuned_from": base.provenance if base else None,
+        "seed": options.seed,
+        "learning_rate": rate,
+        "epochs": options.epochs or preset.epochs_for(words),
+    }
+    return Plan(model, preset, train, dev)
+
+
+def read_splits(
+    model: Model, train: StrPath, dev: StrPath | None, encoding: str, skip_invalid: bool
+) -> tuple[list[GoldTree], list[GoldTree]]:
+    """Without a dev file, every tenth training sentence is held out."""
+
+    def read(path: StrPath) -> list[GoldTree]:
+        return read_treebank(
+            path,
+            encoding,
+            skip_invalid=skip_invalid,
+            multi_root=model.inventory.multi_root,
+            tag_column=model.lexicon.tag_column,
+        )
+
+    trees = read(train)
+    if dev is not None:
+        held_out = read(dev)
+    elif len(trees) < _HELD_OUT_EVERY:
+        raise HbparseError(f"{source_name(train)} is too small to hold sentences out; give --dev")
+    else:
+        held_out = trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
+        del trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
+        log.info("no --dev: holding out %d training sentences", len(held_out))
+    # Tuning runs every decoder, so dev must suit them all.
+    usable = [tree for tree in held_out if len(tree.heads) <= limits.CUBIC_SENTENCE_WORDS]
+    if not usable:
+        raise HbparseError(f"every dev sentence has over {limits.CUBIC_SENTENCE_WORDS:,} words")
+    return trees, usable
+
+
+def _preset_name(options: TrainingOptions, base: Model | None) -> str:
+    if base is None:
+        return options.preset or "default"
+    name = str(base.provenance.get("preset"))
+    if name not in PRESETS or options.preset not in (None, name):
+        raise HbparseError(f"--from keeps the model's own preset, which is {name}")
+    return name
+
+
+def _check_suits_preset(options: TrainingOptions, name: str) -> None:
+    size = PRESETS[name].architecture
+    if options.tags == "xpos" and not size.tag_size:
+        raise HbparseError(f"the {name} preset reads no tags; --tags applies to --preset paper")
+    if options.siblings and not size.has_encoder:
+        raise HbparseError("--siblings needs an arc scorer; use --preset default or fast")
+
+
+def _vectors_for(trees: Sequence[GoldTree], path: StrPath, options: TrainingOptions) -> Vectors:
+    forms = {normalised(form) for tree in trees for form in tree.sentence.column(FORM)}
+    needed = forms | {form.lower() for form in forms}
+    vectors = read_vectors(path, needed, options.max_vectors, options.encoding)
+    log.info("kept %d vectors of size %d", len(vectors.keys), vectors.size)
+    return vectors
+
+
+def _language_of(path: StrPath) -> str | None:
+    match = _UD_FILE_NAME.match(os.path.basename(path))
+    return match[1] if match else None
+
+
+def _fingerprint(trees: Sequence[GoldTree]) -> str:
+    digest = hashlib.sha256()
+    for tree in trees:
+        columns = [tree.sentence.column(column) for column in (FORM, UPOS, HEAD, DEPREL)]
+        digest.update(normalised("\n".join(map("\t".join, columns))).encode())
+    return digest.hexdigest()[:16]
