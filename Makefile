@@ -1,0 +1,77 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Treebanks and models stay outside the checkout.
+WORK ?= $(HOME)/.cache/hbparse
+TREEBANKS ?= $(WORK)/treebanks
+UD_URL ?= https://github.com/UniversalDependencies
+# folder:repository:tag
+UD ?= en_ewt:UD_English-EWT:r2.16 zh_gsd:UD_Chinese-GSD:r1.4 \
+      hu_szeged:UD_Hungarian-Szeged:r2.16 la_perseus:UD_Latin-Perseus:r2.16
+PAPER_MODEL ?= $(WORK)/en-paper.model
+FAST_MODEL ?= $(WORK)/en-fast.model
+
+BIN = $(VENV)/bin
+HBPARSE = $(BIN)/hbparse
+EWT = $(TREEBANKS)/en_ewt/en_ewt-ud
+TRAIN_ENGLISH = $(HBPARSE) train $(EWT)-train.conllu --dev $(EWT)-dev.conllu
+
+.PHONY: demo test lint treebanks english bench
+.PRECIOUS: $(VENV)/.with-% $(WORK)/bert-base-uncased-%.vec
+
+demo: $(VENV)/.installed
+	mkdir -p $(WORK)
+	$(HBPARSE) train data/sample-train.conllu --dev data/sample-dev.conllu --preset fast \
+		--epochs 20 --language en -o $(WORK)/demo.model
+	$(HBPARSE) parse data/sample-test.conllu -m $(WORK)/demo.model --retag -o $(WORK)/demo.conllu
+	$(HBPARSE) show $(WORK)/demo.conllu --gold data/sample-test.conllu | head -n 20
+	$(HBPARSE) eval data/sample-test.conllu $(WORK)/demo.conllu
+
+test: $(VENV)/.with-test
+	$(BIN)/pytest
+
+lint: $(VENV)/.with-test $(VENV)/.with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+treebanks:
+	@set -e; for entry in $(UD); do \
+		set -- $$(echo $$entry | tr : ' '); \
+		test -d "$(TREEBANKS)/$$1" || git -c advice.detachedHead=false \
+			clone --depth 1 --branch $$3 "$(UD_URL)/$$2" "$(TREEBANKS)/$$1"; \
+	done
+
+# Retrains the bundled model, and replaces it only when training has ended.
+english: $(WORK)/bert-base-uncased-256.vec | $(EWT)-train.conllu
+	$(TRAIN_ENGLISH) --embeddings $< -o $(WORK)/english.model
+	cp $(WORK)/english.model hbparse/bundled/english.model
+
+bench: $(VENV)/.with-bench
+	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/speed.md)" >&2; exit 2; }
+	$(MAKE) $(PAPER_MODEL) $(FAST_MODEL)
+	$(BIN)/python benchmarks/speed.py $(EWT)-test.conllu --peers "$(PEERS)" \
+		--paper $(PAPER_MODEL) --fast $(FAST_MODEL) --plot $(WORK)/speed.png
+
+$(PAPER_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
+	mkdir -p $(@D)
+	$(TRAIN_ENGLISH) --preset paper -o $@
+
+$(FAST_MODEL): | $(EWT)-train.conllu
+	$(MAKE) $(WORK)/bert-base-uncased-128.vec
+	$(TRAIN_ENGLISH) --preset fast --embeddings $(WORK)/bert-base-uncased-128.vec -o $@
+
+$(WORK)/bert-base-uncased-%.vec: | $(VENV)/.with-english
+	mkdir -p $(@D)
+	$(BIN)/python scripts/derive_vectors.py $@ --size $*
+
+$(EWT)-train.conllu:
+	$(MAKE) treebanks
+
+$(VENV)/.installed: setup.cfg
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.with-%: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,80 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+import hbparse
+from hbparse import HbparseError
+from hbparse.model.file import FORMAT_VERSION
+
+from support import DEV, FIXTURES, TEST, TRAIN, read_token_lists
+
+MODEL = FIXTURES / "v1-default.model"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_a_model_of_each_format_version_parses_as_it_did(version, preset):
+    parser = hbparse.load(FIXTURES / f"v{version}-{preset}.model")
+    for case in json.loads((FIXTURES / f"v{version}-{preset}.json").read_text()):
+        [parsed] = parser.parse(read_token_lists(TEST)[:1], scores=True, **case["options"])
+        assert [f"{token['head']} {token['deprel']}" for token in parsed] == case["arcs"]
+        numbers = [parsed.score, *(float(token["misc"]["ArcProb"]) for token in parsed)]
+        assert numbers == pytest.approx(case["scores"], abs=2e-3)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_checkpoint_of_each_format_version_resumes(version, tmp_path):
+    shutil.copy(FIXTURES / f"v{version}-interrupted.model", tmp_path / "m.checkpoint")
+    training = hbparse.train(TRAIN, DEV, tmp_path / "m", resume=True).info()["training"]
+    assert (training["epochs_done"], training["best_epoch"]) == (2, 2)
+
+
+def test_saving_a_loaded_model_changes_nothing(tmp_path):
+    hbparse.load(MODEL).save(tmp_path / "m")
+    assert (tmp_path / "m").read_bytes() == MODEL.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda m, t: m.update(format_version=99), "version 99, newer.*upgrade"),
+        (lambda m, t: t.pop("state.bias"), "'state.bias' is missing"),
+        (lambda m, t: t.update({"state.bias": t["state.bias"][1:]}), "'state.bias' has shape"),
+        (lambda m, t: t.update({"state.bias": t["state.bias"] * np.nan}), "finite"),
+        (lambda m, t: t.update(extra=np.zeros(1)), "'extra' is not a weight"),
+        (lambda m, t: m["vector_keys"].pop(), "vectors do not match"),
+        (lambda m, t: m["inventory"].update(labels=[1]), "'labels' has the wrong type"),
+        (lambda m, t: m["inventory"].update(root_labels=[]), "contradict"),
+        (lambda m, t: m["architecture"].update(stack_layers=10**9), "contradict"),
+        (lambda m, t: m["tuning"].update(arc_guidance=-1.0), "contradict"),
+        (lambda m, t: m.pop("lexicon"), "'lexicon' is missing"),
+    ],
+)
+def test_a_damaged_model_is_an_error_never_a_default(tmp_path, damage, message):
+    with safe_open(MODEL, "numpy") as file:
+        metadata = json.loads(file.metadata()["hbparse"])
+        tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
+    damage(metadata, tensors)
+    save_file(tensors, tmp_path / "m", {"hbparse": json.dumps(metadata)})
+    with pytest.raises(HbparseError, match=message):
+        hbparse.load(tmp_path / "m")
+
+
+def test_files_that_are_not_models(tmp_path):
+    save_file({"a": np.zeros(1)}, tmp_path / "foreign")
+    (tmp_path / "short").write_bytes(MODEL.read_bytes()[:-10])
+    (tmp_path / "empty").touch()
+    for path, message in [
+        (tmp_path / "foreign", "not an hbparse model"),
+        (tmp_path / "short", "cut short"),
+        (tmp_path / "empty", "cut short"),
+        (TRAIN, "not an hbparse model"),
+        (tmp_path / "absent", "no such file"),
+        (tmp_path, "not a file"),
+    ]:
+        with pytest.raises(HbparseError, match=message):
+            hbparse.load(path)

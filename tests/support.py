@@ -1,0 +1,113 @@
+"""Helpers that several test files share, and plain-Python truths to test against."""
+
+import itertools
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import conllu
+import numpy as np
+
+from hbparse.corpus.conll import parse_block
+from hbparse.corpus.treebank import read_treebank
+from hbparse.corpus.vectors import Vectors
+from hbparse.model.architecture import Architecture
+from hbparse.model.model import Tuning
+from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights
+
+ROOT = Path(__file__).parents[1]
+TRAIN, DEV, TEST = (ROOT / "data" / f"sample-{part}.conllu" for part in ("train", "dev", "test"))
+FIXTURES = ROOT / "tests" / "fixtures"
+COMMAND = [sys.executable, "-m", "hbparse"]
+
+# Odd and unequal sizes, so that a transposed or wrongly padded array cannot pass.
+TINY = {
+    "paper": Architecture(5, 3, 0, 7, 0, 0, 7, 2, 9, 2, 4, 6, 11, cutoff_size=5, cutoff_layers=2),
+    "default": Architecture(5, 0, 4, 7, 3, 2, 10, 2, 9, 1, 4, 6, 11, 8, 12, 3, 5, 2),
+}
+
+
+def run(*arguments, stdin=None, status=0):
+    """The command line in a process of its own. Returns its standard output and error."""
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run([*COMMAND, *map(str, arguments)], input=data, capture_output=True)
+    assert done.returncode == status, done.stderr.decode()
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def row(number, form, tag="_", head="_", label="_", misc="_"):
+    return f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{misc}\n"
+
+
+def conll(*words):
+    """A sentence from (form, tag, head, label) tuples, or their beginnings."""
+    return "".join(row(number, *word) for number, word in enumerate(words, 1)) + "\n"
+
+
+def sentence(*words):
+    return parse_block(conll(*words).strip("\n").split("\n"), "test", 1)
+
+
+def random_model(preset, seed=0):
+    """Untrained, with weights large enough for every part of the network to matter."""
+    random = np.random.default_rng(seed)
+    trees = read_treebank(TRAIN)
+    for tree in trees:
+        for word in tree.sentence.words:
+            word[4] = word[3]  # XPOS, so that there are traits to learn
+    model = empty_model(TINY[preset], "upos")
+    model.lexicon.vectors = Vectors.quantise(["the", "a", "boat"], random.normal(size=(3, 2)))
+    model.inventory.swap = True
+    model = with_all_weights(grown_to_cover(model, trees, min_word_count=1), random)
+    weights = {k: random.normal(0, 0.5, w.shape).astype("f") for k, w in model.weights.items()}
+    tuning = Tuning(0.7, 0.4) if preset == "default" else Tuning()
+    return replace(model, weights=weights, tuning=tuning), trees
+
+
+def ancestors(heads, word):
+    found = []
+    while word and len(found) <= len(heads):
+        word = heads[word - 1]
+        found.append(word)
+    return found
+
+
+def is_tree(heads, multi_root=False):
+    connected = all(ancestors(heads, word)[-1] == 0 for word in range(1, len(heads) + 1))
+    return connected and (multi_root or list(heads).count(0) == 1)
+
+
+def has_crossing(heads):
+    arcs = [sorted(arc) for arc in enumerate(heads, 1)]
+    return any(a < c < b < d for a, b in arcs for c, d in arcs)
+
+
+@cache
+def all_trees(words, multi_root=False):
+    choices = [[h for h in range(words + 1) if h != word] for word in range(1, words + 1)]
+    return [heads for heads in itertools.product(*choices) if is_tree(heads, multi_root)]
+
+
+def read_token_lists(path):
+    return conllu.parse(path.read_text(encoding="utf-8"))
+
+
+def unpredicted(text):
+    """A file's lines with UPOS, HEAD and DEPREL taken out of its words."""
+    lines = [line.split("\t") for line in text.split("\n")]
+    return [c[:3] + c[4:6] + c[8:] if c[0].isdecimal() else c for c in lines]
+
+
+def official(tool, *arguments):
+    """Run `udeval` or `udvalidate`."""
+    command = [Path(sys.executable).with_name(tool), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def official_scores(gold, system):
+    rows = [line.split("|") for line in official("udeval", "-v", gold, system).splitlines()[2:]]
+    return {cells[0].strip(): float(cells[3]) for cells in rows}

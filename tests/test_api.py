@@ -1,0 +1,189 @@
+import copy
+import itertools
+import pickle
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import conllu
+import pytest
+
+import hbparse
+from hbparse import HbparseError, limits
+from hbparse.decoding.options import DECODERS
+
+from support import TEST, conll, is_tree
+
+WORDS = ["The", "old", "dog", "found", "a", "key", "in", "the", "garden", "."]
+
+
+@pytest.fixture(scope="module")
+def parser(fast_model):
+    return hbparse.load(fast_model)
+
+
+def arcs(sentence):
+    return [(token["head"], token["deprel"]) for token in sentence]
+
+
+def with_given(given):
+    words = [(form, "_", *given.get(number, ())) for number, form in enumerate(WORDS, 1)]
+    return conllu.parse(conll(*words))
+
+
+def test_the_bundled_model_parses_text():
+    first, second = hbparse.load().parse_text("We can't stay. The last train leaves at six.")
+    assert arcs(first) == [(4, "nsubj"), (4, "aux"), (4, "advmod"), (0, "root"), (4, "punct")]
+    assert [token["upos"] for token in second][:4] == ["DET", "ADJ", "NOUN", "VERB"]
+    assert second.metadata["text"] == "The last train leaves at six."
+
+
+def test_parsing_does_not_import_dynet(fast_model):
+    code = "import hbparse, sys; list(hbparse.parse([['a']], sys.argv[1])); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, fast_model], text=True).split()
+    assert "hbparse.parser" in modules
+    assert "dynet" not in modules
+
+
+def test_parse_is_lazy_and_leaves_its_input_alone(parser):
+    assert isinstance(next(parser.parse(itertools.repeat(WORDS))), conllu.TokenList)
+    given = conllu.parse(TEST.read_text())
+    before = copy.deepcopy(given)
+    parsed = list(parser.parse(given, scores=True))
+    assert given == before
+    assert [s.metadata["sent_id"] for s in parsed] == [s.metadata["sent_id"] for s in given]
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_unseen_words_and_tiny_sentences(parser, decoder):
+    sentences = [["ᚠᚢ"], [], ["中文", "a  b", "_", "#", "😀"]]
+    parsed = list(parser.parse(sentences, decoder, scores=True))
+    assert [[token["form"] for token in sentence] for sentence in parsed] == sentences
+    assert arcs(parsed[0]) == [(0, "root")]
+    assert is_tree([token["head"] for token in parsed[2]])
+    assert all(0 <= float(token["misc"]["ArcProb"]) <= 1 for token in parsed[2])
+    assert parsed[2].score <= 0
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_given_heads_are_ignored_unless_kept(parser, decoder):
+    given = {1: (6, "amod"), 3: (9, "made:up"), 4: ("_", "obj"), 7: (2, "_")}
+    if decoder.startswith("eisner"):
+        given = {1: (2, "amod"), 3: (6, "made:up"), 4: ("_", "obj"), 7: (8, "_")}
+    [free], [ignoring] = parser.parse([WORDS], decoder), parser.parse(with_given(given), decoder)
+    [kept] = parser.parse(with_given(given), decoder, keep_heads=True)
+    assert arcs(ignoring) == arcs(free)
+    assert is_tree([head for head, _ in arcs(kept)])
+    assert [head == 0 for head, _ in arcs(kept)] == [label == "root" for _, label in arcs(kept)]
+    for number, wanted in given.items():
+        assert all(w in ("_", got) for w, got in zip(wanted, arcs(kept)[number - 1], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("given", "decoder", "message"),
+    [
+        ({1: (2,), 2: (1,)}, "bounded", "cycle"),
+        ({1: (0,), 2: ("_", "root")}, "mst", "second root"),
+        ({1: (11,)}, "greedy", "out of range"),
+        ({1: (3,), 2: (4,)}, "eisner", "no projective tree.*mst"),
+        (dict.fromkeys(range(1, 11), ("_", "obj")), "beam", "no word is left to be the root"),
+    ],
+)
+def test_impossible_constraints_name_the_sentence(parser, given, decoder, message):
+    with pytest.raises(HbparseError, match=f"sentence 2:.*{message}"):
+        list(parser.parse([WORDS, *with_given(given)], decoder, keep_heads=True))
+
+
+def test_at_most_one(parser):
+    given = with_given({3: (4, "nsubj"), 6: (4, "nsubj:pass")})
+    with pytest.raises(HbparseError, match="no tree that obeys --at-most-one"):
+        list(parser.parse(given, "ilp", keep_heads=True, at_most_one=["nsubj"]))
+    words = ["The", "the", "the", "dog", "slept", "."]
+    for decoder, limit, repeats in [("mst", [], True), ("ilp", ["det"], False)]:
+        [parsed] = parser.parse([words], decoder, at_most_one=limit)
+        heads = [head for head, label in arcs(parsed) if label == "det"]
+        assert (len(heads) > len(set(heads))) == repeats
+
+
+def test_tags_are_filled_kept_or_replaced(parser):
+    tagged = [[("The", "X"), ("dog", "_"), ("slept", "VERB")]]
+    [kept], [retagged] = parser.parse(tagged), parser.parse(tagged, retag=True)
+    assert [token["upos"] for token in kept] == ["X", "NOUN", "VERB"]
+    assert retagged[0]["upos"] == "DET"
+
+
+def test_n_best(parser):
+    ranked = list(parser.parse([WORDS], n_best=4))
+    assert [sentence.rank for sentence in ranked] == [1, 2, 3, 4]
+    assert [s.score for s in ranked] == sorted((s.score for s in ranked), reverse=True)
+    assert len({tuple(arcs(sentence)) for sentence in ranked}) == 4
+
+
+def test_only_bounded_search_proves(parser):
+    proofs = {d: next(parser.parse([WORDS], d, 500)).proven_optimal for d in ("bounded", "beam")}
+    assert proofs == {"bounded": True, "beam": False}
+
+
+@pytest.mark.parametrize("decoder", ["bounded", "mst"])
+def test_a_sentence_of_two_thousand_words(parser, decoder):
+    [parsed] = parser.parse([WORDS * 200], decoder)
+    assert is_tree([token["head"] for token in parsed])
+
+
+def test_limits(parser, monkeypatch):
+    with pytest.raises(HbparseError, match="limit of 1,000 words"):
+        list(parser.parse([["a"] * 1001], "eisner"))
+    monkeypatch.setattr(limits, "SEARCH_STATES", 200)
+    with pytest.raises(HbparseError, match=r"sentence 1:.*lower -b"):
+        list(parser.parse([WORDS], "beam", 50))
+    long, short = parser.parse([WORDS, ["Yes"]], "beam", 50, skip_invalid=True)
+    assert "lower -b" in long.metadata["hbparse_error"]
+    assert arcs(short) == [(0, "root")]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "options", "message"),
+    [
+        ("A string.", {}, "parse_text"),
+        (["A", "sentence"], {}, "expected a list of words"),
+        ([["a\tb"]], {}, "without tabs"),
+        ([WORDS], {"decoder": "best"}, "choose from greedy"),
+        ([WORDS], {"b": 0}, "-b must be from 1"),
+        ([WORDS], {"n_best": 10**6}, "limit of 10,000"),
+        ([WORDS], {"decoder": "mst", "n_best": 2}, "use it with --decoder beam"),
+        ([WORDS], {"cutoff": True}, "use it with --decoder backtrack"),
+        ([WORDS], {"decoder": "backtrack", "cutoff": True}, "hbparse train-cutoff"),
+        ([WORDS], {"decoder": "ilp", "at_most_one": ["subject"]}, "no label 'subject'"),
+    ],
+)
+def test_mistakes_get_a_remedy(parser, sentences, options, message):
+    with pytest.raises(HbparseError, match=message):
+        list(parser.parse(sentences, **options))
+
+
+def test_a_paper_model_needs_tags_and_has_no_arc_scorer(paper_model):
+    parser = hbparse.load(paper_model)
+    with pytest.raises(HbparseError, match="sentence 1:1: UPOS is missing"):
+        list(parser.parse([WORDS]))
+    with pytest.raises(HbparseError, match="default or fast preset"):
+        parser.parse([WORDS], "mst")
+    [parsed] = parser.parse([[("The", "DET"), ("dog", "NOUN"), ("slept", "VERB"), ("x", "NEW")]])
+    assert arcs(parsed)[:2] == [(2, "det"), (3, "nsubj")]
+
+
+def test_a_parser_pickles_as_its_path_while_the_file_lasts(fast_model, paper_model, tmp_path):
+    path = shutil.copy(fast_model, tmp_path / "my.model")
+    parser = hbparse.load(path)
+    small, expected = pickle.dumps(parser), list(parser.parse([WORDS]))
+    assert len(small) < 500
+    assert list(pickle.loads(small).parse([WORDS])) == expected
+    shutil.copy(paper_model, path)
+    with pytest.raises(HbparseError, match="not the model that this parser was pickled from"):
+        pickle.loads(small)
+    assert list(pickle.loads(pickle.dumps(parser)).parse([WORDS])) == expected
+
+
+def test_sentences_draw_themselves(parser):
+    [parsed] = parser.parse([["<b>", "&", '"']])
+    assert {"<b>", "&", '"'} <= set(ElementTree.fromstring(parsed._repr_svg_()).itertext())

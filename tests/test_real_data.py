@@ -1,0 +1,61 @@
+"""Tests on public data, whose folders come from the environment."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+from toy import Configuration
+
+from hbparse import HbparseError
+from hbparse.cli.main import cli
+from hbparse.corpus.treebank import read_treebank
+from hbparse.transitions.oracle import oracle
+
+from support import official, official_scores, run, unpredicted
+
+UNCLEAR = [
+    "columns-format",
+    "duplicate-id",
+    "id-starting-from-2",
+    "id-with-extra-0",
+    "invalid-line",
+    "invalid-word-id",
+    "nan-id",
+    "nonsequential-id",
+    "word-id-sequence",
+]
+CLEAR = ["non-unix-newline", "extra-empty-line", "missing-final-line", "lowercase-feature"]
+
+
+def test_the_bundled_model_on_english(treebanks, tmp_path):
+    gold, output = treebanks / "en_ewt" / "en_ewt-ud-test.conllu", tmp_path / "out.conllu"
+    run("parse", gold, "--retag", "-o", output)
+    official("udvalidate", "--lang", "en", "--level", 2, output)
+    assert unpredicted(output.read_text()) == unpredicted(gold.read_text())
+    ours, theirs = json.loads(run("eval", gold, output, "--json")[0]), official_scores(gold, output)
+    for name in ("UAS", "LAS", "UPOS"):
+        assert ours[name.lower()] == pytest.approx(theirs[name], abs=0.006)
+    assert ours["las"] >= 87.5
+    assert ours["upos"] >= 96.0
+
+
+def test_the_oracle_rebuilds_all_of_latin(treebanks):
+    for tree in read_treebank(treebanks / "la_perseus" / "la_perseus-ud-train.conllu"):
+        configuration = Configuration.first(len(tree.heads))
+        for action in oracle(tree.heads, [0] * len(tree.heads)):
+            configuration = configuration.after(action)
+        assert list(configuration.tree[0]) == tree.heads
+
+
+def test_the_conformance_files(conllu_cases, fast_model):
+    refused, paths = set(), list(conllu_cases.glob("*/*.conllu"))
+    for path in paths:
+        result = CliRunner().invoke(cli, ["parse", str(path), "-m", str(fast_model)])
+        if result.exception:
+            assert isinstance(result.exception, HbparseError), path
+            assert str(result.exception).startswith(f"{path}:")
+            refused.add(path.stem)
+        if path.parent.name == "valid":
+            assert unpredicted(result.stdout) == unpredicted(path.read_text()), path
+    assert set(UNCLEAR) <= refused
+    assert set(CLEAR) <= {path.stem for path in paths} - refused

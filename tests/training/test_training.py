@@ -1,0 +1,143 @@
+import re
+import shutil
+
+import conllu
+import numpy as np
+import pytest
+
+import hbparse
+from hbparse import HbparseError
+from hbparse.corpus.treebank import read_treebank
+from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.options import Options
+from hbparse.evaluation.trials import run_trial
+from hbparse.model.file import load_model
+from hbparse.training.loop import Trainer
+from hbparse.training.losses import Objective
+
+from support import DEV, TEST, TRAIN, conll
+
+QUICK = {"preset": "fast", "epochs": 1}
+
+
+@pytest.mark.parametrize("fixture", ["paper_model", "fast_model"])
+def test_training_learns(request, fixture):
+    model = load_model(request.getfixturevalue(fixture))
+    assert run_trial(Decoder(model), read_treebank(TEST), Options()).las > 70
+    assert model.inventory.swap
+    assert model.provenance["sentences"] == 80
+
+
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_the_seed_decides_the_model(tmp_path, preset):
+    files = []
+    for seed in (0, 0, 1):
+        hbparse.train(DEV, TEST, tmp_path / "m", preset=preset, epochs=1, seed=seed)
+        files.append((tmp_path / "m").read_bytes())
+    assert files[0] == files[1] != files[2]
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+
+
+def test_the_best_epoch_is_kept(tmp_path, monkeypatch, caplog):
+    real = Trainer.run_epoch
+
+    def spoil_the_last(trainer, epoch, *rest):
+        loss = real(trainer, epoch, *rest)
+        for weight in trainer.average_weights.values() if epoch == 6 else ():
+            weight[:] = 0
+        return loss
+
+    monkeypatch.setattr(Trainer, "run_epoch", spoil_the_last)
+    caplog.set_level("INFO", "hbparse")
+    hbparse.train(TRAIN, DEV, tmp_path / "m", preset="paper", epochs=6)
+    logged = [float(score) for score in re.findall(r"LAS (\S+)", caplog.text)]
+    kept = run_trial(Decoder(load_model(tmp_path / "m")), read_treebank(DEV), Options("greedy"))
+    assert kept.las == pytest.approx(max(logged), abs=0.01)
+    assert kept.las > logged[-1]
+
+
+def test_a_nan_loss_spares_the_best_model_and_resume_carries_on(tmp_path, monkeypatch, caplog):
+    path, real = tmp_path / "m", Objective.losses
+
+    def poisoned(objective, batch):
+        factor = float("nan") if path.exists() else 1.0
+        return {name: loss * factor for name, loss in real(objective, batch).items()}
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Objective, "losses", poisoned)
+        with pytest.raises(HbparseError, match="NaN"):
+            hbparse.train(TRAIN, DEV, path, preset="fast", epochs=3)
+    assert next(hbparse.load(path).parse([["Yes"]], scores=True))[0]["head"] == 0
+    with pytest.raises(HbparseError, match="other data"):
+        hbparse.train(TEST, DEV, path, resume=True)
+    caplog.set_level("INFO", "hbparse")
+    hbparse.train(TRAIN, DEV, path, resume=True)
+    assert re.findall(r"epoch (\d/\d)", caplog.text) == ["2/3", "3/3"]
+
+
+def test_fine_tuning_learns_new_labels_and_keeps_old_skills(fast_model, tmp_path):
+    data = tmp_path / "new.conllu"
+    data.write_text(TRAIN.read_text().replace("\tdet\t", "\tarticle\t").replace("DET", "ART"))
+    parser = hbparse.train(data, data, from_model=fast_model, epochs=8, learning_rate=0.003)
+    [parsed] = parser.parse([["The", "dog", "slept", "."]])
+    assert [token["deprel"] for token in parsed] == ["article", "nsubj", "root", "punct"]
+    assert parsed[0]["upos"] == "ART"
+    assert "det" in parser.info()["labels"]
+
+
+def test_conll_x_with_xpos_vectors_and_labels_that_train_lacks(tmp_path):
+    def treebank(name, label):
+        text = conll(("a", "DT", 2, label), ("b", "NN", 0, "ROOT")) + conll(("c", "NN", 0, "ROOT"))
+        (tmp_path / name).write_text(re.sub(r"(DT|NN)\t_", r"_\t\1", text))
+        return tmp_path / name
+
+    (tmp_path / "v.txt").write_text("a 0.5 1.0\nz 1.0 0.0\n")
+    files = treebank("train", "NMOD"), treebank("dev", "NEW")
+    parser = hbparse.train(*files, preset="paper", tags="xpos", embeddings=tmp_path / "v.txt")
+    [parsed] = parser.parse([[("z", "DT"), ("b", "NN")]])
+    assert sorted(token["deprel"] for token in parsed) == ["NMOD", "ROOT"]
+    assert (parser.info()["vectors"], parser.info()["swap"]) == (2, False)
+
+
+def test_multi_root_treebanks(tmp_path):
+    (tmp_path / "t").write_text(conll(("a", "X", 0, "top"), ("b", "Y", 0, "top")) * 40)
+    parser = hbparse.train(tmp_path / "t", preset="paper", epochs=10, multi_root=True)
+    assert [token["head"] for token in next(parser.parse([[("a", "X"), ("b", "Y")]]))] == [0, 0]
+
+
+def test_one_word_sentences_without_tags(tmp_path):
+    (tmp_path / "t").write_text(conll(("a", "_", 0, "root")) * 10)
+    [parsed] = hbparse.train(tmp_path / "t", **QUICK).parse([["a", "a"]])
+    assert sorted((t["deprel"], t["upos"]) for t in parsed) == [("dep", "_"), ("root", "_")]
+
+
+def test_switches_leave_parts_out(caplog):
+    parser = hbparse.train(TRAIN, DEV, swap=False, siblings=False, **QUICK)
+    assert "3 non-projective" in caplog.text
+    with pytest.raises(HbparseError, match="--siblings"):
+        parser.parse([], "eisner2")
+    crossing = conllu.parse(conll(("a", "_", 3), ("b", "_", 4), ("c",), ("d",)))
+    with pytest.raises(HbparseError, match="no SWAP"):
+        list(parser.parse(crossing, keep_heads=True))
+
+
+def test_bad_outputs_fail_before_training(tmp_path):
+    train = shutil.copy(TRAIN, tmp_path / "train")
+    for output in (tmp_path / "missing" / "m", tmp_path, train):
+        with pytest.raises(HbparseError, match="cannot write"):
+            hbparse.train(train, tmp_path / "no-such-dev", output)
+
+
+def test_the_cutoff_is_stored_and_the_parser_stays_frozen(paper_model, tmp_path):
+    hbparse.train_cutoff(TRAIN, paper_model, DEV, tmp_path / "m", epochs=1)
+    before, after = load_model(paper_model), load_model(tmp_path / "m")
+    assert all(
+        np.array_equal(weight, after.weights[name]) for name, weight in before.weights.items()
+    )
+    assert after.weights["cutoff.1.recurrent"].shape == (1200, 300)
+    full, cut = (
+        run_trial(Decoder(after), read_treebank(DEV), Options("backtrack", cutoff=cutoff))
+        for cutoff in (False, True)
+    )
+    assert cut.predictions <= full.predictions
+    assert cut.las >= full.las
