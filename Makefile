@@ -23,8 +23,8 @@ demo: $(VENV)/.installed
 	$(HBPARSE) train data/sample-train.conllu --dev data/sample-dev.conllu --preset fast \
 		--epochs 20 --language en -o $(WORK)/demo.model
 	$(HBPARSE) parse data/sample-test.conllu -m $(WORK)/demo.model --retag -o $(WORK)/demo.conllu
-	$(HBPARSE) show $(WORK)/demo.conllu --gold data/sample-test.conllu | head -n 20
 	$(HBPARSE) eval data/sample-test.conllu $(WORK)/demo.conllu
+	echo "We can't stay. The last train leaves at six." | $(HBPARSE) parse --input text | $(HBPARSE) show
 
 test: $(VENV)/.with-test
 	$(BIN)/pytest
@@ -47,7 +47,7 @@ english: $(WORK)/bert-base-uncased-256.vec | $(EWT)-train.conllu
 	cp $(WORK)/english.model hbparse/bundled/english.model
 
 bench: $(VENV)/.with-bench
-	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/speed.md)" >&2; exit 2; }
+	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }
 	$(MAKE) $(PAPER_MODEL) $(FAST_MODEL)
 	$(BIN)/python benchmarks/speed.py $(EWT)-test.conllu --peers "$(PEERS)" \
 		--paper $(PAPER_MODEL) --fast $(FAST_MODEL) --plot $(WORK)/speed.png

@@ -32,8 +32,8 @@ def inner_loop(function: Function) -> Function:
 
 
 def inner_sum(function: Function) -> Function:
-    """Like `inner_loop`, but also free to reorder additions, which a sum needs to vectorise."""
-    return _compile(function, fastmath={"reassoc", "contract"}, counted=False)
+    """Like `inner_loop`, but also free to reorder, which a sum or a maximum needs to vectorise."""
+    return _compile(function, fastmath={"reassoc", "contract", "nnan", "nsz"}, counted=False)
 
 
 def had_to_compile() -> bool:

@@ -53,7 +53,7 @@ class Parser:
 
         The keywords are the flags of `hbparse parse`. The input is never changed.
         """
-        if isinstance(sentences, str):
+        if isinstance(sentences, str | os.PathLike):
             raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
         options = Options(
             decoder=decoder,
@@ -119,7 +119,8 @@ def parse(
     sentences: Iterable[SentenceLike], model: StrPath | None = None, **options: Any
 ) -> Iterator[ParsedSentence]:
     """`load(model).parse(sentences, **options)`, keeping the model loaded between calls."""
-    return _cached(model, _identity(model_path(model))).parse(sentences, **options)
+    path = os.fspath(model_path(model))
+    return _cached(path, _identity(path)).parse(sentences, **options)
 
 
 def _identity(path: StrPath) -> _Identity | None:
@@ -130,7 +131,7 @@ def _identity(path: StrPath) -> _Identity | None:
 
 
 @lru_cache(maxsize=2)
-def _cached(path: StrPath | None, identity: _Identity | None) -> Parser:
+def _cached(path: str | None, identity: _Identity | None) -> Parser:
     return load(path)
 
 

@@ -23,7 +23,7 @@ def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int
 ) -> Generator[Result, None, None]:
     items = iter(items)
-    # The first item is done here, so that forked workers inherit the loaded machine code.
+    # The first item is done here, so that a short input starts no process.
     yield from map(function, items if jobs == 1 else islice(items, 1))
     workers: list[_Worker] = []
     busy: deque[_Worker] = deque()

@@ -113,6 +113,12 @@ def test_tags_are_filled_kept_or_replaced(parser):
     assert retagged[0]["upos"] == "DET"
 
 
+def test_evaluate_takes_sentences_as_well_as_files(parser, tmp_path):
+    parsed = list(parser.parse(conllu.parse(TEST.read_text())))
+    (tmp_path / "out").write_text("".join(sentence.serialize() for sentence in parsed))
+    assert hbparse.evaluate(TEST, parsed) == hbparse.evaluate(TEST, tmp_path / "out")
+
+
 def test_n_best(parser):
     ranked = list(parser.parse([WORDS], n_best=4))
     assert [sentence.rank for sentence in ranked] == [1, 2, 3, 4]
@@ -147,6 +153,7 @@ def test_limits(parser, monkeypatch):
     [
         ("A string.", {}, "parse_text"),
         (["A", "sentence"], {}, "expected a list of words"),
+        (conllu.parse(conll(("a",)))[0], {}, "expected a list of words"),
         ([["a\tb"]], {}, "without tabs"),
         ([WORDS], {"decoder": "best"}, "choose from greedy"),
         ([WORDS], {"b": 0}, "-b must be from 1"),

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 from dataclasses import asdict
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 
 from hbparse import limits
 from hbparse.cli import flags
-from hbparse.decoding.chunks import BATCH_LINES
+from hbparse.decoding.chunks import BATCH_LINES, chunks
 from hbparse.decoding.options import Options
 from hbparse.files import check_writable, write_whole
 
@@ -64,15 +65,18 @@ def parse(
     if stats is not None:
         check_writable(stats, spare=[model, source, output])
 
+    gc.disable()  # imports make many objects and no garbage
     from hbparse.corpus.plain import read_input
     from hbparse.decoding.stream import parse_stream
     from hbparse.model.file import load_model, model_path
 
     loaded = load_model(model_path(model))
     sentences = read_input(source, kind, encoding, loaded.language, options.skip_invalid)
+    batches = chunks(sentences, batch_size, ramp=not os.path.isfile(source))
     gc.freeze()  # or every collection would walk Numba's many objects again
+    gc.enable()
     with write_whole(output) as stream:
-        totals = parse_stream(loaded, sentences, stream, options, jobs, batch_size)
+        totals = parse_stream(loaded, batches, stream, options, jobs)
     if stats is not None:
         with write_whole(stats) as stream:
             stream.write(json.dumps(asdict(totals), indent=2).encode() + b"\n")

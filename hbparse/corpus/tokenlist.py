@@ -32,7 +32,7 @@ def to_sentence(
     if isinstance(given, Sentence):
         return given
     source = _SOURCE.format(number)
-    if isinstance(given, str) or not isinstance(given, Iterable):
+    if isinstance(given, str | dict) or not isinstance(given, Iterable):
         raise HbparseError(f"{source}: expected a list of words, not {given!r:.40}")
     try:
         if isinstance(given, conllu.TokenList):

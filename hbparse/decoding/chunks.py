@@ -1,18 +1,18 @@
 """Cutting a stream of sentences into batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from hbparse.corpus.sentence import Sentence
 
 BATCH_LINES = 16_000  # about as many words; more gains little speed and costs memory
-_RAMP = 16
+_RAMP = 32
 
 
 def chunks(
-    sentences: Iterable[Sentence], size: int = BATCH_LINES, ramp: bool = True
+    sentences: Iterable[Sentence], size: int = BATCH_LINES, ramp: bool = False
 ) -> Iterator[list[Sentence]]:
-    """With `ramp`, the first batches are small, so that output starts at once."""
-    limit = 1 if ramp and not isinstance(sentences, Sequence) else size
+    """With `ramp`, the first batches are small, so that a slow source gets answers at once."""
+    limit = 1 if ramp else size
     chunk: list[Sentence] = []
     lines = 0
     for sentence in sentences:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints, Records
+from hbparse.arrays import Floats, Ints, Records, as_int
 from hbparse.corpus.sentence import DEPREL, Sentence
 from hbparse.corpus.treebank import require_no_cycle
 from hbparse.jit import compiled
@@ -102,11 +102,11 @@ def _forbid(
     words: Ints,
 ) -> None:
     for row in rows:
-        count, height = live_words(states, row, words), np.int64(states[row].height)
+        count, height = live_words(states, row, words), as_int(states[row].height)
         allowed = legal_moves(states, row, constraints.multi_root)
         if not constraints.swap:
             allowed &= ~SWAP_MOVE
-        move = np.int64(ROOT_MOVE)
+        move = as_int(ROOT_MOVE)
         while move:
             if allowed & move and not can_finish(constraints, words[:count], height, move):
                 allowed &= ~move

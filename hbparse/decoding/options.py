@@ -19,6 +19,7 @@ _TRIES_A_TREE = 4  # for n-best lists: some tries are abandoned, and some repeat
 
 # The settings that only some decoders read.
 _USED_BY = {
+    "b": TRANSITION_DECODERS,
     "n_best": TRANSITION_DECODERS[1:],
     "cutoff": ("backtrack",),
     "heuristic": ("backtrack",),
@@ -29,6 +30,7 @@ _USED_BY = {
     "at_most_one": ("ilp",),
     "time_limit": ("ilp",),
 }
+_AS_IF_UNSET = {"b": DEFAULT_B, "n_best": 1, "at_most_one": []}
 
 
 @dataclass(frozen=True)
@@ -65,17 +67,12 @@ class Options:
                 raise HbparseError(f"{flag(name)} must be from 0 to {ceiling}, not {value}")
         for field in fields(self):
             value, users = getattr(self, field.name), _USED_BY.get(field.name, DECODERS)
-            is_set = value not in (field.default, []) and (field.name, value) != ("n_best", 1)
+            is_set = value not in (field.default, _AS_IF_UNSET.get(field.name))
             if is_set and self.decoder not in users:
                 raise HbparseError(
                     f"{flag(field.name)} does not apply to the {self.decoder} decoder; "
                     f"use it with --decoder {' or '.join(users)}"
                 )
-        if self.decoder in GRAPH_DECODERS and self.b not in (None, 1, DEFAULT_B):
-            raise HbparseError(
-                f"-b does not apply to the {self.decoder} decoder; "
-                f"use it with --decoder {' or '.join(TRANSITION_DECODERS[1:])}"
-            )
         if self.cutoff and self.tree_count > 1:
             raise HbparseError("--cutoff stops at one tree; leave it out to use --n-best")
 

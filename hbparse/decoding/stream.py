@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from hbparse.corpus.sentence import Sentence
 from hbparse.decoding.annotate import annotated
-from hbparse.decoding.chunks import chunks
 from hbparse.decoding.decoder import Decoder
 from hbparse.decoding.options import Options
+from hbparse.decoding.warm_up import warm_up_sentence
 from hbparse.model.model import Model
 from hbparse.workers import ordered_map
 
@@ -69,18 +69,18 @@ class _Job:
 
 def parse_stream(
     model: Model,
-    sentences: Iterable[Sentence],
+    batches: Iterable[list[Sentence]],
     output: IO[bytes],
     options: Options,
     jobs: int,
-    batch_size: int,
 ) -> Stats:
     job, totals = _Job(Decoder(model), options), Stats()
     job.decoder.check(options)
+    job.decoder.decode([warm_up_sentence()], options)  # loading code is not decoding time
     hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
     with (
         tqdm(unit=" words", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=hide_bar) as bar,
-        closing(ordered_map(job, chunks(sentences, batch_size), jobs)) as results,
+        closing(ordered_map(job, batches, jobs)) as results,
     ):
         for text, stats, warnings in results:
             output.write(text)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hbparse.corpus.sentence import HEAD, Sentence, bare_word
+from hbparse.corpus.sentence import HEAD, UPOS, XPOS, Sentence, bare_word
 from hbparse.corpus.treebank import GoldTree
 from hbparse.decoding.options import DECODERS, Options
 from hbparse.model.model import Model, Tuning
@@ -12,11 +12,19 @@ from hbparse.training.initial import empty_model, grown_to_cover, with_all_weigh
 from hbparse.training.presets import PRESETS
 
 
+def warm_up_sentence() -> Sentence:
+    """One that any model can parse."""
+    words = [bare_word(number, form) for number, form in enumerate("abc", 1)]
+    for word in words:
+        word[UPOS] = word[XPOS] = "X"
+    words[0][HEAD] = "2"
+    return Sentence([*words])
+
+
 def warm_up_work() -> tuple[Model, Sentence, list[Options]]:
     """A model of random weights, and options that between them reach every kernel."""
-    sentence = Sentence([bare_word(number, form) for number, form in enumerate("abcd", 1)])
-    sentence.words[0][HEAD] = "2"
-    tree = GoldTree(sentence, [2, 0, 2, 2], ["dep", "root", "dep", "dep"])
+    sentence = warm_up_sentence()
+    tree = GoldTree(sentence, [2, 0, 2], ["dep", "root", "dep"])
     size = replace(PRESETS["fast"].architecture, sibling_size=1)
     model = grown_to_cover(empty_model(size, "upos"), [tree], min_word_count=1)
     model.tuning = Tuning(arc_guidance=1.0)

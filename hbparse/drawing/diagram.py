@@ -72,7 +72,7 @@ def _correction(sentence: Sentence, gold: Sentence, position: int) -> str | None
 
 def _assign_levels(nodes: list[Node]) -> None:
     highest = [0] * len(nodes)  # over the gap after each word
-    spans = [(*sorted((i, n.head - 1)), n) for i, n in enumerate(nodes) if n.head]
+    spans = [(min(i, n.head - 1), max(i, n.head - 1), n) for i, n in enumerate(nodes) if n.head]
     for left, right, node in sorted(spans, key=lambda span: span[1] - span[0]):
         node.level = 1 + max(highest[left:right], default=0)
         highest[left:right] = [node.level] * (right - left)

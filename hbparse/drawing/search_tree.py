@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from hbparse.drawing.diagram import printable
 from hbparse.drawing.markup import BLUE, FAINT, INK, RED, add, canvas, finished, text_width
 
-_STEP, _LANE, _MARGIN, _HEADER, _RADIUS, _FONT = 34, 34, 24, 72, 5, 11
+_STEP, _LANE, _MARGIN, _HEADER, _RADIUS, _FONT = 36, 42, 24, 72, 5, 11
+_LABEL_LENGTH = 6  # the rest shows on hovering
 
 
 @dataclass
@@ -20,10 +21,9 @@ class SearchNode:
 def draw_search_tree(nodes: list[SearchNode], best: int, title: str, text: str) -> str:
     """`best` is the leaf that the decoder returned."""
     lanes, svg = _lanes(nodes), canvas()
-    winning, index = set(), best
-    while index is not None:
-        winning.add(index)
-        index = nodes[index].parent
+    winning = {best}
+    while (parent := nodes[best].parent) is not None:
+        winning.add(best := parent)
     parents = {node.parent for node in nodes}
     places = [
         (_MARGIN + node.depth * _STEP, _HEADER + _MARGIN + lane * _LANE)
@@ -37,6 +37,8 @@ def draw_search_tree(nodes: list[SearchNode], best: int, title: str, text: str) 
             curve = f"M{left} {above}C{left} {y} {left} {y} {x} {y}"
             add(edges, "path", d=curve, stroke=colour, stroke_width=2.5 if index in winning else 1)
             add(dots, "text", _short(node.action), x=x, y=y - 9, text_anchor="middle", fill=colour)
+            label = printable(node.action.partition("(")[2][:-1][:_LABEL_LENGTH])
+            add(dots, "text", label, x=x, y=y + 14, text_anchor="middle", font_size=8, fill=colour)
         if node.is_leaf:
             mark = add(dots, "rect", x=x - _RADIUS, y=y - _RADIUS, width=10, height=10, fill=colour)
             add(dots, "text", f"{node.score:.2f}", x=x + 12, y=y + 4, fill=colour)
@@ -45,7 +47,7 @@ def draw_search_tree(nodes: list[SearchNode], best: int, title: str, text: str) 
             fill = "white" if index in parents else RED
             mark = add(dots, "circle", cx=x, cy=y, r=_RADIUS - 1, fill=fill, stroke=outline)
         add(mark, "title", printable(f"{node.action}, score {node.score:.3f}"))
-    key = "○ prediction  ■ leaf  ● given up  blue: result  S shift  W swap  ← left arc  → right arc"
+    key = "○ prediction, ■ leaf, red: given up, blue: result; S shift, W swap, ← → arcs"
     headers = [(printable(title), 14, INK), (printable(text), 12, INK), (key, _FONT, FAINT)]
     for row, (line, size, fill) in enumerate(headers):
         add(svg, "text", line, x=_MARGIN - _RADIUS, y=22 + 19 * row, font_size=size, fill=fill)

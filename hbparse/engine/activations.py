@@ -3,13 +3,15 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import inner_loop
+from hbparse.engine.prefetch import prefetch_row
+from hbparse.jit import inner_loop, inner_sum
 
 # Lambert's continued fraction for tanh, cut at nine terms: within 1e-5 up to the clamp.
 _CLAMP = np.float32(6.3)
 _P0, _P1, _P2, _P3 = (np.float32(c) for c in (34459425, 4729725, 135135, 990))
 _Q1, _Q2, _Q3, _Q4 = (np.float32(c) for c in (16216200, 945945, 13860, 45))
 _ZERO, _HALF = np.float32(0), np.float32(0.5)
+_AHEAD = 2  # rows
 
 
 @inner_loop
@@ -44,6 +46,10 @@ def lstm_cell(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows
     sigmoid(x) = (1 + tanh(x / 2)) / 2 lets one pass serve all four."""
     size = memory.shape[1]
     for i in range(len(rows)):
+        if i + _AHEAD < len(rows):
+            prefetch_row(memory, parents[i + _AHEAD])
+            prefetch_row(memory, rows[i + _AHEAD])
+            prefetch_row(output, rows[i + _AHEAD])
         row = gates[i]
         for k in range(len(row)):
             row[k] = _tanh(row[k])
@@ -59,6 +65,16 @@ def lstm_cell(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows
 def add_rows(out: Floats, table: Floats, rows: Ints) -> None:
     """`out += table[rows]`, without the copy."""
     for i in range(len(rows)):
+        if i + 2 * _AHEAD < len(rows):
+            prefetch_row(table, rows[i + 2 * _AHEAD])
         target, source = out[i], table[rows[i]]
         for k in range(len(target)):
             target[k] += source[k]
+
+
+@inner_sum
+def largest(values: Floats) -> np.float32:
+    best = np.float32(-np.inf)
+    for k in range(len(values)):
+        best = values[k] if values[k] > best else best
+    return best

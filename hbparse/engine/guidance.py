@@ -1,7 +1,7 @@
 """Guided scores: the arc and label scorers' second opinion on each reduce.
 
 Over a whole derivation, each word pays λ times the gap between its best head's score and its
-actual head's. The bill comes early: when a reduce removes a word, all the words that would have
+actual head's; labels are charged likewise. The bill comes early: when a reduce removes a word, all the words that would have
 liked it as their head pay the gap to their next choice. No charge is ever negative, so scores
 still only fall along a path.
 """
@@ -9,10 +9,11 @@ still only fall along a path.
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
+from hbparse.engine.activations import largest
 from hbparse.engine.arcs import RANKED_HEADS, ArcScores, arc_score
 from hbparse.jit import compiled, inner_loop
 from hbparse.model.model import Tuning
-from hbparse.transitions.actions import arc_action
+from hbparse.transitions.actions import FIRST_ARC
 from hbparse.transitions.states import live_words, stack_word
 
 
@@ -29,18 +30,13 @@ class Guidance:
         rows, heads, dependents = _candidate_arcs(states, rows)
         if not len(rows):
             return
-        costs = _head_costs(
-            states,
-            rows,
-            arcs.as_head,
-            arcs.as_dependent,
-            *arcs.ranking,
-            self._words,
-            self._is_live,
-        )
-        logits = arcs.reading.label_logits(heads, dependents)
-        weights = self._tuning.arc_guidance, self._tuning.label_guidance
-        _charge(scores, rows, costs, logits, arcs.label_count, *weights)
+        if self._tuning.arc_guidance:
+            factors, scratch = (arcs.as_head, arcs.as_dependent), (self._words, self._is_live)
+            costs = _head_costs(states, rows, *factors, *arcs.ranking, *scratch)
+            _charge_heads(scores, rows, costs, self._tuning.arc_guidance)
+        if self._tuning.label_guidance:
+            logits = arcs.reading.label_logits(heads, dependents)
+            _charge_labels(scores, rows, logits, self._tuning.label_guidance)
 
 
 @compiled
@@ -98,7 +94,7 @@ def _head_costs(
                     right += hope - ranked_scores[word, rank]
         for k in range(count):
             is_live[words[k]] = False
-        costs[2 * i], costs[2 * i + 1] = max(left, 0), max(right, 0)
+        costs[2 * i], costs[2 * i + 1] = left if left > 0 else 0, right if right > 0 else 0
     return costs
 
 
@@ -110,20 +106,21 @@ def _first_live(ranked: Ints, is_live: Ints, word: int, rank: int) -> int:
 
 
 @inner_loop
-def _charge(
-    scores: Floats,
-    rows: Ints,
-    costs: Floats,
-    logits: Floats,
-    label_count: int,
-    arc_weight: float,
-    label_weight: float,
-) -> None:
-    for arc in range(len(costs)):
-        best = logits[arc, 0]
-        for label in range(label_count):
-            best = logits[arc, label] if logits[arc, label] > best else best
-        row, cost = rows[arc // 2], arc_weight * costs[arc]
-        for label in range(label_count):
-            action = arc_action(label, arc % 2 == 0)
-            scores[row, action] -= cost + label_weight * (best - logits[arc, label])
+def _charge_heads(scores: Floats, rows: Ints, costs: Floats, weight: float) -> None:
+    for i in range(len(rows)):
+        arcs = scores[rows[i], FIRST_ARC:]
+        left, right = np.float32(weight * costs[2 * i]), np.float32(weight * costs[2 * i + 1])
+        for label in range(len(arcs) // 2):
+            arcs[2 * label] -= left
+            arcs[2 * label + 1] -= right
+
+
+@inner_loop
+def _charge_labels(scores: Floats, rows: Ints, logits: Floats, weight: float) -> None:
+    for i in range(len(rows)):
+        arcs, rate = scores[rows[i], FIRST_ARC:], np.float32(weight)
+        left, right = logits[2 * i, : len(arcs) // 2], logits[2 * i + 1, : len(arcs) // 2]
+        best_left, best_right = largest(left), largest(right)
+        for label in range(len(left)):
+            arcs[2 * label] -= rate * (best_left - left[label])
+            arcs[2 * label + 1] -= rate * (best_right - right[label])

@@ -14,9 +14,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from hbparse.arrays import Floats, Ints
+from hbparse.engine.prefetch import LINE_FLOATS, emit_prefetch, prefetch_row
 from hbparse.jit import inner_loop
 
-_LANES = 16  # outputs a panel: one cache line
+_LANES = LINE_FLOATS  # outputs a panel
 _TILE = 6  # rows at once: 6 x 16 sums fill 12 of AVX2's 16 registers
 _BLOCK = 8 * _TILE  # rows that stay in cache while the panels pass over them
 
@@ -92,14 +93,18 @@ def _tile_kernel(height: int) -> Any:
         rows = [builder.add(first, index(offset)) for offset in range(height)]
         sources = [builder.load(address(table_rows, row)) for row in rows]
         starts = [lanes(start, builder.load(address(start_rows, row)), column) for row in rows]
-        sums = [cgutils.alloca_once_value(builder, builder.load(s, align=4)) for s in starts]
+        targets = [lanes(out, row, column) for row in rows]
+        for line in starts + targets:  # these arrive from memory while the sums are made
+            emit_prefetch(builder, line)
+        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
         with cgutils.for_range(builder, builder.extract_value(panels[1].shape, 1)) as loop:
             weights = builder.load(lanes(panels, panel, loop.index, index(0)), align=4)
             for total, source in zip(sums, sources, strict=True):
                 value = broadcast(builder.load(address(table, source, loop.index)))
                 builder.store(builder.call(fused, [value, weights, builder.load(total)]), total)
-        for total, row in zip(sums, rows, strict=True):
-            builder.store(builder.load(total), lanes(out, row, column), align=4)
+        for total, base, target in zip(sums, starts, targets, strict=True):
+            result = builder.fadd(builder.load(total), builder.load(base, align=4))
+            builder.store(result, target, align=4)
 
     def typed(
         context: Any, out: Any, start: Any, at: Any, table: Any, rows: Any, w: Any, i: Any, j: Any
@@ -120,6 +125,8 @@ def _affine(
     for low in range(0, len(rows), _BLOCK):
         high = min(len(rows), low + _BLOCK)
         for panel in range(len(panels)):
+            for coming in range(high + panel, min(len(rows), high + _BLOCK), len(panels)):
+                prefetch_row(table, rows[coming])
             row = low
             while row + _TILE <= high:
                 _full_tile(out, start, start_rows, table, rows, panels, row, panel)

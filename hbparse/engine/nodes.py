@@ -8,7 +8,9 @@ import math
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints, Records
+from hbparse.arrays import Floats, Ints, Records, as_int
+from hbparse.engine.activations import largest
+from hbparse.engine.prefetch import prefetch_row
 from hbparse.jit import compiled, inner_loop
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, START, label_of
 from hbparse.transitions.states import (
@@ -86,13 +88,11 @@ def normalise(
     """Store each state's log-softmax over its legal actions."""
     impossible = np.float32(-np.inf)
     for i in range(len(rows)):
+        prefetch_row(scores, rows[min(i + 2, len(rows) - 1)])
         legal, given, out = legal_moves(states, rows[i], multi_root), logits[i], scores[rows[i]]
         for action in range(len(out)):
             out[action] = given[action] if moves[action] & legal else impossible
-        best = impossible
-        for action in range(len(out)):
-            best = out[action] if out[action] > best else best
-        total = np.float32(0)
+        best, total = largest(out), np.float32(0)
         for action in range(len(out)):
             if out[action] - best > _NEGLIGIBLE:
                 total += math.exp(out[action] - best)
@@ -107,8 +107,12 @@ def next_action(scores: Floats, row: int, after: int) -> int:
 
     Ties go to the lower number. Nothing is sorted: most actions are never asked for.
     """
-    ceiling = np.float32(np.inf) if after == NO_ACTION else scores[row, after]
-    found, best = NO_ACTION, np.float32(-np.inf)
+    if after == NO_ACTION:
+        best = largest(scores[row])
+        for action in range(scores.shape[1]):
+            if scores[row, action] == best:
+                return action
+    ceiling, found, best = scores[row, after], NO_ACTION, np.float32(-np.inf)
     for action in range(scores.shape[1]):
         score = scores[row, action]
         if score > best and (score < ceiling or (score == ceiling and action > after)):
@@ -149,7 +153,7 @@ def side_branches(
     """Deepest first, the runner-up to each action taken between `start` and `tip`."""
     found, count, child = np.empty((states[tip].depth, BRANCH_FIELDS)), 0, tip
     while child != start and states[child].action != START:
-        row, taken = np.int64(states[child].parent), np.int64(states[child].action)
+        row, taken = as_int(states[child].parent), as_int(states[child].action)
         action = next_action(scores, row, taken)
         if action != NO_ACTION and nodes[row].score + scores[row, action] > bound:
             _write_branch(found[count], states, nodes, scores, row, action, taken)

@@ -51,7 +51,8 @@ def judged_searches(
     decoder: Decoder, trees: Sequence[GoldTree], b: int | None = None
 ) -> list[list[JudgedLeaf]]:
     """Each sentence's leaves, from backtracking that asks the cutoff but never heeds it."""
-    options, searches = Options(decoder="backtrack", b=b, cutoff=True), []
+    options = Options(decoder="backtrack", b=b, cutoff=True)
+    searches: list[list[JudgedLeaf]] = []
     for gold, batch in gold_batches(decoder, trees, options):
         searches += filter(
             None, run_searches(batch, options, partial(_watch, batch, gold, options))
@@ -81,7 +82,7 @@ def choose_threshold(searches: list[list[JudgedLeaf]]) -> ThresholdChoice:
     """The lowest threshold from which on the cutoff costs next to no LAS."""
     words = sum(leaves[0].words for leaves in searches)
     right_in_full, predictions_in_full = _replay(searches, math.inf)
-    choices = []
+    choices: list[ThresholdChoice] = []
     for threshold in reversed(_THRESHOLDS):
         right, predictions = _replay(searches, threshold)
         change = 100 * (right - right_in_full) / words

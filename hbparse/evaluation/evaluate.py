@@ -1,7 +1,13 @@
-"""Scoring one CoNLL file against another."""
+"""Scoring one CoNLL file, or list of sentences, against another."""
+
+import os
+from collections.abc import Iterable
+
+import conllu
 
 from hbparse.corpus.conll import read_conll
 from hbparse.corpus.sentence import Sentence
+from hbparse.corpus.tokenlist import to_sentence
 from hbparse.errors import HbparseError
 from hbparse.evaluation.aligned import aligned_scores, require_same_text
 from hbparse.evaluation.scores import Scores, same_words, score_sentences
@@ -9,8 +15,8 @@ from hbparse.files import STANDARD_STREAM, StrPath, source_name
 
 
 def evaluate(
-    gold: StrPath,
-    system: StrPath,
+    gold: StrPath | Iterable[conllu.TokenList],
+    system: StrPath | Iterable[conllu.TokenList],
     *,
     no_punct: bool = False,
     full_labels: bool = False,
@@ -31,8 +37,12 @@ def evaluate(
     return aligned_scores(truth, guess, full_labels)
 
 
-def _sentences(path: StrPath, encoding: str) -> list[Sentence]:
-    sentences = [sentence for sentence in read_conll(path, encoding) if sentence.words]
+def _sentences(source: StrPath | Iterable[conllu.TokenList], encoding: str) -> list[Sentence]:
+    if isinstance(source, str | os.PathLike):
+        name, found = source_name(source), read_conll(source, encoding)
+    else:
+        name, found = "the input", (to_sentence(s, number) for number, s in enumerate(source, 1))
+    sentences = [sentence for sentence in found if sentence.words]
     if not sentences:
-        raise HbparseError(f"{source_name(path)} holds no sentences")
+        raise HbparseError(f"{name} holds no sentences")
     return sentences

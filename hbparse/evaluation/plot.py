@@ -49,8 +49,8 @@ def plot_decoders(figure: "Figure", rows: list[Row], title: str) -> None:
         places = [(row.predictions or 0.0, row.las) for row in points]
         axes.plot(*zip(*places, strict=True), marker=marker, label=name, color=colour)
         for row, place in zip(points, places, strict=True):
-            offset = {"xytext": (4, -10), "textcoords": "offset points"}
-            axes.annotate(str(row.b or ""), place, color=colour, fontsize=7, **offset)
+            text = str(row.b or "")
+            axes.annotate(text, place, (4, -10), textcoords="offset points", color=colour, size=7)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set(xlabel="predictions a sentence (points are marked with b)", ylabel="LAS")

@@ -9,7 +9,7 @@ BETWEEN[i, j]     for i < j, i's right side and j's left side, meeting in the mi
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints
+from hbparse.arrays import Floats, Ints, as_int
 from hbparse.graph.siblings import NONE, sibling_score
 from hbparse.jit import compiled
 
@@ -64,7 +64,7 @@ def _fill_chart(scores: Floats, factors: Floats) -> tuple[Floats, Ints]:
 def _best_sibling(
     chart: Floats, factors: Floats, head: int, word: int, step: int
 ) -> tuple[float, int]:
-    found = np.int64(NONE)
+    found = as_int(NONE)
     best = chart[COMPLETE, word, head + step] + sibling_score(factors, head, found, word)
     for sibling in range(head + step, word, step):
         total = chart[INCOMPLETE, head, sibling] + chart[BETWEEN, sibling, word]
@@ -85,7 +85,7 @@ def _read_tree(splits: Ints, root: int, second_order: bool) -> Ints:
         item, a, b = agenda.pop()
         if a == b:
             continue
-        split = np.int64(splits[item, a, b])
+        split = as_int(splits[item, a, b])
         if item == COMPLETE:
             agenda.append((INCOMPLETE, a, split))
             agenda.append((COMPLETE, split, b))

@@ -5,7 +5,7 @@ Each round tries every allowed arc and makes the best single change, so the scor
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints
+from hbparse.arrays import Floats, Ints, as_int
 from hbparse.graph.siblings import NONE, adjacent_siblings, sibling_score
 from hbparse.jit import compiled
 
@@ -41,7 +41,7 @@ def _improve(scores: Floats, factors: Floats, heads: Ints) -> bool:
 @compiled
 def _worth(scores: Floats, factors: Floats, heads: Ints, head: int, word: int) -> float:
     """What attaching `word` to `head` adds to the score of the rest of the tree."""
-    inner, outer = adjacent_siblings(heads, head, word, np.int64(1), len(heads))
+    inner, outer = adjacent_siblings(heads, head, word, as_int(1), len(heads))
     worth: float = scores[head, word] + sibling_score(factors, head, inner, word)
     if outer != NONE:
         worth += sibling_score(factors, head, word, outer)

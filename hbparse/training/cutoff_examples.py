@@ -38,7 +38,7 @@ class CutoffExample:
 
 
 def cutoff_examples(decoder: Decoder, trees: Sequence[GoldTree]) -> list[CutoffExample]:
-    options, examples = Options(decoder="backtrack", b=_TRIES, cutoff=True), []
+    options, examples = Options(decoder="backtrack", b=_TRIES, cutoff=True), list[CutoffExample]()
     for gold, batch in gold_batches(decoder, trees, options):
         examples += filter(None, run_searches(batch, options, partial(_corrections, batch, gold)))
     if not examples:

@@ -12,12 +12,12 @@ from hbparse.decoding.confidence import fit_calibration
 from hbparse.decoding.decoder import Decoder, decoder_family
 from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.model import Model
+from hbparse.model.model import Model, Tuning
 
 log = logging.getLogger(__name__)
 
 # Where tuning starts, and what a model has if its training is cut short.
-STARTING_GUIDANCE = {"arc_guidance": 0.5, "label_guidance": 0.5}
+STARTING_GUIDANCE = Tuning(arc_guidance=0.5, label_guidance=0.5)
 _GRIDS = {
     "arc_guidance": (0.0, 0.25, 0.5, 1.0, 2.0),
     "label_guidance": (0.0, 0.25, 0.5, 1.0),

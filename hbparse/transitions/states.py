@@ -8,7 +8,7 @@ that it builds, and a SWAP's row is also the buffer cell that it makes.
 
 import numpy as np
 
-from hbparse.arrays import Ints, Records
+from hbparse.arrays import Ints, Records, as_int
 from hbparse.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
     LEFT_MOVE,
@@ -64,12 +64,12 @@ def state_table(lengths: Ints, capacity: int) -> Records:
 
 @inner_loop
 def stack_word(states: Records, cell: int) -> int:
-    return states[states[cell].top].word
+    return as_int(states[states[cell].top].word)
 
 
 @inner_loop
 def buffer_word(states: Records, cell: int) -> int:
-    return states[states[cell].queued].word
+    return as_int(states[states[cell].queued].word)
 
 
 @compiled
@@ -97,7 +97,7 @@ def legal_moves(states: Records, row: int, multi_root: bool) -> int:
 
 @inner_loop
 def is_final(states: Records, row: int) -> bool:
-    return states[row].height == 1 and stack_word(states, row) == states[row].root
+    return bool(states[row].height == 1 and stack_word(states, row) == states[row].root)
 
 
 @inner_loop

@@ -1,0 +1,44 @@
+"""What coarse-to-fine pruning gains in speed and loses in gold arcs.
+
+Usage: python benchmarks/pruning.py GOLD.conllu [-m MODEL]
+"""
+
+import click
+import numpy as np
+
+from hbparse.cli.tables import table
+from hbparse.corpus.treebank import read_treebank
+from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.options import Options
+from hbparse.evaluation.trials import gold_batches, run_trial
+from hbparse.graph.eisner import eisner
+from hbparse.graph.pruning import pruned
+from hbparse.model.file import load_model, model_path
+
+
+@click.command()
+@click.argument("gold")
+@click.option("-m", "--model", help="[default: the bundled model]")
+def main(gold: str, model: str | None) -> None:
+    decoder, trees = Decoder(load_model(model_path(model))), read_treebank(gold)
+    kept = possible = lost = words = 0
+    for batch_trees, batch in gold_batches(decoder, trees, Options()):
+        for index, tree in enumerate(batch_trees):
+            scores = batch.arcs.matrix(batch.arcs.nodes(index))
+            allowed = np.isfinite(pruned(scores, Options.min_marginal, eisner(scores)))
+            kept, possible = kept + allowed.sum(), possible + np.isfinite(scores).sum()
+            lost += (~allowed[tree.heads, np.arange(1, len(scores))]).sum()
+            words += len(tree.heads)
+    click.echo(f"arcs kept: {kept / possible:.1%}; gold arcs lost: {lost / words:.2%}\n")
+    rows: list[list[object]] = [["decoder", "--min-marginal", "words/s", "LAS"]]
+    for name, limited in [("eisner2", []), ("hill-climb", []), ("ilp", ["nsubj", "obj"])]:
+        for threshold in (0.0, Options.min_marginal):
+            options = Options(name, min_marginal=threshold, at_most_one=limited)
+            run_trial(decoder, trees[:20], options)
+            trial = run_trial(decoder, trees, options)
+            rows.append([name, f"{threshold:g}", f"{words / trial.seconds:,.0f}", trial.las])
+    click.echo(table(rows))
+
+
+if __name__ == "__main__":
+    main()
