@@ -37,7 +37,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, st
                     cause = f"the line is over the limit of {limits.LINE_CHARACTERS:,} characters"
                     raise error_at(name, number, cause)
                 if "\0" in line:
-                    raise _wrong_encoding(name, number, encoding)
+                    cause = "a NUL character: this is binary data, or needs --encoding utf-16-le"
+                    raise error_at(name, number, cause)
                 if not line.isascii():
                     if _UNDECODED_BYTE.search(line):
                         raise _wrong_encoding(name, number, encoding)

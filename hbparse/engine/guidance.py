@@ -1,9 +1,9 @@
 """Guided scores: the arc and label scorers' second opinion on each reduce.
 
 Over a whole derivation, each word pays λ times the gap between its best head's score and its
-actual head's; labels are charged likewise. The bill comes early: when a reduce removes a word, all the words that would have
-liked it as their head pay the gap to their next choice. No charge is ever negative, so scores
-still only fall along a path.
+actual head's, and likewise for its label. The bill for heads comes early: when a reduce removes a
+word, all that would have liked it as their head pay the gap to their next choice. No charge is
+ever negative, so scores still only fall along a path.
 """
 
 import numpy as np

@@ -5,7 +5,8 @@ import logging
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from hbparse.model.file import load_model
 from hbparse.model.model import Model, Tuning
 from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
 from hbparse.training.options import TrainingOptions
-from hbparse.training.presets import PRESETS, Preset
+from hbparse.training.presets import PRESETS
 from hbparse.training.tuning import STARTING_GUIDANCE
 from hbparse.transitions.oracle import is_projective
 
@@ -30,10 +31,8 @@ _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the mod
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
 
 
-@dataclass
-class Plan:
+class Plan(NamedTuple):
     model: Model
-    preset: Preset
     train: list[GoldTree]
     dev: list[GoldTree]
 
@@ -88,7 +87,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         "learning_rate": rate,
         "epochs": options.epochs or preset.epochs_for(words),
     }
-    return Plan(model, preset, train, dev)
+    return Plan(model, train, dev)
 
 
 def read_splits(
