@@ -8,6 +8,7 @@ import numpy as np
 
 from hbparse.cli.tables import table
 from hbparse.corpus.treebank import read_treebank
+from hbparse.decoding.by_graph import GraphDecoder
 from hbparse.decoding.decoder import Decoder
 from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import gold_batches, run_trial
@@ -24,7 +25,7 @@ def main(gold: str, model: str | None) -> None:
     kept = possible = lost = words = 0
     for batch_trees, batch in gold_batches(decoder, trees, Options()):
         for index, tree in enumerate(batch_trees):
-            scores = batch.arcs.matrix(batch.arcs.nodes(index))
+            scores = GraphDecoder(batch, Options()).arc_scores(batch.arcs.nodes(index))
             allowed = np.isfinite(pruned(scores, Options.min_marginal, eisner(scores)))
             kept, possible = kept + allowed.sum(), possible + np.isfinite(scores).sum()
             lost += (~allowed[tree.heads, np.arange(1, len(scores))]).sum()

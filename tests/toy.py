@@ -72,7 +72,7 @@ class ToyNetwork:
         self.scored += histories
         return np.array([self.logits(history) for history in histories])
 
-    def cutoff_logits(self, states, leaves):
+    def cutoff_logits(self, states, leaves, scores):
         return np.array([self.verdict(history_of(states, leaf)) for leaf in leaves])
 
     def scores(self, configuration):

@@ -1,5 +1,6 @@
 """Decoding a batch with the algorithms in `hbparse.graph`, then labelling the arcs."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from hbparse.graph.matrix_tree import marginals
 from hbparse.graph.mst import mst
 from hbparse.graph.pruning import pruned
 from hbparse.graph.siblings import HEAD
+from hbparse.jit import compiled
 from hbparse.transitions.constraints import FREE
 
 _PROJECTIVE = ("eisner", "eisner2")
@@ -43,10 +45,16 @@ class GraphDecoder:
     def decode(self) -> list[Parse]:
         return [self._parse(sentence) for sentence in range(len(self._batch.sentences))]
 
+    def arc_scores(self, nodes: Ints) -> Floats:
+        """The arc scorer cannot see distance, and overrates long arcs if it had little data."""
+        scores = self._batch.arcs.matrix(nodes)
+        _penalise_length(scores, self._batch.model.tuning.length_penalty)
+        return scores
+
     def _parse(self, sentence: int) -> Parse:
         batch, options = self._batch, self._options
         nodes = batch.arcs.nodes(sentence)
-        model_scores = scores = batch.arcs.matrix(nodes)
+        model_scores = scores = self.arc_scores(nodes)
         if batch.kept:
             scores = np.where(batch.kept[sentence].arc_mask(), scores, -np.inf)
         tree = self._best_tree(scores, nodes)
@@ -134,3 +142,12 @@ class GraphDecoder:
 
     def _failure(self, sentence: int, cause: str) -> Parse:
         return Parse([], problem=str(self._batch.sentences[sentence].error(cause)))
+
+
+@compiled
+def _penalise_length(scores: Floats, weight: float) -> None:
+    for length in range(2, len(scores) - 1):
+        penalty = weight * math.log(length)
+        for left in range(1, len(scores) - length):
+            scores[left, left + length] -= penalty
+            scores[left + length, left] -= penalty

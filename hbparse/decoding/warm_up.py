@@ -27,6 +27,6 @@ def warm_up_work() -> tuple[Model, Sentence, list[Options]]:
     tree = GoldTree(sentence, [2, 0, 2], ["dep", "root", "dep"])
     size = replace(PRESETS["fast"].architecture, sibling_size=1)
     model = grown_to_cover(empty_model(size, "upos"), [tree], min_word_count=1)
-    model.tuning = Tuning(arc_guidance=1.0)
+    model.tuning = Tuning(arc_guidance=1.0, label_guidance=1.0)
     options = [Options(name, scores=True, keep_heads=True) for name in DECODERS]
     return with_all_weights(model, np.random.default_rng(0)), sentence, options

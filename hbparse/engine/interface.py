@@ -16,10 +16,10 @@ class Reading(Protocol):
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         """Score new states, whose parents have been scored."""
 
-    def state_vectors(self, rows: Ints) -> Floats:
-        """The paper's p for states that have been scored."""
+    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
+        """For each state, the paper's p and then its probability. `scores` holds every row's V."""
 
-    def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
+    def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
         """The log-odds that each finished derivation is correct."""
 
     def tag_logits(self) -> Floats: ...
@@ -35,4 +35,4 @@ class Reading(Protocol):
 
 class Backend(Protocol):
     def read(self, tokens: Tokens, keep_states: bool) -> Reading:
-        """`keep_states` prepares for `state_vectors` and `cutoff_logits`."""
+        """`keep_states` prepares for the cutoff."""

@@ -75,11 +75,11 @@ class FastReading:
             self._stack_lstm.reserve(len(states))
         return self._stack_lstm.action_logits(states, rows)
 
-    def state_vectors(self, rows: Ints) -> Floats:
-        return self._stack_lstm.kept_states[rows, : self._network.model.architecture.state_size]
+    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
+        return self._stack_lstm.cutoff_inputs(rows, scores)
 
-    def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
-        outputs = self._stack_lstm.read_derivations(self._network.cutoff, states, leaves)
+    def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
+        outputs = self._stack_lstm.read_derivations(self._network.cutoff, states, leaves, scores)
         return self._network.dense("cutoff.verdict")(outputs)[:, 0]
 
     def tag_logits(self) -> Floats:

@@ -90,8 +90,10 @@ class Scheduler(Generic[Result]):
 
     def _judge(self) -> None:
         roots, leaves = zip(*self._judgements, strict=True)
-        self._judgements = []
-        logits = self._forest.reading.cutoff_logits(self._forest.states, np.array(leaves))
+        forest, self._judgements = self._forest, []
+        logits = forest.reading.cutoff_logits(
+            forest.states, np.array(leaves), forest.nodes["score"]
+        )
         for root, probability in zip(
             roots, (0.5 + 0.5 * np.tanh(logits / 2)).tolist(), strict=True
         ):

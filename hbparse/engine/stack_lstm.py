@@ -52,7 +52,7 @@ class StackLstmRows:
         self._items = np.empty((0, weights.from_head.width), np.float32)
         self._cutoff: LstmRows | None = None
         self._unjudged = np.empty(0, np.bool_)
-        self.kept_states = np.empty((0, weights.from_stack.width), np.float32)
+        self._kept_states = np.empty((0, weights.from_stack.width), np.float32)
 
     def start_from_encoder(self, items: Floats, encoded: Floats) -> None:
         self._items[: len(items)] = items
@@ -88,10 +88,14 @@ class StackLstmRows:
                 add_rows(hidden, context, words)
         relu(hidden)
         if self._keep_states:
-            self.kept_states[rows], self._unjudged[rows] = hidden, True
+            self._kept_states[rows], self._unjudged[rows] = hidden, True
         return weights.output(hidden)
 
-    def read_derivations(self, lstm: Lstm, states: Records, leaves: Ints) -> Floats:
+    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
+        vectors = self._kept_states[rows, : self._weights.from_stack.size]
+        return np.concatenate([vectors, np.exp(scores[rows, None])], axis=1, dtype=np.float32)
+
+    def read_derivations(self, lstm: Lstm, states: Records, leaves: Ints, scores: Floats) -> Floats:
         """Run the cutoff LSTM down to each leaf, from where its path leaves the earlier ones."""
         self._cutoff = self._cutoff or LstmRows(lstm, len(states))
         self._cutoff.reserve(len(states))
@@ -102,7 +106,7 @@ class StackLstmRows:
             self._unjudged[rows] = False
             steps.append((rows, rows := parent_of[rows].astype(np.int64)))
         for rows, parents in reversed(steps):
-            self._cutoff.step(self.kept_states, rows, parents, rows)
+            self._cutoff.step(self.cutoff_inputs(rows, scores), np.arange(len(rows)), parents, rows)
         return self._cutoff.output[last]
 
     @property
@@ -115,7 +119,7 @@ class StackLstmRows:
             if lstm:
                 lstm.reserve(capacity)
         if self._keep_states:
-            self.kept_states = enlarged(self.kept_states, capacity)
+            self._kept_states = enlarged(self._kept_states, capacity)
             self._unjudged = enlarged(self._unjudged, capacity)
 
 

@@ -19,7 +19,7 @@ from hbparse.evaluation.trials import gold_batches, mark_arcs
 from hbparse.search.backtrack import backtrack
 from hbparse.search.scorer import Judge, Request
 
-_LAS_TO_SPARE = 0.03
+_LAS_TO_SPARE = 0.05
 _THRESHOLDS = (*(n / 100 for n in range(50, 100)), 0.995, 0.999, 1.0)
 
 
@@ -29,6 +29,11 @@ class JudgedLeaf(NamedTuple):
     right_arcs: int
     words: int
     predictions: int  # made so far for this sentence
+
+
+class JudgedSearch(NamedTuple):
+    leaves: list[JudgedLeaf]  # each led when it was found, so the last is the best
+    predictions: int
 
 
 class ThresholdChoice(NamedTuple):
@@ -49,10 +54,10 @@ class CutoffAccuracy:
 
 def judged_searches(
     decoder: Decoder, trees: Sequence[GoldTree], b: int | None = None
-) -> list[list[JudgedLeaf]]:
+) -> list[JudgedSearch]:
     """Each sentence's leaves, from backtracking that asks the cutoff but never heeds it."""
     options = Options(decoder="backtrack", b=b, cutoff=True)
-    searches: list[list[JudgedLeaf]] = []
+    searches: list[JudgedSearch] = []
     for gold, batch in gold_batches(decoder, trees, options):
         searches += filter(
             None, run_searches(batch, options, partial(_watch, batch, gold, options))
@@ -62,14 +67,14 @@ def judged_searches(
 
 def _watch(
     batch: Batch, trees: Sequence[GoldTree], options: Options, tree: SearchTree
-) -> Generator[Request, Any, list[JudgedLeaf]]:
+) -> Generator[Request, Any, JudgedSearch]:
     settings = replace(search_settings(batch.model, options), cutoff_threshold=math.inf)
     search, leaves, reply = backtrack(tree, settings), list[JudgedLeaf](), None
     while True:
         try:
             request = search.send(reply)
         except StopIteration:
-            return leaves
+            return JudgedSearch(leaves, tree.predictions)
         reply = yield request
         if isinstance(request, Judge):
             heads, labels = tree.arcs(request.leaf)
@@ -78,9 +83,9 @@ def _watch(
             leaves.append(JudgedLeaf(reply, score, int(right.sum()), len(right), tree.predictions))
 
 
-def choose_threshold(searches: list[list[JudgedLeaf]]) -> ThresholdChoice:
+def choose_threshold(searches: list[JudgedSearch]) -> ThresholdChoice:
     """The lowest threshold from which on the cutoff costs next to no LAS."""
-    words = sum(leaves[0].words for leaves in searches)
+    words = sum(search.leaves[0].words for search in searches)
     right_in_full, predictions_in_full = _replay(searches, math.inf)
     choices: list[ThresholdChoice] = []
     for threshold in reversed(_THRESHOLDS):
@@ -92,13 +97,13 @@ def choose_threshold(searches: list[list[JudgedLeaf]]) -> ThresholdChoice:
     return choices[-1]
 
 
-def _replay(searches: list[list[JudgedLeaf]], threshold: float) -> tuple[int, int]:
+def _replay(searches: list[JudgedSearch], threshold: float) -> tuple[int, int]:
     """(right arcs, predictions) if backtracking had stopped at `threshold`."""
     right = predictions = 0
-    for leaves in searches:
-        accepted = next((leaf for leaf in leaves if leaf.verdict >= threshold), None)
-        right += (accepted or max(leaves, key=lambda leaf: leaf.score)).right_arcs
-        predictions += (accepted or leaves[-1]).predictions
+    for search in searches:
+        accepted = next((leaf for leaf in search.leaves if leaf.verdict >= threshold), None)
+        right += (accepted or search.leaves[-1]).right_arcs
+        predictions += (accepted or search).predictions
     return right, predictions
 
 
@@ -108,7 +113,7 @@ def cutoff_accuracy(
     """Thresholds come from `dev`; without it, both classifiers cut at a probability of a half."""
 
     def greedy_parses(trees: Sequence[GoldTree]) -> tuple[Floats, Floats, Ints]:
-        leaves = [search[0] for search in judged_searches(decoder, trees, b=1)]
+        leaves = [search.leaves[0] for search in judged_searches(decoder, trees, b=1)]
         verdicts, scores, right, words, _ = np.array(leaves).T
         return verdicts, np.exp(scores), right == words
 

@@ -147,12 +147,13 @@ def _check_settings(model: Model) -> None:
     required += [size.state_size, len(inventory.root_labels), len(inventory.word_labels)]
     encoder = [size.encoder_size, size.encoder_layers, size.arc_size, size.label_size]
     guidance = [model.tuning.arc_guidance, model.tuning.label_guidance]
+    graph_weights = [model.tuning.length_penalty, model.tuning.sibling_weight]
     if not (
         all(required)
         and all(value >= 0 for value in asdict(size).values())
         and max(size.stack_layers, size.encoder_layers, size.cutoff_layers) <= 100
         and (all(encoder) or (not any(encoder + guidance) and size.token_size == size.item_size))
-        and all(0 <= weight < 1e3 for weight in [*guidance, model.tuning.sibling_weight])
+        and all(0 <= weight < 1e3 for weight in [*guidance, *graph_weights])
         and bool(size.cutoff_size) == bool(size.cutoff_layers)
         and bool(size.spelling_size) == bool(lexicon.spellings)
         and lexicon.tag_column in (TAG_COLUMNS if size.tag_size else [None])

@@ -19,6 +19,7 @@ class Tuning:
 
     arc_guidance: float = 0.0  # λ: the weight of the arc scorer's opinion in a transition's score
     label_guidance: float = 0.0
+    length_penalty: float = 0.0  # on the logarithm of an arc's length, for the graph decoders
     sibling_weight: float = 1.0
     cutoff_threshold: float = 0.5
     # Logistic weights that turn evidence about an arc into its probability, by decoder family.
@@ -68,7 +69,7 @@ class Model:
         else:
             shapes |= _lstm("buffer", size.stack_layers, size.stack_size, size.item_size)
         if size.cutoff_size:
-            shapes |= _lstm("cutoff", size.cutoff_layers, size.cutoff_size, size.state_size)
+            shapes |= _lstm("cutoff", size.cutoff_layers, size.cutoff_size, size.state_size + 1)
             shapes |= _dense("cutoff.verdict", 1, size.cutoff_size)
         return {name: shape for name, shape in shapes.items() if all(shape)}
 

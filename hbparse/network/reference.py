@@ -4,6 +4,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.corpus.lexicon import Tokens
+from hbparse.engine.nodes import path
 from hbparse.model.model import Model
 from hbparse.network.layers import LstmState, as_rows, pick
 from hbparse.network.network import Network
@@ -68,19 +69,18 @@ class ReferenceReading:
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         return np.concatenate([as_rows(self.step(states, row)) for row in rows.tolist()])
 
-    def state_vectors(self, rows: Ints) -> Floats:
-        return np.concatenate([as_rows(self._states[row]) for row in rows.tolist()])
+    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
+        vectors = np.concatenate([as_rows(self._states[row]) for row in rows.tolist()])
+        return np.column_stack([vectors, np.exp(scores[rows])])
 
-    def cutoff_logits(self, states: Records, leaves: Ints) -> Floats:
-        return np.array([self._verdict(states, leaf) for leaf in leaves])
+    def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
+        return np.array([self._verdict(path(states, leaf)[:-1], scores) for leaf in leaves])
 
-    def _verdict(self, states: Records, row: int) -> float:
-        path = []
-        while (row := states["parent"][row]) != GUARD_ROW:
-            path.append(self._states[row])
-        lstm = self._network.lstm_step("cutoff", path.pop(), None)
-        while path:
-            lstm = self._network.lstm_step("cutoff", path.pop(), lstm)
+    def _verdict(self, rows: Ints, scores: Floats) -> float:
+        lstm = None
+        for inputs in self.cutoff_inputs(rows, scores):
+            lstm = self._network.lstm_step("cutoff", dy.inputTensor(inputs), lstm)
+        assert lstm
         return float(self._network.dense("cutoff.verdict", lstm[-1][0]).value())
 
     def tag_logits(self) -> Floats:

@@ -19,7 +19,8 @@ def backtrack(scorer: Scorer, settings: Settings) -> Search:
         if branch is None:
             break
         leaf = yield Descend(branch)
-        threshold = settings.cutoff_threshold
+        # Unlike the paper, ask only about a leaf that leads: accepting others costs accuracy.
+        threshold = settings.cutoff_threshold if leaf.score > best.bound else None
         if threshold is not None and (yield Judge(leaf.node)) >= threshold:
             return Outcome([leaf])
         best.add(leaf)

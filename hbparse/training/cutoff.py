@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from tqdm import tqdm
 
+from hbparse.arrays import Floats
 from hbparse.corpus.treebank import GoldTree
 from hbparse.decoding.decoder import Decoder
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches
@@ -18,17 +19,18 @@ from hbparse.network.runtime import Expression, dy
 from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
 from hbparse.training.initial import with_all_weights, without_cutoff
 from hbparse.training.losses import logistic_loss
-from hbparse.training.minibatch import shuffled_groups
 from hbparse.training.optimiser import Optimiser, seeded
 from hbparse.training.options import CutoffOptions
 from hbparse.training.plan import read_splits
 
 log = logging.getLogger(__name__)
 _SIZE, _LAYERS = 300, 2  # the paper's
-_BATCH_STATES = 1_500
-_LEARNING_RATE = 1e-3
-_DROPOUT = 0.2
-_STATES_IN_ALL = 1_500_000  # sets the default number of epochs
+_BATCH_SENTENCES = 24  # of mixed lengths: short ones alone would be nearly all correct
+_LEARNING_RATE = 2e-3
+_INPUT_SPREAD = 0.5  # the parser's states are scaled to this, or they saturate the gates
+_PROBABILITY_SCALE = 8.0  # one input among a hundred, but the most telling
+_PREFIX_WEIGHT = 0.2
+_STATES_IN_ALL = 500_000  # sets the default number of epochs
 _MAX_EPOCHS = 6
 
 
@@ -50,20 +52,25 @@ def add_cutoff(
     architecture = replace(parser.architecture, cutoff_size=_SIZE, cutoff_layers=_LAYERS)
     model = with_all_weights(replace(parser, architecture=architecture), seeded(options.seed, 0))
     layers = Layers({name: w for name, w in model.weights.items() if name not in parser.weights})
-    layers.dropout = _DROPOUT
     optimiser = Optimiser(layers, _LEARNING_RATE)
     sizes = np.array([len(example.states) for example in examples])
+    squares = sum(np.square(e.states, dtype=np.float64).mean(axis=1).sum() for e in examples)
+    spread = float(np.sqrt(squares / sizes.sum())) or 1.0
+    scale = np.append(np.full(architecture.state_size, _INPUT_SPREAD / spread), _PROBABILITY_SCALE)
     epochs = options.epochs or int(np.clip(round(_STATES_IN_ALL / sizes.sum()), 1, _MAX_EPOCHS))
     for epoch in range(1, epochs + 1):
-        groups = shuffled_groups(sizes, _BATCH_STATES, seeded(options.seed, epoch))
+        order = seeded(options.seed, epoch).permutation(len(examples))
+        groups = np.array_split(order, max(1, len(order) // _BATCH_SENTENCES))
         hide_bar = None if options.progress else True  # None: shown on a terminal only
         total = 0.0
         for done, group in enumerate(tqdm(groups, f"epoch {epoch}", leave=False, disable=hide_bar)):
             dy.renew_cg()
-            loss = cutoff_loss(layers, [examples[index] for index in group])
+            loss = cutoff_loss(layers, [examples[index] for index in group], scale) / len(group)
             total += optimiser.update(loss, (epoch - 1 + done / len(groups)) / epochs)
-        log.info("epoch %d/%d  loss %.3f", epoch, epochs, total / len(verdicts))
-    model.weights = as_stored(model.weights | optimiser.snapshot())
+        log.info("epoch %d/%d  loss %.3f", epoch, epochs, total / len(groups))
+    learned = optimiser.snapshot()
+    learned["cutoff.0.weight"] *= scale
+    model.weights = as_stored(model.weights | learned)
     model = _with_threshold(model, held_out)
     model.provenance = model.provenance | {"cutoff": {"sentences": len(trees), "epochs": epochs}}
     if output is not None:
@@ -71,16 +78,21 @@ def add_cutoff(
     return model
 
 
-def cutoff_loss(layers: Layers, examples: Sequence[CutoffExample]) -> Expression:
-    """Parses of one sentence share prefixes, and so share the LSTM's states."""
+def cutoff_loss(layers: Layers, examples: Sequence[CutoffExample], scale: Floats) -> Expression:
+    """Parses of one sentence share prefixes, and so share the LSTM's states.
+
+    One verdict a parse is little to learn from, so each state also says if all is well so far.
+    """
     offsets = np.cumsum([0] + [len(example.states) for example in examples])
     pairs = list(zip(examples, offsets, strict=False))
     parents = np.concatenate([np.where(e.parents < 0, -1, e.parents + at) for e, at in pairs])
-    states = layers.drop(constant(np.concatenate([example.states for example in examples])))
-    outputs = layers.lstm_forest("cutoff", states, parents)
-    ends = pick(outputs, np.concatenate([example.ends + at for example, at in pairs]))
+    states = constant(np.concatenate([example.states for example in examples]) * scale)
+    verdicts = layers.dense("cutoff.verdict", layers.lstm_forest("cutoff", states, parents))
+    ends = pick(verdicts, np.concatenate([example.ends + at for example, at in pairs]))
     correct = np.concatenate([example.correct for example in examples])
-    return logistic_loss(layers.dense("cutoff.verdict", ends), correct[:, None])
+    on_track = np.concatenate([example.on_track for example in examples])
+    of_prefixes = logistic_loss(verdicts, on_track[:, None])
+    return logistic_loss(ends, correct[:, None]) + of_prefixes * _PREFIX_WEIGHT
 
 
 def _with_threshold(model: Model, dev: Sequence[GoldTree]) -> Model:

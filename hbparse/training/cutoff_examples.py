@@ -35,6 +35,7 @@ class CutoffExample:
     parents: Ints  # -1 for the first state
     ends: Ints  # each parse's last state
     correct: Ints
+    on_track: Ints  # for each state: has every transition so far been right?
 
 
 def cutoff_examples(decoder: Decoder, trees: Sequence[GoldTree]) -> list[CutoffExample]:
@@ -52,15 +53,18 @@ def _corrections(
     gold, inventory, table = trees[tree.sentence], batch.model.inventory, tree.forest
     wanted = oracle(gold.heads, [inventory.label_ids.get(n, _UNKNOWN_LABEL) for n in gold.labels])
     branch, paths, correct = tree.origin, [], []
+    on_track: list[int] = []
     for _ in range(_TRIES):
         leaf = yield Descend(branch)
         path, (heads, labels) = tree.path(leaf.node), tree.arcs(leaf.node)
         paths.append(path[:-1])  # a leaf is not scored, so it has no state vector
         correct.append(mark_arcs(gold, heads.tolist(), batch.label_names(labels)).all())
         if correct[-1]:
+            on_track += path.tolist()
             break
         taken = table.states["action"][path[1:]].tolist()
         step = next(step for step, action in enumerate(wanted) if action != taken[step])
+        on_track += path[: step + 1].tolist()
         offered = tree.best_branches([path[step]], inventory.action_count)
         mended = [branch for branch in offered if branch.action == wanted[step]]
         if not mended:  # the model lacks this label, or SWAP
@@ -69,8 +73,9 @@ def _corrections(
     rows = list(dict.fromkeys(np.concatenate(paths).tolist()))
     index = {row: number for number, row in enumerate(rows)}
     return CutoffExample(
-        states=batch.reading.state_vectors(np.array(rows)).astype(np.float16),
+        states=batch.reading.cutoff_inputs(np.array(rows), table.nodes["score"]).astype(np.float16),
         parents=np.array([index.get(row, -1) for row in table.states["parent"][rows].tolist()]),
         ends=np.array([index[path[-1]] for path in paths]),
         correct=np.array(correct),
+        on_track=np.isin(rows, on_track),
     )

@@ -70,7 +70,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         model.lexicon.vectors = _vectors_for(train + dev, options.embeddings, options)
     model = grown_to_cover(model, train, preset.min_word_count)
     model = with_all_weights(model, np.random.default_rng(options.seed))
-    model.tuning = STARTING_GUIDANCE if model.architecture.has_encoder else Tuning()
+    model.tuning = STARTING_GUIDANCE if preset.guided else Tuning()
     model.language = options.language or _language_of(train_path) or model.language
 
     words = sum(len(tree.heads) for tree in train)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from hbparse.model.architecture import Architecture
 
-_SIBLING_SIZE = 32
 _LARGE_TREEBANK_WORDS = 200_000
 
 
@@ -19,6 +18,7 @@ class Preset:
     word_dropout: float
     min_word_count: int
     sibling_size: int = 0
+    guided: bool = False  # gains 0.1 to 0.3 LAS for about a fifth more parsing time
 
     def epochs_for(self, words: int) -> int:
         """A smaller treebank needs more passes, though fewer updates in all."""
@@ -55,7 +55,8 @@ PRESETS = {
         dropout=0.25,
         word_dropout=0.1,
         min_word_count=2,
-        sibling_size=_SIBLING_SIZE,
+        sibling_size=32,
+        guided=True,
     ),
     "fast": Preset(
         Architecture(
@@ -82,7 +83,7 @@ PRESETS = {
         dropout=0.15,
         word_dropout=0.1,
         min_word_count=2,
-        sibling_size=_SIBLING_SIZE // 2,
+        sibling_size=16,
     ),
     "paper": Preset(
         Architecture(

@@ -57,7 +57,7 @@ def train_model(
         summary = f"loss {loss:.3f}  dev {_scores(trial)}  ({speed:.0f} words/s)"
         log.info("epoch %d/%d  %s%s", epoch, record["epochs"], summary, "  best" * improved)
     assert best is not None
-    best = tuned(best, held_out)
+    best = tuned(best, held_out, preset.guided)
     best.provenance = best.provenance | {key: record[key] for key in ("epochs", "epochs_done")}
     if files:
         files.finish(best)

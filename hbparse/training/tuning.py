@@ -21,11 +21,12 @@ STARTING_GUIDANCE = Tuning(arc_guidance=0.5, label_guidance=0.5)
 _GRIDS = {
     "arc_guidance": (0.0, 0.25, 0.5, 1.0, 2.0),
     "label_guidance": (0.0, 0.25, 0.5, 1.0),
+    "length_penalty": (0.0, 0.25, 0.5, 0.75, 1.0),
     "sibling_weight": (0.5, 1.0),
 }
 
 
-def tuned(model: Model, dev: Sequence[GoldTree]) -> Model:
+def tuned(model: Model, dev: Sequence[GoldTree], guided: bool) -> Model:
     size = model.architecture
     decoder = Decoder(replace(model))  # it reads `tuning` anew on each call
 
@@ -42,10 +43,12 @@ def tuned(model: Model, dev: Sequence[GoldTree]) -> Model:
         tried = ", ".join(f"{value:g}: {score:.2f}" for value, score in las.items())
         log.info("%s %g (dev LAS by value: %s)", name.replace("_", " "), best, tried)
 
-    scored = [Options(scores=True)]
-    if size.has_encoder:
+    if guided:
         choose("arc_guidance", Options())
         choose("label_guidance", Options())
+    scored = [Options(scores=True)]
+    if size.has_encoder:
+        choose("length_penalty", Options(decoder="mst"))
         scored.append(Options(decoder="mst", scores=True))
     if size.sibling_size:
         choose("sibling_weight", Options(decoder="hill-climb"))

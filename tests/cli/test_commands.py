@@ -141,13 +141,13 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "numba", "dynet"} & set(modules)
 
 
-def test_the_first_run_compiles_for_all_later_ones(fast_model, paper_model, tmp_path, monkeypatch):
+def test_the_first_run_compiles_for_all_later_ones(paper_model, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     run("parse", TEST, "-m", paper_model, "--decoder", "greedy")
     code = f"""
 import conllu, hbparse, hbparse.jit
 sentences = conllu.parse(open({str(TEST)!r}).read())
-parser = hbparse.load({str(fast_model)!r})
+parser = hbparse.load()
 for decoder in {DECODERS}:
     for flag in False, True:
         list(parser.parse(sentences, decoder, scores=flag, keep_heads=flag))

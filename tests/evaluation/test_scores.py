@@ -6,7 +6,7 @@ from hbparse import HbparseError
 from hbparse.decoding.confidence import arc_probabilities, fit_calibration
 from hbparse.evaluation.calibration import calibration
 from hbparse.evaluation.compare import nonprojective_arcs
-from hbparse.evaluation.cutoff import JudgedLeaf, choose_threshold
+from hbparse.evaluation.cutoff import JudgedLeaf, JudgedSearch, choose_threshold
 from hbparse.evaluation.significance import paired_interval
 
 from support import conll, official_scores, row
@@ -89,8 +89,8 @@ def test_calibration_mends_overconfidence():
 
 
 def test_the_threshold_stays_above_a_tempting_wrong_parse():
-    tempting = [JudgedLeaf(0.8, -2.0, 3, 5, 10), JudgedLeaf(0.1, -1.0, 5, 5, 20)]
-    easy = [JudgedLeaf(0.9, -0.1, 5, 5, 10), JudgedLeaf(0.1, -3.0, 1, 5, 20)]
+    tempting = JudgedSearch([JudgedLeaf(0.8, -2.0, 3, 5, 10), JudgedLeaf(0.1, -1.0, 5, 5, 15)], 20)
+    easy = JudgedSearch([JudgedLeaf(0.9, -0.1, 5, 5, 10)], 20)
     assert choose_threshold([tempting, easy]) == (0.81, 0.75, 0)
 
 

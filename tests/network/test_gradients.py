@@ -34,7 +34,7 @@ def losses(model, batch):
 def test_every_parameter_gets_a_gradient(preset):
     model, trees, examples, chosen = setting(preset)
     network, _keep_alive, parts = losses(model, examples.minibatch(chosen))
-    cutoff = cutoff_loss(network, cutoff_examples(Decoder(model), trees[:3]))
+    cutoff = cutoff_loss(network, cutoff_examples(Decoder(model), trees[:3]), scale=0.1)
     dy.esum([*parts.values(), cutoff]).backward()
     assert set(network.parameters) == set(model.shapes())
     assert [name for name, p in network.parameters.items() if not p.grad_as_array().any()] == []

@@ -111,13 +111,18 @@ def test_the_first_restart_is_at_the_closest_call(network, heuristic):
     assert network.scored[len(greedy)] == min(calls)[1]
 
 
-def test_the_cutoff_returns_the_first_leaf_that_it_accepts(network):
+def test_the_cutoff_sees_each_new_best_leaf_and_can_stop_at_any(network):
     asked = []
-    network.verdict = lambda history: asked.append(history) or (5.0 if len(asked) == 3 else -5.0)
-    assert search(network, "backtrack", 6, 8, cutoff_threshold=0.5).histories == asked[2:]
-    network.verdict = lambda history: -5.0
-    refusing = search(network, "backtrack", 6, 8, cutoff_threshold=0.5)
-    assert refusing == search(network, "backtrack", 6, 8)
+    network.verdict = lambda history: asked.append(history) or -5.0
+    full = search(network, "backtrack", 6, 8)
+    assert search(network, "backtrack", 6, 8, cutoff_threshold=0.5) == full
+    scores = [network.rescore(6, history)[0] for history in asked]
+    assert (scores, asked[-1:]) == (sorted(scores), full.histories)
+    for accepted in asked:
+        network.verdict = lambda history, accepted=accepted: 5.0 if history == accepted else -5.0
+        stopped = search(network, "backtrack", 6, 8, cutoff_threshold=0.5)
+        assert stopped.histories == [accepted]
+        assert accepted != asked[0] or stopped.predictions < full.predictions
 
 
 def test_prune_and_margin_narrow_the_search(network):
