@@ -20,6 +20,7 @@ from hbparse.search.backtrack import backtrack
 from hbparse.search.scorer import Judge, Request
 
 _LAS_TO_SPARE = 0.05
+_SHARE_TO_REACH = 0.75  # of plain backtracking's predictions
 _THRESHOLDS = (*(n / 100 for n in range(50, 100)), 0.995, 0.999, 1.0)
 
 
@@ -84,7 +85,10 @@ def _watch(
 
 
 def choose_threshold(searches: list[JudgedSearch]) -> ThresholdChoice:
-    """The lowest threshold from which on the cutoff costs next to no LAS."""
+    """Lower the threshold until it saves enough, or until it would cost too much LAS.
+
+    Dev LAS alone is too noisy a guide: gains and losses cancel far below a safe threshold.
+    """
     words = sum(search.leaves[0].words for search in searches)
     right_in_full, predictions_in_full = _replay(searches, math.inf)
     choices: list[ThresholdChoice] = []
@@ -94,6 +98,8 @@ def choose_threshold(searches: list[JudgedSearch]) -> ThresholdChoice:
         if choices and change < -_LAS_TO_SPARE:
             break
         choices.append(ThresholdChoice(threshold, predictions / predictions_in_full, change))
+        if choices[-1].share_of_predictions <= _SHARE_TO_REACH:
+            break
     return choices[-1]
 
 

@@ -91,7 +91,8 @@ def test_calibration_mends_overconfidence():
 def test_the_threshold_stays_above_a_tempting_wrong_parse():
     tempting = JudgedSearch([JudgedLeaf(0.8, -2.0, 3, 5, 10), JudgedLeaf(0.1, -1.0, 5, 5, 15)], 20)
     easy = JudgedSearch([JudgedLeaf(0.9, -0.1, 5, 5, 10)], 20)
-    assert choose_threshold([tempting, easy]) == (0.81, 0.75, 0)
+    assert choose_threshold([tempting, tempting, tempting, easy]) == (0.81, 0.875, 0)
+    assert choose_threshold([easy]) == (0.9, 0.5, 0)
 
 
 def test_only_the_arc_over_a_stranger_is_nonprojective():

@@ -43,7 +43,7 @@ def test_every_parameter_gets_a_gradient(preset):
 @each_preset
 def test_gradients_match_finite_differences(preset):
     model, _, examples, chosen = setting(preset)
-    batch, step = examples.minibatch(chosen[2:4]), 1e-2
+    batch, step = examples.minibatch(chosen[2:4]), 2e-3
     for task in losses(model, batch)[2]:
         network, _keep_alive, parts = losses(model, batch)
         parts[task].backward()
