@@ -42,7 +42,7 @@ treebanks:
 	done
 
 # Retrains the bundled model, and replaces it only when training has ended.
-english: $(WORK)/bert-base-uncased-256.vec | $(EWT)-train.conllu
+english: $(WORK)/bert-base-uncased-256.vec | $(VENV)/.installed $(EWT)-train.conllu
 	$(TRAIN_ENGLISH) --embeddings $< -o $(WORK)/english.model
 	cp $(WORK)/english.model hbparse/bundled/english.model
 
@@ -56,7 +56,7 @@ $(PAPER_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
 	mkdir -p $(@D)
 	$(TRAIN_ENGLISH) --preset paper -o $@
 
-$(FAST_MODEL): | $(EWT)-train.conllu
+$(FAST_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
 	$(MAKE) $(WORK)/bert-base-uncased-128.vec
 	$(TRAIN_ENGLISH) --preset fast --embeddings $(WORK)/bert-base-uncased-128.vec -o $@
 
