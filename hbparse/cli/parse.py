@@ -72,7 +72,7 @@ def parse(
 
     loaded = load_model(model_path(model))
     sentences = read_input(source, kind, encoding, loaded.language, options.skip_invalid)
-    batches = chunks(sentences, batch_size, ramp=not os.path.isfile(source))
+    batches = chunks(sentences, batch_size, ramp=jobs > 1 or not os.path.isfile(source))
     gc.freeze()  # or every collection would walk Numba's many objects again
     gc.enable()
     with write_whole(output) as stream:
