@@ -1,5 +1,7 @@
 """The `hbparse` command: its subcommands, and how it reports and ends."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -41,6 +43,7 @@ cli.add_command(evaluate, "eval")
 def main() -> NoReturn:
     # Parsing calls no BLAS, so NumPy's idle threads would only compete with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # collecting Numba's objects on the way out only delays the exit
     logging.basicConfig(format="%(message)s")
     logging.getLogger("hbparse").setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
