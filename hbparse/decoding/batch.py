@@ -30,6 +30,10 @@ class Batch:
     def arcs(self) -> ArcScores:
         return ArcScores(self.reading, self.tokens, len(self.model.inventory.labels))
 
+    def is_fully_searchable(self, sentence: int) -> bool:
+        """Kept arcs hide some derivations with SWAP (`transitions.constraints`), voiding proofs."""
+        return not (self.kept and self.model.inventory.swap) or self.kept[sentence].is_empty
+
     def label_names(self, labels: Ints) -> list[str]:
         return list(map(self.model.inventory.labels.__getitem__, labels.tolist()))
 

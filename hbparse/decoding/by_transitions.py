@@ -44,8 +44,7 @@ def decode_by_transitions(batch: Batch, options: Options) -> list[Parse]:
 
     def task(tree: SearchTree) -> Generator[Request, Any, Parse]:
         leaves, proven = yield from search(tree, settings)
-        if batch.kept and batch.model.inventory.swap:
-            proven &= batch.kept[tree.sentence].is_empty  # see transitions.constraints
+        proven &= batch.is_fully_searchable(tree.sentence)
         trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
         return Parse(trees, tree.predictions, proven)
 

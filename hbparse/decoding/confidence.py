@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
+from hbparse.engine.activations import sigmoid
 from hbparse.jit import compiled
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, is_left_arc
 from hbparse.transitions.states import stack_word
@@ -23,11 +24,6 @@ def log_odds(probabilities: Floats) -> Floats:
     clipped = np.clip(probabilities, 0, 1)
     odds: Floats = np.log(clipped + _FLOOR) - np.log(1 - clipped + _FLOOR)
     return odds
-
-
-def sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
-    return probabilities
 
 
 def arc_probabilities(evidence: Floats, weights: list[float] | None) -> Floats:

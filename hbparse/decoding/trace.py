@@ -28,6 +28,8 @@ def search_picture(decoder: Decoder, sentence: Sentence, options: Options) -> st
         )
     decoder.check(options)
     search, model = SEARCHES[options.decoder][0], decoder.model
+    kept = decoder.admit(sentence, options)
+    batch = decoder.batch([sentence], [kept] if kept else [], options)
 
     def task(tree: SearchTree) -> Generator[Request, Any, str]:
         leaves, proven = yield from search(tree, search_settings(model, options))
@@ -45,15 +47,12 @@ def search_picture(decoder: Decoder, sentence: Sentence, options: Options) -> st
         ]
         width = "" if options.decoder == "greedy" else f", b = {options.width}"
         title = f"{options.decoder}{width}: {tree.predictions} predictions"
-        title += ", proven optimal" * proven
+        title += ", proven optimal" * (proven and batch.is_fully_searchable(0))
         return draw_search_tree(
             nodes, index[leaves[0].node], title, " ".join(sentence.column(FORM))
         )
 
-    kept = decoder.admit(sentence, options)
-    [picture] = run_searches(
-        decoder.batch([sentence], [kept] if kept else [], options), options, task
-    )
+    [picture] = run_searches(batch, options, task)
     if picture is None:
         raise sentence.error(TOO_MANY_STATES)
     return picture

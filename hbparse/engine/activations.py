@@ -29,6 +29,11 @@ def _tanh_in_place(values: Floats) -> None:
         values[i] = _tanh(values[i])
 
 
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probabilities
+
+
 def tanh(values: Floats) -> Floats:
     """In place, as is `relu`."""
     _tanh_in_place(values.ravel())

@@ -8,6 +8,7 @@ import numpy as np
 from hbparse import limits
 from hbparse.arrays import Ints
 from hbparse.engine import nodes as kernels
+from hbparse.engine.activations import sigmoid
 from hbparse.engine.forest import Forest, SearchTree
 from hbparse.search.scorer import Descend, Expand, Request
 
@@ -94,9 +95,7 @@ class Scheduler(Generic[Result]):
         logits = forest.reading.cutoff_logits(
             forest.states, np.array(leaves), forest.nodes["score"]
         )
-        for root, probability in zip(
-            roots, (0.5 + 0.5 * np.tanh(logits / 2)).tolist(), strict=True
-        ):
+        for root, probability in zip(roots, sigmoid(logits).tolist(), strict=True):
             self._resume(root, probability)
 
     def _resume(self, root: int, reply: Any) -> None:

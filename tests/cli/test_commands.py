@@ -129,6 +129,14 @@ def test_the_search_tree_has_a_circle_a_prediction(fast_model, decoder):
     assert f"{decoder}, b = 8: {len(circles)} predictions" in picture
 
 
+def test_kept_arcs_with_swap_void_the_proof_in_the_picture_too(fast_model):
+    given = conll(("The", "_", 2), ("dog",), ("slept",))
+    for command, claim in [(["search-tree"], "proven optimal"), (["parse", "--scores"], "= yes")]:
+        flags = [*command, "-m", fast_model, "-b", 500]
+        assert claim in run(*flags, stdin=given)[0]
+        assert claim not in run(*flags, "--keep-heads", stdin=given)[0]
+
+
 def test_show_picks_its_format_from_the_file_name(tmp_path):
     run("show", TEST, "-o", tmp_path / "trees.html")
     assert (tmp_path / "trees.html").read_text().count("<svg") == 10
