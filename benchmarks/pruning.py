@@ -7,14 +7,14 @@ import click
 import numpy as np
 
 from hbparse.cli.tables import table
-from hbparse.corpus.treebank import read_treebank
+from hbparse.conll.treebank import read_treebank
 from hbparse.decoding.by_graph import GraphDecoder
-from hbparse.decoding.decoder import Decoder
 from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import gold_batches, run_trial
 from hbparse.graph.eisner import eisner
 from hbparse.graph.pruning import pruned
 from hbparse.model.file import load_model, model_path
+from hbparse.pipeline.pipeline import Decoder
 
 
 @click.command()

@@ -5,7 +5,7 @@ Usage: python benchmarks/raw_text.py TREEBANK.conllu > TEXT.txt
 
 import sys
 
-from hbparse.corpus.conll import read_conll
+from hbparse.conll.reader import read_conll
 
 
 def paragraphs(path: str) -> list[str]:

@@ -20,13 +20,13 @@ import ufal.udpipe
 from spacy.tokens import Doc
 
 from hbparse.cli.tables import table
-from hbparse.corpus.sentence import FORM, UPOS
-from hbparse.corpus.treebank import GoldTree, read_treebank
-from hbparse.decoding.decoder import Decoder
+from hbparse.conll.sentence import FORM, UPOS
+from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.decoding.options import Options
 from hbparse.evaluation.plot import new_figure, save_figure
 from hbparse.evaluation.trials import mark_arcs, run_trial
 from hbparse.model.file import load_model, model_path
+from hbparse.pipeline.pipeline import Decoder
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from hbparse.errors import HbparseError
 
 if TYPE_CHECKING:
-    from hbparse.evaluation.evaluate import evaluate
+    from hbparse.api.evaluation import evaluate
+    from hbparse.api.parsed import ParsedSentence
+    from hbparse.api.parser import Parser, load, parse
+    from hbparse.api.training import train, train_cutoff
     from hbparse.evaluation.scores import Scores
-    from hbparse.parsed import ParsedSentence
-    from hbparse.parser import Parser, load, parse
-    from hbparse.trainers import train, train_cutoff
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,14 +30,14 @@ __all__ = [
 
 # Imported on first use, so that `hbparse --help` does not wait for NumPy and Numba.
 _HOMES = {
-    "ParsedSentence": "parsed",
-    "Parser": "parser",
+    "ParsedSentence": "api.parsed",
+    "Parser": "api.parser",
     "Scores": "evaluation.scores",
-    "evaluate": "evaluation.evaluate",
-    "load": "parser",
-    "parse": "parser",
-    "train": "trainers",
-    "train_cutoff": "trainers",
+    "evaluate": "api.evaluation",
+    "load": "api.parser",
+    "parse": "api.parser",
+    "train": "api.training",
+    "train_cutoff": "api.training",
 }
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import conllu
 import numpy as np
 
-from hbparse.corpus.conll import parse_block
-from hbparse.corpus.treebank import read_treebank
-from hbparse.corpus.vectors import Vectors
+from hbparse.conll.reader import parse_block
+from hbparse.conll.treebank import read_treebank
 from hbparse.model.architecture import Architecture
+from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Tuning
-from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights
+from hbparse.model.vectors import Vectors
 
 ROOT = Path(__file__).parents[1]
 TRAIN, DEV, TEST = (ROOT / "data" / f"sample-{part}.conllu" for part in ("train", "dev", "test"))

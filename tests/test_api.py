@@ -42,7 +42,7 @@ def test_the_bundled_model_parses_text():
 def test_parsing_does_not_import_dynet(fast_model):
     code = "import hbparse, sys; list(hbparse.parse([['a']], sys.argv[1])); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, fast_model], text=True).split()
-    assert "hbparse.parser" in modules
+    assert "hbparse.api.parser" in modules
     assert "dynet" not in modules
 
 

@@ -8,7 +8,7 @@ from toy import Configuration
 
 from hbparse import HbparseError
 from hbparse.cli.main import cli
-from hbparse.corpus.treebank import read_treebank
+from hbparse.conll.treebank import read_treebank
 from hbparse.transitions.oracle import oracle
 
 from support import official, official_scores, run, unpredicted

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hbparse.engine.forest import Forest
-from hbparse.engine.scheduler import Scheduler
+from hbparse.decoding.forest import Forest
+from hbparse.decoding.scheduler import Scheduler
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, SWAP, Inventory
 
 

@@ -39,11 +39,11 @@ def compare(
     encoding: str,
 ) -> None:
     """Compare the decoders' accuracy and cost on a treebank."""
-    from hbparse.corpus.treebank import read_treebank
-    from hbparse.decoding.decoder import Decoder
+    from hbparse.conll.treebank import read_treebank
     from hbparse.evaluation.compare import compare_decoders
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
     from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.pipeline import Decoder
 
     if plot:
         check_writable(plot)

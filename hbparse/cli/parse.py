@@ -10,9 +10,9 @@ import click
 
 from hbparse import limits
 from hbparse.cli import flags
-from hbparse.decoding.chunks import BATCH_LINES, chunks
 from hbparse.decoding.options import Options
 from hbparse.files import check_writable, write_whole
+from hbparse.pipeline.chunks import BATCH_LINES, chunks
 
 
 @click.command()
@@ -66,9 +66,9 @@ def parse(
         check_writable(stats, spare=[model, source, output])
 
     gc.disable()  # imports make many objects and no garbage
-    from hbparse.corpus.plain import read_input
-    from hbparse.decoding.stream import parse_stream
     from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.stream import parse_stream
+    from hbparse.text.plain import read_input
 
     loaded = load_model(model_path(model))
     sentences = read_input(source, kind, encoding, loaded.language, options.skip_invalid)

@@ -29,10 +29,10 @@ def search_tree(
     **settings: Any,
 ) -> None:
     """Draw the states that a decoder explores for one sentence, as SVG."""
-    from hbparse.corpus.plain import read_input
-    from hbparse.decoding.decoder import Decoder
-    from hbparse.decoding.trace import search_picture
+    from hbparse.drawing.trace import search_picture
     from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.pipeline import Decoder
+    from hbparse.text.plain import read_input
 
     options = Options(**settings)
     check_writable(output, spare=[model, source])

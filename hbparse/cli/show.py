@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import click
 
 from hbparse.cli import flags
-from hbparse.corpus.conll import read_conll
-from hbparse.corpus.sentence import FORM, Sentence
+from hbparse.conll.reader import read_conll
+from hbparse.conll.sentence import FORM, Sentence
 from hbparse.drawing.diagram import DOUBT, Diagram, diagram_of
 from hbparse.files import check_writable, write_whole
 

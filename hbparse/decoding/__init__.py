@@ -1,1 +1,1 @@
-"""From sentences to trees: joins the engine to the transition and graph decoders."""
+"""From a network's scores to trees, for a batch of sentences."""

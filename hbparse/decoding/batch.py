@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from hbparse.arrays import Ints
-from hbparse.corpus.sentence import Sentence
+from hbparse.backends.interface import Backend
+from hbparse.conll.sentence import Sentence
+from hbparse.decoding.arcs import ArcScores
 from hbparse.decoding.kept import KeptArcs
-from hbparse.engine.arcs import ArcScores
-from hbparse.engine.interface import Backend
 from hbparse.model.model import Model
 
 

@@ -19,7 +19,7 @@ from hbparse.graph.matrix_tree import marginals
 from hbparse.graph.mst import mst
 from hbparse.graph.pruning import pruned
 from hbparse.graph.siblings import HEAD
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 from hbparse.transitions.constraints import FREE
 
 _PROJECTIVE = ("eisner", "eisner2")

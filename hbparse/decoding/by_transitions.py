@@ -11,12 +11,12 @@ from hbparse import limits
 from hbparse.arrays import Floats, Ints
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.confidence import log_odds, transition_clues
+from hbparse.decoding.forest import Adjustment, Forest, SearchTree
+from hbparse.decoding.guidance import Guidance
 from hbparse.decoding.kept import KeptArcsFilter
 from hbparse.decoding.options import Options
 from hbparse.decoding.parse import Parse, Tree
-from hbparse.engine.forest import Adjustment, Forest, SearchTree
-from hbparse.engine.guidance import Guidance
-from hbparse.engine.scheduler import Result, Scheduler, Task, starting_capacity
+from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacity
 from hbparse.model.model import Model
 from hbparse.search.backtrack import backtrack
 from hbparse.search.beam import beam, dynamic_beam

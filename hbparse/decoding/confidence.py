@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.engine.activations import sigmoid
-from hbparse.jit import compiled
+from hbparse.kernels.activations import sigmoid
+from hbparse.kernels.jit import compiled
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, is_left_arc
 from hbparse.transitions.states import stack_word
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records, as_int
-from hbparse.corpus.sentence import DEPREL, Sentence
-from hbparse.corpus.treebank import require_no_cycle
-from hbparse.jit import compiled
+from hbparse.conll.sentence import DEPREL, Sentence
+from hbparse.conll.treebank import require_no_cycle
+from hbparse.kernels.jit import compiled
 from hbparse.transitions.actions import (
     FIRST_ARC,
     ROOT_MOVE,

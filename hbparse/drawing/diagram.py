@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from hbparse.corpus.sentence import ARC_PROBABILITY, DEPREL, FORM, MISC, UPOS, Sentence, is_blank
+from hbparse.conll.sentence import ARC_PROBABILITY, DEPREL, FORM, MISC, UPOS, Sentence, is_blank
 from hbparse.evaluation.scores import base_label
 
 DOUBT = 0.7  # an arc less probable than this is marked

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate, takewhile
 from typing import Any
 
-from hbparse.corpus.sentence import BLANK, DEPREL, DEPS, FORM, ID, Sentence
-from hbparse.corpus.treebank import gold_heads, require_no_cycle
+from hbparse.conll.sentence import BLANK, DEPREL, DEPS, FORM, ID, Sentence
+from hbparse.conll.treebank import gold_heads, require_no_cycle
 from hbparse.errors import HbparseError, error_at
 from hbparse.evaluation.scores import Scores
 

@@ -8,14 +8,14 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Ints
-from hbparse.corpus.treebank import GoldTree
-from hbparse.decoding.decoder import Decoder
+from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.options import DECODERS, GRAPH_DECODERS, Options
 from hbparse.errors import HbparseError
 from hbparse.evaluation.calibration import Calibration, calibration
 from hbparse.evaluation.cutoff import CutoffAccuracy, cutoff_accuracy
 from hbparse.evaluation.significance import paired_interval
 from hbparse.evaluation.trials import Trial, run_trial
+from hbparse.pipeline.pipeline import Decoder
 
 _WARM_UP_SENTENCES = 20
 _LIMITED_LABELS = ("nsubj", "obj")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from hbparse.corpus.sentence import DEPREL, FORM, UPOS, XPOS, Sentence, Word, is_blank
-from hbparse.corpus.treebank import gold_heads
+from hbparse.conll.sentence import DEPREL, FORM, UPOS, XPOS, Sentence, Word, is_blank
+from hbparse.conll.treebank import gold_heads
 
 # Universal Dependencies', the Chinese Treebank's, and the five Penn tags that papers leave out.
 _PUNCTUATION_TAGS = {"PUNCT", "PU", "``", "''", ":", ",", "."}

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hbparse.arrays import Ints
-from hbparse.corpus.sentence import UPOS
-from hbparse.corpus.treebank import GoldTree
+from hbparse.conll.sentence import UPOS
+from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.batch import Batch
-from hbparse.decoding.chunks import chunks
-from hbparse.decoding.decoder import Decoder
 from hbparse.decoding.options import Options
 from hbparse.decoding.parse import Parse
 from hbparse.evaluation.scores import base_label
+from hbparse.pipeline.chunks import chunks
+from hbparse.pipeline.pipeline import Decoder
 
 
 @dataclass

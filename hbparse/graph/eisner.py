@@ -11,7 +11,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints, as_int
 from hbparse.graph.siblings import NONE, sibling_score
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 COMPLETE, INCOMPLETE, BETWEEN = range(3)
 _FIRST_ORDER = np.empty((0, 0, 0), np.float32)

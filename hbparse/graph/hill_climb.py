@@ -7,7 +7,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints, as_int
 from hbparse.graph.siblings import NONE, adjacent_siblings, sibling_score
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 _SMALLEST_GAIN = 1e-6  # so that rounding cannot keep the climb going
 

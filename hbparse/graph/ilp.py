@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.conll.cycles import cycles
 from hbparse.errors import missing_extra
-from hbparse.graph.cycles import cycles
 from hbparse.graph.mst import mst
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from hbparse.arrays import Floats
 from hbparse.graph.eisner import BETWEEN, COMPLETE, INCOMPLETE
 from hbparse.graph.logspace import log_add, share
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 
 def projective_marginals(scores: Floats) -> tuple[Floats, float]:

@@ -2,7 +2,7 @@
 
 import math
 
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 _NEGLIGIBLE = -37.0  # a ratio too small to change a float64
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints
 from hbparse.graph.logspace import log_add, share
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 
 def marginals(scores: Floats) -> tuple[Floats, float]:

@@ -7,7 +7,7 @@ giving those arcs an unpayable cost, so one run finds the best tree with the few
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 _UNSEEN, _ON_PATH, _DONE = range(3)
 

@@ -6,7 +6,7 @@ to h, `factors[NO_SIBLING, h]` stands in for s. ROOT's only child scores nothing
 """
 
 from hbparse.arrays import Floats, Ints
-from hbparse.jit import compiled, inner_sum
+from hbparse.kernels.jit import compiled, inner_sum
 
 HEAD, SIBLING, NO_SIBLING, DEPENDENT = range(4)
 NONE = -1

@@ -14,13 +14,13 @@ import safetensors
 import safetensors.numpy
 
 from hbparse.arrays import Floats
-from hbparse.corpus.lexicon import Lexicon
-from hbparse.corpus.sentence import TAG_COLUMNS
-from hbparse.corpus.vectors import Vectors
+from hbparse.conll.sentence import TAG_COLUMNS
 from hbparse.errors import HbparseError
 from hbparse.files import STANDARD_STREAM, StrPath, check_writable, is_gzip, write_whole
 from hbparse.model.architecture import Architecture
+from hbparse.model.lexicon import Lexicon
 from hbparse.model.model import Model, Tuning
+from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
 
 FORMAT_VERSION = 1

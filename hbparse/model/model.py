@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from hbparse.arrays import Floats
-from hbparse.corpus.lexicon import RESERVED_IDS, Lexicon
 from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES, Architecture
+from hbparse.model.lexicon import RESERVED_IDS, Lexicon
 from hbparse.transitions.actions import Inventory
 
 Shapes = dict[str, tuple[int, ...]]

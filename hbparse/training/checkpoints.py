@@ -8,8 +8,8 @@ from pathlib import Path
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.model.file import load_model, save_model
+from hbparse.model.initial import without_cutoff
 from hbparse.model.model import Model
-from hbparse.training.initial import without_cutoff
 from hbparse.training.options import TrainingOptions
 
 log = logging.getLogger(__name__)

@@ -8,16 +8,16 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Floats
-from hbparse.corpus.treebank import GoldTree
-from hbparse.decoding.decoder import Decoder
+from hbparse.backends.dynet.layers import Layers, constant, pick
+from hbparse.backends.dynet.runtime import Expression, dy
+from hbparse.conll.treebank import GoldTree
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches
 from hbparse.files import StrPath
 from hbparse.model.file import as_stored, check_model_path, load_model, save_model
+from hbparse.model.initial import with_all_weights, without_cutoff
 from hbparse.model.model import Model
-from hbparse.network.layers import Layers, constant, pick
-from hbparse.network.runtime import Expression, dy
+from hbparse.pipeline.pipeline import Decoder
 from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
-from hbparse.training.initial import with_all_weights, without_cutoff
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, seeded
 from hbparse.training.options import CutoffOptions

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.corpus.treebank import GoldTree
+from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_transitions import run_searches
-from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.forest import SearchTree
 from hbparse.decoding.options import Options
-from hbparse.engine.forest import SearchTree
 from hbparse.errors import HbparseError
 from hbparse.evaluation.trials import gold_batches, mark_arcs
+from hbparse.pipeline.pipeline import Decoder
 from hbparse.search.scorer import Descend, Request
 from hbparse.transitions.oracle import oracle
 

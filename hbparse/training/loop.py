@@ -3,9 +3,9 @@
 from tqdm import tqdm
 
 from hbparse.arrays import Floats
+from hbparse.backends.dynet.network import Network
+from hbparse.backends.dynet.runtime import dy
 from hbparse.model.model import Model
-from hbparse.network.network import Network
-from hbparse.network.runtime import dy
 from hbparse.training.losses import Objective
 from hbparse.training.minibatch import Examples
 from hbparse.training.optimiser import Optimiser, seeded

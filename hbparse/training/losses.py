@@ -3,10 +3,10 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.jit import compiled
-from hbparse.network.layers import as_rows, by_level, constant, pick
-from hbparse.network.network import Network
-from hbparse.network.runtime import Expression, dy
+from hbparse.backends.dynet.layers import as_rows, by_level, constant, pick
+from hbparse.backends.dynet.network import Network
+from hbparse.backends.dynet.runtime import Expression, dy
+from hbparse.kernels.jit import compiled
 from hbparse.training.minibatch import Minibatch
 from hbparse.training.siblings import sibling_loss
 from hbparse.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.corpus.lexicon import RESERVED_IDS, UNKNOWN, Tokens, word_traits
-from hbparse.corpus.sentence import UPOS
-from hbparse.corpus.treebank import GoldTree
-from hbparse.jit import compiled
+from hbparse.conll.sentence import UPOS
+from hbparse.conll.treebank import GoldTree
+from hbparse.kernels.jit import compiled
+from hbparse.model.lexicon import RESERVED_IDS, UNKNOWN, Tokens, word_traits
 from hbparse.model.model import Model
 from hbparse.transitions.actions import START
 from hbparse.transitions.oracle import oracle

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hbparse.corpus.sentence import TAG_COLUMNS
+from hbparse.conll.sentence import TAG_COLUMNS
 from hbparse.decoding.options import require_choice, require_count
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath

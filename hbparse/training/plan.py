@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse import limits
-from hbparse.corpus.lexicon import normalised
-from hbparse.corpus.sentence import DEPREL, FORM, HEAD, UPOS
-from hbparse.corpus.treebank import GoldTree, read_treebank
-from hbparse.corpus.vectors import Vectors, read_vectors
+from hbparse.conll.sentence import DEPREL, FORM, HEAD, UPOS
+from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 from hbparse.model.file import load_model
+from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
+from hbparse.model.lexicon import normalised
 from hbparse.model.model import Model, Tuning
-from hbparse.training.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
+from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.options import TrainingOptions
 from hbparse.training.presets import PRESETS
 from hbparse.training.tuning import STARTING_GUIDANCE

@@ -4,13 +4,13 @@ import logging
 import time
 from dataclasses import replace
 
-from hbparse.decoding.decoder import Decoder
 from hbparse.decoding.options import Options
 from hbparse.errors import HbparseError
 from hbparse.evaluation.trials import Trial, run_trial
 from hbparse.files import StrPath
 from hbparse.model.file import as_stored, check_model_path
 from hbparse.model.model import Model
+from hbparse.pipeline.pipeline import Decoder
 from hbparse.training.checkpoints import RunFiles
 from hbparse.training.loop import Trainer
 from hbparse.training.minibatch import Examples

@@ -7,10 +7,10 @@ is the very choice that hill-climbing makes when it parses.
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.backends.dynet.layers import constant, pick
+from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.graph.siblings import adjacent_siblings
-from hbparse.jit import compiled
-from hbparse.network.layers import constant, pick
-from hbparse.network.runtime import Expression, dy
+from hbparse.kernels.jit import compiled
 from hbparse.training.minibatch import Minibatch
 
 _CANDIDATES = 4

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from hbparse.corpus.treebank import GoldTree
+from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.confidence import fit_calibration
-from hbparse.decoding.decoder import Decoder, decoder_family
 from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.model import Model, Tuning
+from hbparse.pipeline.pipeline import Decoder, decoder_family
 
 log = logging.getLogger(__name__)
 

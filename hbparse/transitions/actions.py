@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hbparse.arrays import Ints
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 
 # START leads to a sentence's first state and is never scored. Each label then has two
 # actions, LEFT-ARC and RIGHT-ARC, so new labels can be appended without renumbering.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Ints
-from hbparse.jit import compiled
+from hbparse.kernels.jit import compiled
 from hbparse.transitions.actions import (
     LEFT_MOVE,
     RIGHT_MOVE,

@@ -9,7 +9,7 @@ that it builds, and a SWAP's row is also the buffer cell that it makes.
 import numpy as np
 
 from hbparse.arrays import Ints, Records, as_int
-from hbparse.jit import compiled, inner_loop
+from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
     LEFT_MOVE,
     RIGHT_MOVE,

@@ -153,13 +153,13 @@ def test_the_first_run_compiles_for_all_later_ones(paper_model, tmp_path, monkey
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     run("parse", TEST, "-m", paper_model, "--decoder", "greedy")
     code = f"""
-import conllu, hbparse, hbparse.jit
+import conllu, hbparse, hbparse.kernels.jit
 sentences = conllu.parse(open({str(TEST)!r}).read())
 parser = hbparse.load()
 for decoder in {DECODERS}:
     for flag in False, True:
         list(parser.parse(sentences, decoder, scores=flag, keep_heads=flag))
-print(hbparse.jit.had_to_compile())
+print(hbparse.kernels.jit.had_to_compile())
 """
     assert os.listdir(tmp_path)
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -7,11 +7,11 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.corpus.treebank import read_treebank
-from hbparse.decoding.decoder import Decoder
+from hbparse.conll.treebank import read_treebank
 from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model
+from hbparse.pipeline.pipeline import Decoder
 from hbparse.training.loop import Trainer
 from hbparse.training.losses import Objective
 

@@ -3,8 +3,8 @@ import random
 import pytest
 from toy import ToyNetwork, inventory
 
+from hbparse.conll.cycles import cycles
 from hbparse.decoding.kept import KeptArcs, KeptArcsFilter, is_reachable
-from hbparse.graph.cycles import cycles
 from hbparse.search.backtrack import backtrack
 from hbparse.search.greedy import greedy
 from hbparse.search.scorer import Settings

@@ -1,0 +1,1 @@
+"""The public names. docs/api.md describes them."""

@@ -1,0 +1,142 @@
+"""The public face of a trained model."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from hbparse.api.parsed import ParsedSentence, parsed_sentence
+from hbparse.conll.sentence import Sentence
+from hbparse.conll.tokenlist import SentenceLike, to_sentence
+from hbparse.decoding.options import Options
+from hbparse.errors import HbparseError
+from hbparse.files import StrPath
+from hbparse.model.file import load_model, model_path, save_model
+from hbparse.model.model import Model
+from hbparse.model.summary import summary
+from hbparse.pipeline.annotate import annotated
+from hbparse.pipeline.chunks import chunks
+from hbparse.pipeline.pipeline import Decoder
+from hbparse.text.plain import read_text_string
+
+_Identity = tuple[str, int, int]  # a file's path, size and time of change
+
+
+class Parser:
+    """Get one from `hbparse.load` or `hbparse.train`; the constructor is private."""
+
+    def __init__(self, model: Model, origin: _Identity | None = None) -> None:
+        self._decoder, self._origin = Decoder(model), origin
+
+    def parse(
+        self,
+        sentences: Iterable[SentenceLike],
+        decoder: str = Options.decoder,
+        b: int | None = None,
+        *,
+        n_best: int | None = None,
+        scores: bool = False,
+        keep_heads: bool = False,
+        retag: bool = False,
+        cutoff: bool = False,
+        heuristic: str = Options.heuristic,
+        prune: float = Options.prune,
+        margin: float = Options.margin,
+        guidance: float | None = None,
+        min_marginal: float = Options.min_marginal,
+        at_most_one: Sequence[str] = (),
+        time_limit: float = Options.time_limit,
+        backend: str = Options.backend,
+        skip_invalid: bool = False,
+    ) -> Iterator[ParsedSentence]:
+        """Lazily parse lists of words, lists of (word, tag) pairs or `conllu.TokenList`s.
+
+        The keywords are the flags of `hbparse parse`. The input is never changed.
+        """
+        if isinstance(sentences, str | os.PathLike):
+            raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
+        options = Options(
+            decoder=decoder,
+            b=b,
+            n_best=n_best,
+            scores=scores,
+            keep_heads=keep_heads,
+            retag=retag,
+            cutoff=cutoff,
+            heuristic=heuristic,
+            prune=prune,
+            margin=margin,
+            guidance=guidance,
+            min_marginal=min_marginal,
+            at_most_one=at_most_one.split(",") if isinstance(at_most_one, str) else at_most_one,
+            time_limit=time_limit,
+            backend=backend,
+            skip_invalid=skip_invalid,
+        )
+        self._decoder.check(options)
+        tag_column = self._decoder.model.lexicon.tag_column
+        converted = (
+            to_sentence(given, number, tag_column, skip_invalid)
+            for number, given in enumerate(sentences, 1)
+        )
+        return self._parse_all(chunks(converted, ramp=not isinstance(sentences, Sequence)), options)
+
+    def parse_text(self, text: str, **options: Any) -> Iterator[ParsedSentence]:
+        """Split English text into sentences and words, and parse them; options as for `parse`."""
+        language, skip_invalid = self._decoder.model.language, options.get("skip_invalid", False)
+        return self.parse(read_text_string(text, language, skip_invalid), **options)
+
+    def _parse_all(
+        self, batches: Iterable[list[Sentence]], options: Options
+    ) -> Iterator[ParsedSentence]:
+        for batch in batches:
+            for sentence, parse in zip(batch, self._decoder.decode(batch, options), strict=True):
+                for rank, result in enumerate(annotated(sentence, parse, options), 1):
+                    yield parsed_sentence(result, parse, rank)
+
+    def info(self) -> dict[str, Any]:
+        """What `hbparse info --json` prints."""
+        return summary(self._decoder.model)
+
+    def save(self, path: StrPath) -> None:
+        save_model(self._decoder.model, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A loaded parser pickles as its path, and each process then loads it once."""
+        if self._origin is None or self._origin != _identity(self._origin[0]):
+            return Parser, (self._decoder.model,)
+        is_bundled = self._origin[0] == os.path.abspath(model_path(None))
+        return _reopen, (None if is_bundled else self._origin[0], self._decoder.model.fingerprint)
+
+
+def load(path: StrPath | None = None) -> Parser:
+    """Open a model file, or by default the bundled English model."""
+    origin = _identity(model_path(path))
+    return Parser(load_model(model_path(path)), origin)
+
+
+def parse(
+    sentences: Iterable[SentenceLike], model: StrPath | None = None, **options: Any
+) -> Iterator[ParsedSentence]:
+    """`load(model).parse(sentences, **options)`, keeping the model loaded between calls."""
+    path = os.fspath(model_path(model))
+    return _cached(path, _identity(path)).parse(sentences, **options)
+
+
+def _identity(path: StrPath) -> _Identity | None:
+    if not os.path.isfile(path):
+        return None
+    status = os.stat(path)
+    return os.path.abspath(path), status.st_size, status.st_mtime_ns
+
+
+@lru_cache(maxsize=2)
+def _cached(path: str | None, identity: _Identity | None) -> Parser:
+    return load(path)
+
+
+def _reopen(path: str | None, fingerprint: int) -> Parser:
+    parser = _cached(path, _identity(model_path(path)))
+    if parser._decoder.model.fingerprint != fingerprint:
+        raise HbparseError(f"{model_path(path)} is not the model that this parser was pickled from")
+    return parser

@@ -1,0 +1,73 @@
+"""The public functions that train. They alone bring in DyNet, and only when called."""
+
+from hbparse.api.parser import Parser
+from hbparse.files import StrPath
+from hbparse.training.options import CutoffOptions, TrainingOptions
+
+
+def train(
+    train: StrPath,
+    dev: StrPath | None = None,
+    output: StrPath | None = None,
+    *,
+    preset: str | None = None,
+    epochs: int | None = None,
+    seed: int = TrainingOptions.seed,
+    learning_rate: float | None = None,
+    embeddings: StrPath | None = None,
+    max_vectors: int = TrainingOptions.max_vectors,
+    tags: str | None = None,
+    swap: bool | None = None,
+    siblings: bool | None = None,
+    multi_root: bool = False,
+    language: str | None = None,
+    from_model: StrPath | None = None,
+    resume: bool = False,
+    skip_invalid: bool = False,
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Parser:
+    """Train on a CoNLL file. With `output`, the best model so far is saved after each epoch.
+
+    The keywords are the flags of `hbparse train`. Scores are logged to the `hbparse` logger.
+    """
+    from hbparse.training.run import train_model
+
+    options = TrainingOptions(
+        preset=preset,
+        epochs=epochs,
+        seed=seed,
+        learning_rate=learning_rate,
+        embeddings=embeddings,
+        max_vectors=max_vectors,
+        tags=tags,
+        swap=swap,
+        siblings=siblings,
+        multi_root=multi_root,
+        language=language,
+        from_model=from_model,
+        resume=resume,
+        skip_invalid=skip_invalid,
+        encoding=encoding,
+        progress=progress,
+    )
+    return Parser(train_model(train, dev, output, options))
+
+
+def train_cutoff(
+    train: StrPath,
+    model: StrPath,
+    dev: StrPath | None = None,
+    output: StrPath | None = None,
+    *,
+    epochs: int | None = None,
+    seed: int = CutoffOptions.seed,
+    skip_invalid: bool = False,
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Parser:
+    """Add the paper's cutoff model to the model file `model`, saving to `output` if given."""
+    from hbparse.training.cutoff import add_cutoff
+
+    options = CutoffOptions(epochs, seed, skip_invalid, encoding, progress)
+    return Parser(add_cutoff(train, model, dev, output, options))

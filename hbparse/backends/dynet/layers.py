@@ -1,0 +1,112 @@
+"""Named DyNet parameters, and the layers made of them.
+
+An expression's batch dimension runs over tokens or states, never over sentences.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.backends.dynet.runtime import Expression, dy
+from hbparse.kernels.jit import compiled
+
+LstmState = list[tuple[Expression, Expression]]  # (output, memory) of each layer
+
+
+class Layers:
+    def __init__(self, weights: dict[str, Floats]) -> None:
+        self.collection = dy.ParameterCollection()
+        self.dropout = 0.0
+        # Parameters go into expressions as they are: `.expr()` would silently freeze them.
+        self.parameters: dict[str, Any] = {}
+        for name in sorted(weights):
+            value = weights[name].astype(np.float32)
+            if name.endswith(".table"):
+                self.parameters[name] = self.collection.add_lookup_parameters(value.shape, init=0)
+                self.parameters[name].init_from_array(value)
+            else:
+                self.parameters[name] = self.collection.add_parameters(value.shape, init=0)
+                self.parameters[name].set_value(value)
+
+    def weights(self) -> dict[str, Floats]:
+        return {name: np.asarray(p.as_array(), np.float32) for name, p in self.parameters.items()}
+
+    def drop(self, values: Expression) -> Expression:
+        return dy.dropout(values, self.dropout) if self.dropout else values
+
+    def lookup(self, name: str, ids: Ints | Sequence[int]) -> Expression:
+        return dy.lookup_batch(self.parameters[f"{name}.table"], np.asarray(ids).tolist())
+
+    def dense(self, name: str, *inputs: Expression) -> Expression:
+        weight, bias = self.parameters[f"{name}.weight"], self.parameters.get(f"{name}.bias")
+        joined = dy.concatenate(list(inputs)) if len(inputs) > 1 else inputs[0]
+        return weight * joined if bias is None else dy.affine_transform([bias, weight, joined])
+
+    def lstm_step(self, name: str, inputs: Expression, state: LstmState | None) -> LstmState:
+        """Advance every layer by one input; `state` None is the zero state."""
+        new_state: LstmState = []
+        while (prefix := f"{name}.{len(new_state)}") + ".bias" in self.parameters:
+            weight, recurrent, bias = (
+                self.parameters[f"{prefix}.{part}"] for part in ("weight", "recurrent", "bias")
+            )
+            if state is None:
+                output = memory = dy.zeros(recurrent.shape()[1], batch_size=inputs.dim()[1])
+            else:
+                output, memory = state[len(new_state)]
+            gates = dy.vanilla_lstm_gates(inputs, output, weight, recurrent, bias)
+            memory = dy.vanilla_lstm_c(memory, gates)
+            inputs = dy.vanilla_lstm_h(memory, gates)
+            new_state.append((inputs, memory))
+        return new_state
+
+    def lstm_forest(self, name: str, inputs: Expression, parents: Ints) -> Expression:
+        """The outputs of an LSTM whose element i continues from `parents[i]`, or from zero if -1.
+
+        Sentences, stacks and action histories are all such forests. One step serves a whole depth.
+        """
+        place = np.empty(len(parents), np.intp)  # within its level
+        levels = by_level(forest_depths(parents))
+        for level in levels:
+            place[level] = np.arange(len(level))
+        state, outputs, width = None, [], 0
+        for level in levels:
+            above = place[parents[level]].tolist()
+            if state is not None and above != list(range(width)):
+                state = [(pick(output, above), pick(memory, above)) for output, memory in state]
+            width = len(level)
+            state = self.lstm_step(name, pick(inputs, level), state)
+            outputs.append(state[-1][0])
+        return pick(dy.concatenate_to_batch(outputs), np.argsort(np.concatenate(levels)))
+
+
+def pick(values: Expression, indices: Ints | Sequence[int]) -> Expression:
+    return dy.pick_batch_elems(values, np.asarray(indices).tolist())
+
+
+def constant(rows: Floats) -> Expression:
+    """One batch element a row."""
+    # DyNet fails on a batched tensor whose batch is of one.
+    return dy.inputTensor(rows.T, batched=True) if len(rows) > 1 else dy.inputTensor(rows[0])
+
+
+def as_rows(values: Expression) -> Floats:
+    """The value of a batch of vectors, one row each."""
+    return np.ascontiguousarray(values.npvalue().reshape(-1, values.dim()[1]).T, np.float32)
+
+
+def by_level(levels: Ints) -> list[Ints]:
+    """The indices at level 0, at level 1, and so on."""
+    return np.split(np.argsort(levels, kind="stable"), np.cumsum(np.bincount(levels))[:-1])
+
+
+@compiled
+def forest_depths(parents: Ints) -> Ints:
+    depths = np.empty(len(parents), np.int64)
+    for i in range(len(parents)):
+        depth, above = 0, parents[i]
+        while above > i:
+            depth, above = depth + 1, parents[above]
+        depths[i] = depth if above < 0 else depth + 1 + depths[above]
+    return depths

@@ -1,0 +1,83 @@
+"""The equations of both presets: the Stack-LSTM of Dyer et al. (2015), and its encoder.
+
+Each method works on a batch of any size, so training and the step-by-step reference share it.
+"""
+
+from collections.abc import Sequence
+
+from hbparse.arrays import Ints
+from hbparse.backends.dynet.layers import Layers, constant, pick
+from hbparse.backends.dynet.runtime import Expression, dy
+from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES
+from hbparse.model.lexicon import Tokens
+from hbparse.model.model import Model
+
+
+class Network(Layers):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.weights)
+        self.architecture = model.architecture
+
+    def encode(self, tokens: Tokens) -> Expression:
+        """One vector a token: the paper's token representation, or a BiLSTM's output over it."""
+        size, types = self.architecture, tokens.types
+        parts = [self.lookup("words", tokens.words[types])]
+        if size.tag_size:
+            parts.append(self.lookup("tags", tokens.tags[types]))
+        if size.spelling_size:
+            parts.append(dy.esum([self.lookup("spellings", i) for i in tokens.spellings[types].T]))
+        if tokens.vectors.shape[1]:
+            parts.append(constant(tokens.vectors[types]))
+        values = self.dense("token", *map(self.drop, parts))
+        if not size.has_encoder:
+            return dy.rectify(values)
+        for layer in range(size.encoder_layers):
+            inputs = self.drop(values)
+            outputs = dy.concatenate(
+                [
+                    self.lstm_forest(f"forwards{layer}", inputs, tokens.neighbours(False)),
+                    self.lstm_forest(f"backwards{layer}", inputs, tokens.neighbours(True)),
+                ]
+            )
+            values = outputs + values if layer else outputs
+        return self.drop(values)
+
+    def items(self, encoded: Expression) -> Expression:
+        """What each token puts on the stack."""
+        return dy.tanh(self.dense("item", encoded)) if self.architecture.has_encoder else encoded
+
+    def compose(
+        self, heads: Expression, dependents: Expression, actions: Ints | Sequence[int]
+    ) -> Expression:
+        return dy.tanh(self.dense("compose", heads, dependents, self.lookup("relations", actions)))
+
+    def contexts(self, encoded: Expression) -> list[Expression]:
+        """What each token adds to a state from each place near the stack's top."""
+        places = range(CONTEXT_WORDS if self.architecture.has_encoder else 0)
+        return [self.dense(f"context{place}", encoded) for place in places]
+
+    def state(
+        self, summaries: list[Expression], contexts: list[Expression], words: Ints
+    ) -> Expression:
+        """The paper's p, from the LSTMs' outputs: stack, buffer if there is one, history."""
+        terms = [pick(context, words[place]) for place, context in enumerate(contexts)]
+        return dy.rectify(dy.esum([self.dense("state", *summaries), *terms]))
+
+    def action_logits(self, states: Expression) -> Expression:
+        return self.dense("output", self.drop(states))
+
+    def arc_factors(self, encoded: Expression) -> tuple[Expression, Expression]:
+        """(heads, dependents): an arc's biaffine score is the dot product of one of each."""
+        heads = self.drop(dy.rectify(self.dense("arc.head", encoded)))
+        dependents = self.drop(dy.rectify(self.dense("arc.dependent", encoded)))
+        return heads, self.dense("arc.biaffine", dependents)
+
+    def label_factors(self, encoded: Expression) -> tuple[Expression, Expression]:
+        return self.dense("label.head", encoded), self.dense("label.dependent", encoded)
+
+    def label_logits(self, heads: Expression, dependents: Expression) -> Expression:
+        return self.dense("label.output", self.drop(dy.rectify(heads + dependents)))
+
+    def sibling_factors(self, encoded: Expression) -> list[Expression]:
+        """A sibling score sums the product of a head's, a sibling's and a dependent's factor."""
+        return [self.dense(f"sibling{role}", encoded) for role in range(SIBLING_ROLES)]

@@ -1,0 +1,1 @@
+"""The network on plain arrays, for parsing."""

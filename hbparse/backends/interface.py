@@ -1,0 +1,38 @@
+"""What the engine needs from a network. The fast one and DyNet's both provide it."""
+
+from typing import Protocol
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.model.lexicon import Tokens
+
+
+class Reading(Protocol):
+    """A network's view of some sentences. Tokens and states are named by their table rows.
+
+    Rows of logits may be padded on the right. Only a network with an encoder has tags, arcs and
+    labels, and only one with those parts has siblings or a cutoff.
+    """
+
+    def action_logits(self, states: Records, rows: Ints) -> Floats:
+        """Score new states, whose parents have been scored."""
+
+    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
+        """For each state, the paper's p and then its probability. `scores` holds every row's V."""
+
+    def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
+        """The log-odds that each finished derivation is correct."""
+
+    def tag_logits(self) -> Floats: ...
+
+    def arc_factors(self) -> tuple[Floats, Floats]:
+        """(heads, dependents), a row a token: an arc's score is the dot product of one of each."""
+
+    def label_logits(self, heads: Ints, dependents: Ints) -> Floats: ...
+
+    def sibling_factors(self) -> Floats:
+        """(roles, tokens, size), as `graph.siblings` describes."""
+
+
+class Backend(Protocol):
+    def read(self, tokens: Tokens, keep_states: bool) -> Reading:
+        """`keep_states` prepares for the cutoff."""

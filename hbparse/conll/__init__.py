@@ -1,0 +1,1 @@
+"""Sentences and their words; reading and writing them."""

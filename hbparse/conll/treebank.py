@@ -1,0 +1,93 @@
+"""Sentences with gold trees, checked before any work is spent on them."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hbparse.conll.cycles import cycles
+from hbparse.conll.reader import read_conll
+from hbparse.conll.sentence import BLANKS, DEPREL, TAG_COLUMNS, Sentence, is_blank
+from hbparse.errors import HbparseError
+from hbparse.files import StrPath, source_name
+
+log = logging.getLogger(__name__)
+_PROBLEMS_LISTED = 10
+
+
+@dataclass(slots=True)
+class GoldTree:
+    sentence: Sentence
+    heads: list[int]  # as in the file: words count from 1, and 0 is the root
+    labels: list[str]
+
+
+def read_treebank(
+    path: StrPath,
+    encoding: str = "utf-8",
+    *,
+    skip_invalid: bool = False,
+    multi_root: bool = False,
+    tag_column: str | None = None,
+) -> list[GoldTree]:
+    """Read every tree of a file; `tag_column` names a column that each word must fill."""
+    trees, problems = [], []
+    for sentence in read_conll(path, encoding, skip_invalid=True):
+        if sentence.problem:
+            problems.append(sentence.problem)
+        elif sentence.words:
+            try:
+                require_tags(sentence, tag_column)
+                trees.append(gold_tree(sentence, multi_root))
+            except HbparseError as error:
+                problems.append(str(error))
+    if problems and not (skip_invalid and trees):
+        others = f" [the first of {len(problems):,} invalid sentences]" * (len(problems) > 1)
+        raise HbparseError(problems[0] + others)
+    if problems:
+        for problem in problems[:_PROBLEMS_LISTED]:
+            log.warning("%s", problem)
+        log.warning("skipped %d invalid sentence(s) in %s", len(problems), source_name(path))
+    if not trees:
+        raise HbparseError(f"{source_name(path)} holds no sentences")
+    return trees
+
+
+def require_tags(sentence: Sentence, tag_column: str | None) -> None:
+    if tag_column is None:
+        return
+    column = TAG_COLUMNS[tag_column]
+    for position, word in enumerate(sentence.words):
+        if word[column] in BLANKS:
+            cause = (
+                f"{tag_column.upper()} is missing, and this model reads tags; "
+                "tag the input, or use a model of the default preset, which needs none"
+            )
+            raise sentence.error(cause, position)
+
+
+def gold_heads(sentence: Sentence) -> list[int]:
+    heads = []
+    for position in range(len(sentence.words)):
+        head = sentence.head(position)
+        if head is None:
+            raise sentence.error("HEAD is missing", position)
+        heads.append(head)
+    return heads
+
+
+def gold_tree(sentence: Sentence, multi_root: bool) -> GoldTree:
+    heads, labels = gold_heads(sentence), sentence.column(DEPREL)
+    require_no_cycle(sentence, heads)
+    roots = [position for position, head in enumerate(heads) if head == 0]
+    if len(roots) > 1 and not multi_root:
+        cause = "several roots; if this treebank allows them, train with --multi-root"
+        raise sentence.error(cause, roots[1])
+    for position, label in enumerate(labels):
+        if is_blank(label):
+            raise sentence.error("DEPREL is missing", position)
+    return GoldTree(sentence, heads, labels)
+
+
+def require_no_cycle(sentence: Sentence, heads: Sequence[int | None]) -> None:
+    if found := cycles(heads):
+        raise sentence.error("the heads form a cycle through this word", found[0][0] - 1)

@@ -1,1 +1,0 @@
-"""Sentences, and the files that they are read from."""

@@ -1,0 +1,88 @@
+"""The arc and label scorers' opinions about a batch of tokens."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.backends.interface import Reading
+from hbparse.kernels.jit import compiled, inner_sum
+from hbparse.model.lexicon import Tokens
+
+RANKED_HEADS = 4
+
+
+class ArcScores:
+    def __init__(self, reading: Reading, tokens: Tokens, label_count: int) -> None:
+        self.reading, self._tokens, self.label_count = reading, tokens, label_count
+        self.as_head, self.as_dependent = reading.arc_factors()
+
+    @cached_property
+    def ranking(self) -> tuple[Ints, Floats]:
+        """Each word's best heads and their scores, best first."""
+        tokens = self._tokens
+        return _rank_heads(self.as_head, self.as_dependent, tokens.starts, tokens.roots)
+
+    def nodes(self, sentence: int) -> Ints:
+        """A sentence's tokens in the order that `hbparse.graph` numbers them: ROOT first."""
+        nodes = np.arange(self._tokens.starts[sentence] - 1, self._tokens.roots[sentence])
+        nodes[0] = self._tokens.roots[sentence]
+        return nodes
+
+    def matrix(self, nodes: Ints) -> Floats:
+        """log p(head | word) for one sentence's `nodes`, as `hbparse.graph` takes scores."""
+        return _log_probabilities(self.as_head, self.as_dependent, nodes)
+
+    def label_log_probabilities(self, heads: Ints, dependents: Ints) -> Floats:
+        logits = self.reading.label_logits(heads, dependents)[:, : self.label_count]
+        shifted: Floats = logits - logits.max(axis=1, keepdims=True)
+        shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+        return shifted
+
+
+@inner_sum
+def arc_score(as_head: Floats, as_dependent: Floats, head: int, dependent: int) -> np.float32:
+    total = np.float32(0)
+    for k in range(as_head.shape[1]):
+        total += as_head[head, k] * as_dependent[dependent, k]
+    return total
+
+
+@compiled
+def _rank_heads(
+    as_head: Floats, as_dependent: Floats, starts: Ints, roots: Ints
+) -> tuple[Ints, Floats]:
+    heads = np.empty((len(as_head), RANKED_HEADS), np.int64)
+    scores = np.empty((len(as_head), RANKED_HEADS), np.float32)
+    for sentence in range(len(starts)):
+        for word in range(starts[sentence], roots[sentence]):
+            for rank in range(RANKED_HEADS):
+                heads[word, rank], scores[word, rank] = roots[sentence], -np.inf
+            for head in range(starts[sentence], roots[sentence] + 1):
+                score = arc_score(as_head, as_dependent, head, word)
+                rank = RANKED_HEADS - 1
+                if head != word and score > scores[word, rank]:
+                    while rank and score > scores[word, rank - 1]:
+                        heads[word, rank] = heads[word, rank - 1]
+                        scores[word, rank] = scores[word, rank - 1]
+                        rank -= 1
+                    heads[word, rank], scores[word, rank] = head, score
+    return heads, scores
+
+
+@compiled
+def _log_probabilities(as_head: Floats, as_dependent: Floats, nodes: Ints) -> Floats:
+    scores = np.empty((len(nodes), len(nodes)))
+    for word in range(len(nodes)):
+        best, total = -np.inf, 0.0
+        for head in range(len(nodes)):
+            score = arc_score(as_head, as_dependent, nodes[head], nodes[word])
+            scores[head, word] = score if word and head != word else -np.inf
+            best = max(best, scores[head, word])
+        if word:
+            for head in range(len(nodes)):
+                total += math.exp(scores[head, word] - best)
+            for head in range(len(nodes)):
+                scores[head, word] -= best + math.log(total)
+    return scores

@@ -1,0 +1,125 @@
+"""The search trees of many sentences, in one set of tables whose rows are reused."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records
+from hbparse.backends.interface import Reading
+from hbparse.decoding import nodes as kernels
+from hbparse.kernels.lstm import enlarged
+from hbparse.search.scorer import Branch, Tip
+from hbparse.transitions.actions import ROOT_MOVE, START, Inventory
+from hbparse.transitions.states import state_table
+
+# Lowers the scores of some states' actions in place: (states, scores, rows).
+Adjustment = Callable[[Records, Floats, Ints], None]
+
+
+class Forest:
+    def __init__(
+        self,
+        reading: Reading,
+        inventory: Inventory,
+        lengths: Ints,
+        capacity: int,
+        adjustments: Sequence[Adjustment] = (),
+        every_state: bool = False,
+    ) -> None:
+        """`every_state` runs the network even on the forced moves that end a derivation."""
+        [root_actions] = np.nonzero(inventory.moves & ROOT_MOVE)
+        is_forced = len(root_actions) == 1 and not (inventory.multi_root or every_state)
+        self._last_action = int(root_actions[0]) if is_forced else kernels.NO_ACTION
+        self.reading, self.inventory, self._adjustments = reading, inventory, adjustments
+        self.lengths: list[int] = lengths.tolist()
+        self.roots: list[int] = np.cumsum(lengths + 1).tolist()
+        self.states = state_table(lengths, 0)
+        self.nodes = np.zeros(len(self.states), kernels.NODE)
+        self.scores = np.empty((0, inventory.action_count), np.float32)
+        self._free, self._free_count = np.empty(0, np.int64), 0
+        self._add_rows(capacity)
+
+    def grow(self, moves: Ints) -> Ints:
+        """Take (parent, action) moves, score the states they lead to, and return their rows."""
+        if self._free_count < len(moves):
+            self._add_rows(max(len(moves), len(self._free) // 2))
+        self._free_count -= len(moves)
+        rows = self._free[self._free_count : self._free_count + len(moves)].copy()
+        tables = self.states, self.nodes, self.scores
+        inner, undecided = kernels.spawn(*tables, moves, rows, self._last_action)
+        if undecided:
+            logits = self.reading.action_logits(self.states, inner[:undecided])
+            kinds, multi_root = self.inventory.moves, self.inventory.multi_root
+            kernels.normalise(
+                self.states, self.scores, inner[:undecided], logits, kinds, multi_root
+            )
+        for adjust in self._adjustments:
+            adjust(self.states, self.scores, inner)
+        return rows
+
+    def tips(self, rows: Ints) -> list[Tip]:
+        states = self.states[rows]
+        is_leaf = (states["height"] == 1) & (self.states["word"][states["top"]] == states["root"])
+        return list(map(Tip, self.nodes["score"][rows].tolist(), rows.tolist(), is_leaf.tolist()))
+
+    def release(self, root: int) -> None:
+        self._free_count = kernels.release(self.nodes, root, self._free, self._free_count)
+
+    def _add_rows(self, count: int) -> None:
+        size = len(self.states) + count
+        self._free = enlarged(self._free, len(self._free) + count)
+        new_rows = np.arange(size - 1, size - 1 - count, -1)
+        self._free[self._free_count : self._free_count + count] = new_rows
+        self._free_count += count
+        self.states, self.nodes = enlarged(self.states, size), enlarged(self.nodes, size)
+        self.scores = enlarged(self.scores, size)
+
+
+class SearchTree:
+    """One sentence's part of a forest. Implements `search.scorer.Scorer`."""
+
+    def __init__(self, forest: Forest, sentence: int) -> None:
+        self.forest, self.sentence, self.root = forest, sentence, forest.roots[sentence]
+        self.origin = Branch(0.0, self.root, START, -1, 0.0, 0.0)
+
+    @property
+    def predictions(self) -> int:
+        return int(self.forest.nodes["predictions"][self.root])
+
+    def best_branches(self, nodes: Sequence[int], count: int) -> list[Branch]:
+        forest, rows = self.forest, np.array(nodes, np.int64)
+        return _branches(
+            kernels.best_branches(forest.states, forest.nodes, forest.scores, rows, count)
+        )
+
+    def side_branches(self, taken: Branch, tip: Tip, bound: float = -math.inf) -> list[Branch]:
+        tables = self.forest.states, self.forest.nodes, self.forest.scores
+        return _branches(kernels.side_branches(*tables, taken.node, tip.node, bound))
+
+    def path(self, node: int) -> Ints:
+        return kernels.path(self.forest.states, node)
+
+    def path_scores(self, node: int) -> list[float]:
+        scores: list[float] = self.forest.nodes["score"][self.path(node)].tolist()
+        return scores
+
+    def arcs(self, leaf: int) -> Ints:
+        return kernels.arcs(self.forest.states, leaf)
+
+    def tree_key(self, leaf: int) -> bytes:
+        return self.arcs(leaf).tobytes()
+
+    def explored(self) -> list[int]:
+        """Every node made so far, oldest first."""
+        rows, row = [], self.root
+        while row := int(self.forest.nodes["older"][row]):
+            rows.append(row)
+        return rows[::-1]
+
+
+def _branches(table: Floats) -> list[Branch]:
+    return [
+        Branch(score, int(node), int(action), int(depth), node_score, gap)
+        for score, node, action, depth, node_score, gap in table.tolist()
+    ]

@@ -1,0 +1,211 @@
+"""Compiled operations on search trees.
+
+Three tables share row numbers: `states` (see `transitions.states`), `nodes` (below) and `scores`,
+which holds every action's score in a state, -inf for those that may not be taken.
+"""
+
+import math
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, Records, as_int
+from hbparse.kernels.activations import largest
+from hbparse.kernels.jit import compiled, inner_loop
+from hbparse.kernels.prefetch import prefetch_row
+from hbparse.transitions.actions import FIRST_ARC, SHIFT, START, label_of
+from hbparse.transitions.states import (
+    GUARD_ROW,
+    apply_action,
+    buffer_word,
+    is_final,
+    legal_moves,
+    stack_word,
+)
+
+NODE = np.dtype(
+    [
+        ("score", np.float64),
+        ("older", np.int32),  # the node made before it for the same sentence
+        # A sentence's own fields, kept in the row of its ROOT token:
+        ("predictions", np.int32),
+        ("bound", np.float64),  # of its current descent
+    ]
+)
+BRANCH_FIELDS = 6  # as in `search.scorer.Branch`
+NO_ACTION = -1
+_NEGLIGIBLE = -17.0  # a logit this far below the best one adds nothing to a float32 sum
+
+
+@compiled
+def spawn(
+    states: Records, nodes: Records, scores: Floats, moves: Ints, rows: Ints, last_action: int
+) -> tuple[Ints, int]:
+    """Make in `rows` the children that (parent, action) `moves` lead to. Returns those that are not
+    leaves, and how many of them, from the first, need the network.
+
+    If `last_action` is the only way to attach ROOT, a state with one tree and no words left has
+    no choice ahead of it, and is scored here.
+    """
+    inner, count, undecided = np.empty(len(rows), np.int64), 0, 0
+    for i in range(len(rows)):
+        parent, action, row = moves[i, 0], moves[i, 1], rows[i]
+        apply_action(states, parent, action, row)
+        node, sentence = nodes[row], nodes[states[row].root]
+        node.score = 0.0 if action == START else nodes[parent].score + scores[parent, action]
+        node.older, sentence.older = sentence.older, row
+        if is_final(states, row):
+            continue
+        sentence.predictions += 1
+        state = states[row]
+        root_is_next = state.height == 1 and buffer_word(states, state.front) == state.root
+        if last_action != NO_ACTION and (root_is_next or stack_word(states, row) == state.root):
+            for other in range(scores.shape[1]):
+                scores[row, other] = -np.inf
+            scores[row, SHIFT if root_is_next else last_action] = 0
+            inner[count] = row
+        else:
+            inner[count], inner[undecided] = inner[undecided], row
+            undecided += 1
+        count += 1
+    return inner[:count], undecided
+
+
+@inner_loop
+def release(nodes: Records, root: int, free: Ints, free_count: int) -> int:
+    """Put a sentence's rows back on the stack of free ones, and return its new height."""
+    row = nodes[root].older
+    while row != GUARD_ROW:
+        free[free_count] = row
+        free_count += 1
+        row = nodes[row].older
+    return free_count
+
+
+@inner_loop
+def normalise(
+    states: Records, scores: Floats, rows: Ints, logits: Floats, moves: Ints, multi_root: bool
+) -> None:
+    """Store each state's log-softmax over its legal actions."""
+    impossible = np.float32(-np.inf)
+    for i in range(len(rows)):
+        prefetch_row(scores, rows[min(i + 2, len(rows) - 1)])
+        legal, given, out = legal_moves(states, rows[i], multi_root), logits[i], scores[rows[i]]
+        for action in range(len(out)):
+            out[action] = given[action] if moves[action] & legal else impossible
+        best, total = largest(out), np.float32(0)
+        for action in range(len(out)):
+            if out[action] - best > _NEGLIGIBLE:
+                total += math.exp(out[action] - best)
+        log_total = math.log(total)
+        for action in range(len(out)):
+            out[action] = (out[action] - best) - log_total
+
+
+@inner_loop
+def next_action(scores: Floats, row: int, after: int) -> int:
+    """The action ranked just below `after`, or the best one if `after` is none.
+
+    Ties go to the lower number. Nothing is sorted: most actions are never asked for.
+    """
+    if after == NO_ACTION:
+        best = largest(scores[row])
+        for action in range(scores.shape[1]):
+            if scores[row, action] == best:
+                return action
+    ceiling, found, best = scores[row, after], NO_ACTION, np.float32(-np.inf)
+    for action in range(scores.shape[1]):
+        score = scores[row, action]
+        if score > best and (score < ceiling or (score == ceiling and action > after)):
+            found, best = action, score
+    return found
+
+
+@compiled
+def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tuple[Ints, Ints]:
+    """The next move of each descent that goes on from `rows`, and the rows where one ends."""
+    moves, ended = np.empty((len(rows), 2), np.int64), np.empty(len(rows), np.int64)
+    going = stopped = 0
+    for row in rows:
+        if not is_final(states, row):
+            action = next_action(scores, row, NO_ACTION)
+            if nodes[row].score + scores[row, action] > nodes[states[row].root].bound:
+                moves[going, 0], moves[going, 1] = row, action
+                going += 1
+                continue
+        ended[stopped] = row
+        stopped += 1
+    return moves[:going], ended[:stopped]
+
+
+@inner_loop
+def _write_branch(
+    out: Floats, states: Records, nodes: Records, scores: Floats, row: int, action: int, after: int
+) -> None:
+    out[0], out[1], out[2] = nodes[row].score + scores[row, action], row, action
+    out[3], out[4] = states[row].depth, nodes[row].score
+    out[5] = 0.0 if after == NO_ACTION else scores[row, after] - scores[row, action]
+
+
+@compiled
+def side_branches(
+    states: Records, nodes: Records, scores: Floats, start: int, tip: int, bound: float
+) -> Floats:
+    """Deepest first, the runner-up to each action taken between `start` and `tip`."""
+    found, count, child = np.empty((states[tip].depth, BRANCH_FIELDS)), 0, tip
+    while child != start and states[child].action != START:
+        row, taken = as_int(states[child].parent), as_int(states[child].action)
+        action = next_action(scores, row, taken)
+        if action != NO_ACTION and nodes[row].score + scores[row, action] > bound:
+            _write_branch(found[count], states, nodes, scores, row, action, taken)
+            count += 1
+        child = row
+    return found[:count]
+
+
+@compiled
+def best_branches(
+    states: Records, nodes: Records, scores: Floats, rows: Ints, count: int
+) -> Floats:
+    """Merge the rows' actions, best first, up to `count`."""
+    found = np.empty((count, BRANCH_FIELDS))
+    offered, before = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
+    for i in range(len(rows)):
+        offered[i], before[i] = next_action(scores, rows[i], NO_ACTION), NO_ACTION
+    for rank in range(count):
+        winner, best = -1, -np.inf
+        for i in range(len(rows)):
+            if (
+                offered[i] != NO_ACTION
+                and nodes[rows[i]].score + scores[rows[i], offered[i]] > best
+            ):
+                winner, best = i, nodes[rows[i]].score + scores[rows[i], offered[i]]
+        if winner < 0:
+            return found[:rank]
+        row, action = rows[winner], offered[winner]
+        _write_branch(found[rank], states, nodes, scores, row, action, before[winner])
+        offered[winner], before[winner] = next_action(scores, row, action), action
+    return found
+
+
+@compiled
+def path(states: Records, row: int) -> Ints:
+    """The rows from the first state down to `row`."""
+    rows = np.empty(states[row].depth + 1, np.int64)
+    for depth in range(len(rows) - 1, -1, -1):
+        rows[depth] = row
+        row = states[row].parent
+    return rows
+
+
+@compiled
+def arcs(states: Records, leaf: int) -> Ints:
+    """(2, words): each word's head, numbered as in a CoNLL file, and its label."""
+    first, root = states[leaf].first, states[leaf].root
+    tree = np.empty((2, root - first), np.int64)
+    for row in path(states, leaf):
+        state = states[row]
+        if state.action >= FIRST_ARC:
+            word = states[state.dependent].word - first
+            tree[0, word] = 0 if state.word == root else state.word - first + 1
+            tree[1, word] = label_of(state.action)
+    return tree

@@ -1,1 +1,0 @@
-"""Batched inference on plain arrays: many sentences' searches share each matrix product."""

@@ -1,0 +1,1 @@
+"""Numba's set-up, matrix products and LSTM cells."""

@@ -1,0 +1,1 @@
+"""Split, encode, tag, parse, annotate: the one path that every entry point takes."""

@@ -1,0 +1,72 @@
+"""Writing a parse into the input's own lines."""
+
+from collections.abc import Iterator
+
+from hbparse.conll.sentence import (
+    ARC_PROBABILITY,
+    BLANK,
+    DEPREL,
+    HEAD,
+    MISC,
+    UPOS,
+    Sentence,
+    Word,
+    comment_key,
+    comment_line,
+    is_blank,
+)
+from hbparse.decoding.options import Options
+from hbparse.decoding.parse import Parse, Tree
+
+_RANK, _SCORE, _PROVEN, _ERROR = (f"hbparse_{key}" for key in ("rank", "score", "proven", "error"))
+_OUR_COMMENTS = (_RANK, _SCORE, _PROVEN, _ERROR)
+_ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
+
+
+def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Sentence]:
+    """A copy of the sentence for each tree. What an earlier run said of its own tree is dropped."""
+    if parse.problem:
+        yield _copy(sentence, [comment_line(_ERROR, parse.problem)], 1)
+    elif not parse.trees:
+        yield sentence
+    for rank, tree in enumerate(parse.trees, 1):
+        comments = [comment_line(_RANK, rank)] if options.n_best else []
+        if tree.score is not None and (options.scores or options.n_best):
+            comments.append(comment_line(_SCORE, f"{tree.score:.6f}"))
+        if options.scores and options.decoder == "bounded":
+            comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
+        result = _copy(sentence, comments, rank)
+        _fill(result.words, tree, parse.tags, options)
+        yield result
+
+
+def _copy(sentence: Sentence, comments: list[str], rank: int) -> Sentence:
+    lines: list[Word | str] = []
+    for line in sentence.lines:
+        if not isinstance(line, str) or line[0] != "#":
+            lines += comments
+            comments = []
+            lines.append(line[:])
+        elif rank > 1 and comment_key(line) == "sent_id":
+            lines.append(f"{line.rstrip()}-rank{rank}")
+        elif rank > 1 and line[1:].lstrip().startswith(_ONCE_A_FILE):
+            continue
+        elif "hbparse_" not in line or comment_key(line) not in _OUR_COMMENTS:
+            lines.append(line)
+    return Sentence([*lines, *comments], sentence.source, sentence.line_number)
+
+
+def _fill(words: list[Word], tree: Tree, tags: list[str] | None, options: Options) -> None:
+    for word, head, label in zip(words, tree.heads, tree.labels, strict=True):
+        word[HEAD] = str(head)
+        if not options.keep_heads or is_blank(word[DEPREL]):
+            word[DEPREL] = label
+        if ARC_PROBABILITY in word[MISC]:
+            kept = [part for part in word[MISC].split("|") if not part.startswith(ARC_PROBABILITY)]
+            word[MISC] = "|".join(kept) or BLANK
+    for word, tag in zip(words, tags or (), strict=False):
+        if options.retag or is_blank(word[UPOS]):
+            word[UPOS] = tag
+    for word, probability in zip(words, tree.probabilities or (), strict=False):
+        earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
+        word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability:.4f}"

@@ -1,0 +1,94 @@
+"""Parsing a stream of sentences into a stream of CoNLL-U, on one core or several."""
+
+import logging
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import astuple, dataclass
+from typing import IO, NamedTuple
+
+from tqdm import tqdm
+
+from hbparse.conll.sentence import Sentence
+from hbparse.decoding.options import Options
+from hbparse.model.model import Model
+from hbparse.pipeline.annotate import annotated
+from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.warm_up import warm_up_sentence
+from hbparse.workers import ordered_map
+
+log = logging.getLogger(__name__)
+_SECONDS_BEFORE_PROGRESS = 2
+
+
+@dataclass
+class Stats:
+    """What `--stats` writes."""
+
+    sentences: int = 0
+    words: int = 0
+    predictions: int = 0
+    proven_optimal: int = 0
+    decode_seconds: float = 0.0  # summed over the jobs
+    skipped: int = 0
+    timed_out: int = 0
+
+    def __add__(self, other: "Stats") -> "Stats":
+        return Stats(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+class _Output(NamedTuple):
+    text: bytes
+    stats: Stats
+    warnings: list[str]
+
+
+@dataclass
+class _Job:
+    decoder: Decoder
+    options: Options
+
+    def __call__(self, sentences: list[Sentence]) -> _Output:
+        start = time.perf_counter()
+        parses = self.decoder.decode(sentences, self.options)
+        stats = Stats(decode_seconds=time.perf_counter() - start)
+        texts, warnings = [], []
+        for sentence, parse in zip(sentences, parses, strict=True):
+            texts += [result.serialize() for result in annotated(sentence, parse, self.options)]
+            if parse.problem:
+                stats.skipped += 1
+                warnings.append(f"skipped {parse.problem}")
+            elif parse.trees:
+                stats.sentences += 1
+                stats.words += len(sentence.words)
+                stats.predictions += parse.predictions
+                stats.proven_optimal += parse.proven
+                stats.timed_out += parse.timed_out
+        return _Output("".join(texts).encode(errors="backslashreplace"), stats, warnings)
+
+
+def parse_stream(
+    model: Model,
+    batches: Iterable[list[Sentence]],
+    output: IO[bytes],
+    options: Options,
+    jobs: int,
+) -> Stats:
+    job, totals = _Job(Decoder(model), options), Stats()
+    job.decoder.check(options)
+    job.decoder.decode([warm_up_sentence()], options)  # loading code is not decoding time
+    hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
+    with (
+        tqdm(unit=" words", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=hide_bar) as bar,
+        closing(ordered_map(job, batches, jobs)) as results,
+    ):
+        for text, stats, warnings in results:
+            output.write(text)
+            output.flush()
+            for warning in warnings:
+                log.warning("%s", warning)
+            totals += stats
+            bar.update(stats.words)
+    if totals.skipped:
+        log.warning("passed %d invalid sentence(s) through unparsed", totals.skipped)
+    return totals

@@ -1,0 +1,1 @@
+"""Documents, and splitting them into sentences and words."""

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from hbparse.decoding.by_transitions import run_searches
+from hbparse.decoding.options import DECODERS, GRAPH_DECODERS, Options
+from hbparse.kernels.activations import tanh
+from hbparse.kernels.linear import Linear
+from hbparse.pipeline.pipeline import Decoder
+from hbparse.search.scorer import Descend, Expand, Judge
+
+from support import random_model
+
+CASES = [("default", name) for name in DECODERS]
+CASES += [("paper", name) for name in DECODERS if name not in GRAPH_DECODERS]
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2, 3, 5, 6, 11, 49, 100])
+def test_linear_is_a_matrix_product(rows):
+    random = np.random.default_rng(rows)
+    weight, bias, table = (random.normal(size=s).astype("f") for s in [(21, 7), 21, (30, 9)])
+    chosen = random.integers(30, size=rows)
+    expected = table[chosen, :7] @ weight.T + bias
+    np.testing.assert_allclose(Linear(weight, bias)(table, chosen)[:, :21], expected, atol=1e-5)
+
+
+def test_tanh_is_accurate():
+    values = np.linspace(-30, 30, 20_001, dtype=np.float32)
+    np.testing.assert_allclose(tanh(values.copy()), np.tanh(values), atol=1e-5)
+
+
+@pytest.mark.parametrize("preset", ["paper", "default"])
+def test_log_probabilities_and_verdicts_equal_dynets(preset):
+    model, trees = random_model(preset)
+
+    def task(tree):
+        first = yield Descend(tree.origin)
+        verdicts = [(yield Judge(first.node))]
+        second = yield Descend(tree.side_branches(tree.origin, first)[2])
+        verdicts.append((yield Judge(second.node)))
+        return tree.forest.scores[tree.path(second.node)[:-1]], verdicts
+
+    for gold in trees[:5]:
+        results = []
+        for backend in ("fast", "dynet"):
+            options = Options("backtrack", cutoff=True, backend=backend)
+            results += run_searches(
+                Decoder(model).batch([gold.sentence], [], options), options, task
+            )
+        for fast, reference in zip(*results, strict=True):
+            np.testing.assert_allclose(fast, reference, atol=2e-3)
+
+
+@pytest.mark.parametrize(("preset", "name"), CASES)
+def test_every_decoder_gives_the_same_on_both_backends(preset, name):
+    model, trees = random_model(preset)
+    sentences = [tree.sentence for tree in trees[28:33]]
+    fast, reference = (
+        Decoder(model).decode(sentences, Options(name, scores=True, backend=backend))
+        for backend in ("fast", "dynet")
+    )
+    for ours, theirs in zip(fast, reference, strict=True):
+        [a], [b] = ours.trees, theirs.trees
+        assert (a.heads, a.labels, ours.tags) == (b.heads, b.labels, theirs.tags)
+        assert [a.score, *a.probabilities] == pytest.approx([b.score, *b.probabilities], abs=5e-3)
+
+
+@pytest.mark.parametrize(("preset", "name"), CASES)
+def test_batch_mates_change_not_one_bit(preset, name):
+    model, trees = random_model(preset)
+    decoder, options = Decoder(model), Options(name, scores=True)
+    together = decoder.decode([tree.sentence for tree in trees], options)
+    for tree, parse in list(zip(trees, together, strict=True))[::10]:
+        [alone] = decoder.decode([tree.sentence], options)[0].trees
+        assert (alone.heads, alone.score) == (parse.trees[0].heads, parse.trees[0].score)
+
+
+def test_guidance_adds_up_to_its_definition_and_is_never_positive():
+    model, trees = random_model("default")
+    sentences = [tree.sentence for tree in trees[:20]]
+    batch = Decoder(model).batch(sentences, [], Options())
+
+    def task(tree):
+        leaf = yield Descend(tree.origin)
+        path, (heads, labels) = tree.path(leaf.node), tree.arcs(leaf.node)
+        assert (tree.forest.scores[path[:-1]] <= 0).all()
+        nodes, words = batch.arcs.nodes(tree.sentence), np.arange(len(heads))
+        arcs = batch.arcs.matrix(nodes)[:, 1:]
+        of_labels = batch.arcs.label_log_probabilities(nodes[heads], nodes[1:])
+        penalty = 0.7 * (arcs[heads, words] - arcs.max(axis=0)).sum()
+        penalty += 0.4 * (of_labels[words, labels] - of_labels.max(axis=1)).sum()
+        return tree.forest.states["action"][path[1:]].tolist(), leaf.score - penalty
+
+    guided = run_searches(batch, Options(), task)
+
+    def replay(tree):
+        [tip] = yield Expand([tree.origin])
+        for action in guided[tree.sentence][0]:
+            [tip] = yield Expand([tree.origin._replace(node=tip.node, action=action)])
+        return tip.score
+
+    unguided = run_searches(
+        Decoder(model).batch(sentences, [], Options()), Options(guidance=0), replay
+    )
+    assert unguided == pytest.approx([score for _, score in guided], abs=2e-3)

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hbparse.backends.dynet.network import Network
+from hbparse.backends.dynet.reading import ReferenceReading
+from hbparse.backends.dynet.runtime import dy
+from hbparse.pipeline.pipeline import Decoder
+from hbparse.training.cutoff import cutoff_loss
+from hbparse.training.cutoff_examples import cutoff_examples
+from hbparse.training.losses import Objective
+from hbparse.training.minibatch import Examples
+
+from support import has_crossing, random_model
+
+each_preset = pytest.mark.parametrize("preset", ["paper", "default"])
+
+
+def setting(preset):
+    model, trees = random_model(preset)
+    chosen = [0, 1, 30, *(i for i, tree in enumerate(trees) if has_crossing(tree.heads))]
+    return model, trees, Examples(model, trees), np.array(chosen)
+
+
+def losses(model, batch):
+    dy.renew_cg()
+    network = Network(model)
+    objective = Objective(network, model.inventory)
+    return network, objective, objective.losses(batch)
+
+
+@each_preset
+def test_every_parameter_gets_a_gradient(preset):
+    model, trees, examples, chosen = setting(preset)
+    network, _keep_alive, parts = losses(model, examples.minibatch(chosen))
+    cutoff = cutoff_loss(network, cutoff_examples(Decoder(model), trees[:3]), scale=0.1)
+    dy.esum([*parts.values(), cutoff]).backward()
+    assert set(network.parameters) == set(model.shapes())
+    assert [name for name, p in network.parameters.items() if not p.grad_as_array().any()] == []
+
+
+@each_preset
+def test_gradients_match_finite_differences(preset):
+    model, _, examples, chosen = setting(preset)
+    batch, step = examples.minibatch(chosen[2:4]), 2e-3
+    for task in losses(model, batch)[2]:
+        network, _keep_alive, parts = losses(model, batch)
+        parts[task].backward()
+        # The sibling loss treats the first-order scores as constants.
+        gradients = {
+            name: parameter.grad_as_array().reshape(model.weights[name].shape)
+            for name, parameter in network.parameters.items()
+            if task != "siblings" or name.startswith("sibling")
+        }
+        norm = np.sqrt(sum(np.square(gradient).sum() for gradient in gradients.values()))
+        values = []
+        for sign in (1, -1):
+            moved = {n: model.weights[n] + sign * step * g / norm for n, g in gradients.items()}
+            held = losses(replace(model, weights=model.weights | moved), batch)
+            values.append(held[2][task].value())
+        assert (values[0] - values[1]) / (2 * step) == pytest.approx(norm, rel=0.03), task
+
+
+@each_preset
+def test_the_batched_loss_equals_the_step_by_step_loss(preset):
+    model, _, examples, chosen = setting(preset)
+    held = losses(model, examples.minibatch(chosen))
+    batched, total = held[2]["transitions"].value(), 0.0
+    for sentence in chosen:
+        dy.renew_cg()
+        batch = examples.minibatch([sentence])
+        reading = ReferenceReading(held[0], batch.tokens)
+        for step, (action, moves) in enumerate(zip(batch.actions, batch.legal, strict=True)):
+            logits = reading.step(batch.states, len(batch.tokens.types) + step).npvalue()
+            total += np.logaddexp.reduce(logits[model.inventory.moves & moves > 0]) - logits[action]
+    assert batched == pytest.approx(total, rel=1e-4)
+
+
+def test_padding_does_not_leak_into_any_loss():
+    model, _, examples, chosen = setting("default")
+
+    def values(sentences):
+        held = losses(model, examples.minibatch(sentences))
+        return np.array([loss.value() for loss in held[2].values()])
+
+    np.testing.assert_allclose(values(chosen), sum(values([s]) for s in chosen), rtol=1e-4)
