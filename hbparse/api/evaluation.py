@@ -9,8 +9,7 @@ from hbparse.conll.reader import read_conll
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import to_sentence
 from hbparse.errors import HbparseError
-from hbparse.evaluation.aligned import aligned_scores, require_same_text
-from hbparse.evaluation.scores import Scores, same_words, score_sentences
+from hbparse.evaluation.scores import Scores, score_sentences
 from hbparse.files import STANDARD_STREAM, StrPath, source_name
 
 
@@ -29,12 +28,7 @@ def evaluate(
     if gold == system == STANDARD_STREAM:
         raise HbparseError("only one of the two files can be standard input")
     truth, guess = _sentences(gold, encoding), _sentences(system, encoding)
-    if same_words(truth, guess):
-        return score_sentences(truth, guess, not no_punct, full_labels)
-    require_same_text(truth, guess)
-    if no_punct:
-        raise HbparseError("--no-punct needs files with the same words and sentences")
-    return aligned_scores(truth, guess, full_labels)
+    return score_sentences(truth, guess, no_punct, full_labels)
 
 
 def _sentences(source: StrPath | Iterable[conllu.TokenList], encoding: str) -> list[Sentence]:

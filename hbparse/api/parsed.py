@@ -17,6 +17,12 @@ class ParsedSentence(conllu.TokenList):
     predictions: int = 0
     rank: int = 1  # in an n-best list
 
+    def copy(self) -> "ParsedSentence":
+        """As shallow as a `TokenList`'s."""
+        copied = ParsedSentence(self, self.metadata, self.default_fields)
+        vars(copied).update(vars(self))
+        return copied
+
     def _repr_svg_(self) -> str:
         return draw_svg([diagram_of(to_sentence(self, 1))])
 

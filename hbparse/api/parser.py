@@ -5,19 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+import conllu
+
 from hbparse.api.parsed import ParsedSentence, parsed_sentence
+from hbparse.conll.blanks import filled_columns, with_file_columns
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import SentenceLike, to_sentence
-from hbparse.decoding.options import Options
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.model.file import load_model, model_path, save_model
 from hbparse.model.model import Model
 from hbparse.model.summary import summary
-from hbparse.pipeline.annotate import annotated
 from hbparse.pipeline.chunks import chunks
-from hbparse.pipeline.pipeline import Decoder
-from hbparse.text.plain import read_text_string
+from hbparse.pipeline.options import Options, TextOptions
+from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.warm_up import finish_compiling
 
 _Identity = tuple[str, int, int]  # a file's path, size and time of change
 
@@ -26,7 +28,7 @@ class Parser:
     """Get one from `hbparse.load` or `hbparse.train`; the constructor is private."""
 
     def __init__(self, model: Model, origin: _Identity | None = None) -> None:
-        self._decoder, self._origin = Decoder(model), origin
+        self._pipeline, self._origin = Pipeline(model), origin
 
     def parse(
         self,
@@ -38,6 +40,7 @@ class Parser:
         scores: bool = False,
         keep_heads: bool = False,
         retag: bool = False,
+        overwrite: Sequence[str] = (),
         cutoff: bool = False,
         heuristic: str = Options.heuristic,
         prune: float = Options.prune,
@@ -55,58 +58,54 @@ class Parser:
         """
         if isinstance(sentences, str | os.PathLike):
             raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
-        options = Options(
-            decoder=decoder,
-            b=b,
-            n_best=n_best,
-            scores=scores,
-            keep_heads=keep_heads,
-            retag=retag,
-            cutoff=cutoff,
-            heuristic=heuristic,
-            prune=prune,
-            margin=margin,
-            guidance=guidance,
-            min_marginal=min_marginal,
-            at_most_one=at_most_one.split(",") if isinstance(at_most_one, str) else at_most_one,
-            time_limit=time_limit,
-            backend=backend,
-            skip_invalid=skip_invalid,
-        )
-        self._decoder.check(options)
-        tag_column = self._decoder.model.lexicon.tag_column
-        converted = (
-            to_sentence(given, number, tag_column, skip_invalid)
+        options = Options.among(locals())
+        if not isinstance(sentences, Iterable):
+            raise HbparseError(f"parse takes a list of sentences, not {sentences!r:.40}")
+        self._pipeline.check(options)
+        tag_column = self._pipeline.model.lexicon.tag_column
+        converted: Iterable[Sentence] = (
+            to_sentence(given, number, tag_column, options.skip_invalid)
             for number, given in enumerate(sentences, 1)
         )
-        return self._parse_all(chunks(converted, ramp=not isinstance(sentences, Sequence)), options)
+        is_whole, filled = isinstance(sentences, Sequence), frozenset[int]()
+        if is_whole and self._pipeline.model.targets.needs_file_columns:
+            token_lists = (s for s in sentences if isinstance(s, conllu.TokenList))
+            filled = filled_columns(to_sentence(s, 0, skip_invalid=True) for s in token_lists)
+        return self._parse_all(
+            chunks(with_file_columns(converted, filled), ramp=not is_whole), options
+        )
 
-    def parse_text(self, text: str, **options: Any) -> Iterator[ParsedSentence]:
-        """Split English text into sentences and words, and parse them; options as for `parse`."""
-        language, skip_invalid = self._decoder.model.language, options.get("skip_invalid", False)
-        return self.parse(read_text_string(text, language, skip_invalid), **options)
+    def parse_text(
+        self, text: str, *, offsets: bool = False, ranges: bool = False, **options: Any
+    ) -> Iterator[ParsedSentence]:
+        """Split text into sentences and words, and parse them; other options as for `parse`."""
+        if not isinstance(text, str):
+            raise HbparseError(f"parse_text takes a string, not {text!r:.40}")
+        return self.parse(self._pipeline.split.string(text, TextOptions.among(locals())), **options)
 
     def _parse_all(
         self, batches: Iterable[list[Sentence]], options: Options
     ) -> Iterator[ParsedSentence]:
         for batch in batches:
-            for sentence, parse in zip(batch, self._decoder.decode(batch, options), strict=True):
-                for rank, result in enumerate(annotated(sentence, parse, options), 1):
-                    yield parsed_sentence(result, parse, rank)
+            results = self._pipeline.run(batch, options)
+            finish_compiling()
+            for result in results:
+                for rank, sentence in enumerate(result.annotated(), 1):
+                    yield parsed_sentence(sentence, result.parse, rank)
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints."""
-        return summary(self._decoder.model)
+        return summary(self._pipeline.model)
 
     def save(self, path: StrPath) -> None:
-        save_model(self._decoder.model, path)
+        save_model(self._pipeline.model, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A loaded parser pickles as its path, and each process then loads it once."""
         if self._origin is None or self._origin != _identity(self._origin[0]):
-            return Parser, (self._decoder.model,)
+            return Parser, (self._pipeline.model,)
         is_bundled = self._origin[0] == os.path.abspath(model_path(None))
-        return _reopen, (None if is_bundled else self._origin[0], self._decoder.model.fingerprint)
+        return _reopen, (None if is_bundled else self._origin[0], self._pipeline.model.fingerprint)
 
 
 def load(path: StrPath | None = None) -> Parser:
@@ -137,6 +136,6 @@ def _cached(path: str | None, identity: _Identity | None) -> Parser:
 
 def _reopen(path: str | None, fingerprint: int) -> Parser:
     parser = _cached(path, _identity(model_path(path)))
-    if parser._decoder.model.fingerprint != fingerprint:
+    if parser._pipeline.model.fingerprint != fingerprint:
         raise HbparseError(f"{model_path(path)} is not the model that this parser was pickled from")
     return parser

@@ -2,7 +2,7 @@
 
 from hbparse.api.parser import Parser
 from hbparse.files import StrPath
-from hbparse.training.options import CutoffOptions, TrainingOptions
+from hbparse.training.options import RunOptions, TrainingOptions
 
 
 def train(
@@ -12,13 +12,14 @@ def train(
     *,
     preset: str | None = None,
     epochs: int | None = None,
-    seed: int = TrainingOptions.seed,
+    seed: int | None = None,
     learning_rate: float | None = None,
     embeddings: StrPath | None = None,
     max_vectors: int = TrainingOptions.max_vectors,
     tags: str | None = None,
     swap: bool | None = None,
     siblings: bool | None = None,
+    splitter: bool | None = None,
     multi_root: bool = False,
     language: str | None = None,
     from_model: StrPath | None = None,
@@ -33,24 +34,7 @@ def train(
     """
     from hbparse.training.run import train_model
 
-    options = TrainingOptions(
-        preset=preset,
-        epochs=epochs,
-        seed=seed,
-        learning_rate=learning_rate,
-        embeddings=embeddings,
-        max_vectors=max_vectors,
-        tags=tags,
-        swap=swap,
-        siblings=siblings,
-        multi_root=multi_root,
-        language=language,
-        from_model=from_model,
-        resume=resume,
-        skip_invalid=skip_invalid,
-        encoding=encoding,
-        progress=progress,
-    )
+    options = TrainingOptions.among(locals())
     return Parser(train_model(train, dev, output, options))
 
 
@@ -61,7 +45,7 @@ def train_cutoff(
     output: StrPath | None = None,
     *,
     epochs: int | None = None,
-    seed: int = CutoffOptions.seed,
+    seed: int | None = None,
     skip_invalid: bool = False,
     encoding: str = "utf-8",
     progress: bool = False,
@@ -69,5 +53,5 @@ def train_cutoff(
     """Add the paper's cutoff model to the model file `model`, saving to `output` if given."""
     from hbparse.training.cutoff import add_cutoff
 
-    options = CutoffOptions(epochs, seed, skip_invalid, encoding, progress)
+    options = RunOptions.among(locals())
     return Parser(add_cutoff(train, model, dev, output, options))

@@ -1,16 +1,16 @@
-"""What the engine needs from a network. The fast one and DyNet's both provide it."""
+"""What decoding needs from a network. The fast one and DyNet's both provide it."""
 
 from typing import Protocol
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.model.lexicon import Tokens
+from hbparse.model.tokens import Tokens
 
 
 class Reading(Protocol):
     """A network's view of some sentences. Tokens and states are named by their table rows.
 
-    Rows of logits may be padded on the right. Only a network with an encoder has tags, arcs and
-    labels, and only one with those parts has siblings or a cutoff.
+    Rows of logits may be padded on the right. Tagging, arcs, labels, siblings and the cutoff
+    exist only where the model's `Architecture` has them.
     """
 
     def action_logits(self, states: Records, rows: Ints) -> Floats:
@@ -22,7 +22,8 @@ class Reading(Protocol):
     def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
         """The log-odds that each finished derivation is correct."""
 
-    def tag_logits(self) -> Floats: ...
+    def tagging_vectors(self) -> Floats:
+        """What the predicted columns' output layers read, a row a token."""
 
     def arc_factors(self) -> tuple[Floats, Floats]:
         """(heads, dependents), a row a token: an arc's score is the dot product of one of each."""

@@ -9,7 +9,8 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
-from hbparse.files import check_writable
+from hbparse.pipeline.options import Options
+from hbparse.writing import check_writable, require_standard_output
 
 if TYPE_CHECKING:
     from hbparse.evaluation.compare import Comparison, Row
@@ -26,6 +27,8 @@ def _numbers(text: str) -> list[int]:
 @click.option("-b", "widths", type=_numbers, default="2,4,8,16,32", metavar="LIST")
 @click.option("--decoders", default="", metavar="LIST", help="[default: all that suit the model]")
 @click.option("--plot", metavar="FILE", help="Draw LAS against predictions: .png, .svg or .pdf.")
+@flags.declared(Options, ["heuristic"])
+@flags.no_punct
 @flags.as_json
 @flags.encoding
 def compare(
@@ -35,24 +38,27 @@ def compare(
     widths: list[int],
     decoders: str,
     plot: str | None,
+    heuristic: str,
+    no_punct: bool,
     as_json: bool,
     encoding: str,
 ) -> None:
     """Compare the decoders' accuracy and cost on a treebank."""
     from hbparse.conll.treebank import read_treebank
-    from hbparse.evaluation.compare import compare_decoders
+    from hbparse.evaluation.compare import Contest, compare_decoders
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
     from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Decoder
+    from hbparse.pipeline.pipeline import Pipeline
 
+    require_standard_output()
     if plot:
         check_writable(plot)
         figure = new_figure(plot)
-    decoder = Decoder(load_model(model_path(model)))
+    pipeline = Pipeline(load_model(model_path(model)))
     trees = read_treebank(gold, encoding, multi_root=True)
     held_out = read_treebank(dev, encoding, multi_root=True) if dev else None
-    names = decoders.replace(",", " ").split()
-    comparison = compare_decoders(decoder, trees, held_out, names, widths)
+    contest = Contest(decoders.replace(",", " ").split(), widths, heuristic, no_punct)
+    comparison = compare_decoders(pipeline, trees, held_out, contest)
     click.echo(json.dumps(asdict(comparison), indent=2) if as_json else _report(comparison))
     if plot:
         plot_decoders(figure, comparison.decoders, os.path.basename(gold))

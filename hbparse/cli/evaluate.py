@@ -8,24 +8,28 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
+from hbparse.model.columns import COLUMN_NAMES
+from hbparse.writing import require_standard_output
 
 
 @click.command()
 @click.argument("gold")
 @click.argument("system")
 @flags.as_json
-@click.option("--no-punct", is_flag=True, help="Leave punctuation out, as the paper does.")
+@flags.no_punct
 @click.option("--full-labels", is_flag=True, help="Tell subtypes apart, as in nsubj:pass.")
 @flags.encoding
 def evaluate(gold: str, system: str, as_json: bool, **options: Any) -> None:
     """Score SYSTEM against GOLD, as the official UD scorer does."""
     import hbparse
 
+    require_standard_output()
     scores = hbparse.evaluate(gold, system, **options)
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
         return
-    totals = {"UAS": scores.uas, "LAS": scores.las, "UPOS": scores.upos}
+    totals = {"UAS": scores.uas, "LAS": scores.las, "MLAS": scores.mlas, "BLEX": scores.blex}
+    totals |= {name.upper(): getattr(scores, name) for name in COLUMN_NAMES}
     if scores.exact_match is None:
         totals |= {"Words F1": scores.words_f1, "Sentences F1": scores.sentences_f1}
     else:

@@ -1,20 +1,38 @@
 """Flags that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import fields
 from typing import Any
 
 import click
 
-from hbparse.decoding.options import BACKENDS, DECODERS, DEFAULT_B, HEURISTICS, Options
 from hbparse.files import STANDARD_STREAM
+from hbparse.options import Declared, Names, declaration, flags_of, value_type
+from hbparse.pipeline.options import INPUT_KINDS
 
 Command = Callable[..., Any]
 
 
-def _together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def declared(options: type[Declared], only: Collection[str] = ()) -> Callable[[Command], Command]:
+    """The flags of a set of options, or of some of them."""
+
     def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
+        for field in reversed(fields(options)):
+            if (details := declaration(field)) and (field.name in only or not only):
+                kind = value_type(field)
+                settings = {"help": details.help, "metavar": details.metavar}
+                typed: dict[str, Any] = {"default": None if kind == Names else field.default}
+                if kind is bool:
+                    typed["is_flag"] = True
+                else:
+                    typed["type"] = (
+                        click.Choice(details.choices)
+                        if details.choices and kind is str
+                        else kind
+                        if kind in (int, float)
+                        else str
+                    )
+                command = click.option(*flags_of(field), field.name, **settings, **typed)(command)
         return command
 
     return decorate
@@ -37,56 +55,14 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 input_kind = click.option(
     "--input",
     "kind",
-    type=click.Choice(["conllu", "tokens", "text"]),
+    type=click.Choice(INPUT_KINDS),
     default="conllu",
-    help="conllu: CoNLL-U or CoNLL-X. tokens: a sentence a line, spaces between words. "
-    "text: English prose.",
+    help="conllu: CoNLL-U, CoNLL-U Plus or CoNLL-X. tokens: a sentence a line, spaces between words. "
+    "text: running text.",
 )
 dev = click.option(
     "--dev", metavar="FILE", help="Held-out trees.  [default: every tenth training sentence]"
 )
-skip_invalid_trees = click.option(
-    "--skip-invalid", is_flag=True, help="Skip and count bad sentences instead of stopping."
-)
-
-search = _together(
-    click.option("--decoder", type=click.Choice(DECODERS), default=Options.decoder),
-    click.option(
-        "-b",
-        "--beam-size",
-        "b",
-        type=int,
-        help=f"Beam width, or number of tries; more is slower and a little more accurate.  "
-        f"[default: {DEFAULT_B}]",
-    ),
-    click.option("--cutoff", is_flag=True, help="backtrack: stop when the cutoff model accepts."),
-    click.option(
-        "--heuristic",
-        type=click.Choice(HEURISTICS),
-        default=Options.heuristic,
-        help="backtrack: the H of the authors' program, or of the paper's prose.",
-    ),
-    click.option(
-        "--prune",
-        default=Options.prune,
-        help="dynamic-beam: drop what is less than this many times as probable as the best.",
-    ),
-    click.option(
-        "--margin",
-        default=Options.margin,
-        help="selectional: retry only decisions closer than this, in log-probability.",
-    ),
-    click.option(
-        "--guidance",
-        type=float,
-        help="Weight of the arc scorer's second opinion; 0 turns guidance off.  "
-        "[default: chosen on dev]",
-    ),
-    click.option("--keep-heads", is_flag=True, help="Keep given HEAD and DEPREL values."),
-    click.option(
-        "--backend",
-        type=click.Choice(BACKENDS),
-        default=Options.backend,
-        help="dynet is the slow reference.",
-    ),
+no_punct = click.option(
+    "--no-punct", is_flag=True, help="Leave punctuation out, as the paper does."
 )

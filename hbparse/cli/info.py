@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
+from hbparse.writing import require_standard_output
 
 
 @click.command()
@@ -17,6 +18,7 @@ def info(path: str | None, as_json: bool) -> None:
     from hbparse.model.file import load_model, model_path
     from hbparse.model.summary import summary
 
+    require_standard_output()
     facts = summary(load_model(model_path(path)))
     click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))
 

@@ -5,7 +5,6 @@ import gc
 import io
 import logging
 import os
-import signal
 import sys
 from typing import NoReturn
 
@@ -13,29 +12,39 @@ import click
 
 from hbparse import __version__
 from hbparse.cli.compare import compare
+from hbparse.cli.compile import compile_kernels
 from hbparse.cli.evaluate import evaluate
 from hbparse.cli.info import info
 from hbparse.cli.parse import parse
 from hbparse.cli.search_tree import search_tree
 from hbparse.cli.show import show
+from hbparse.cli.signals import end_on_signals
 from hbparse.cli.train import train
 from hbparse.cli.train_cutoff import train_cutoff
 from hbparse.errors import HbparseError
-
-_SIGNAL_STATUS = 128  # a shell reports this plus the signal's number
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(__version__, prog_name="hbparse")
 def cli() -> None:
-    """Train dependency parsers, and parse CoNLL files or English text.
+    """Train dependency parsers, and parse CoNLL files or raw text.
 
     \b
     echo "The last train leaves at six." | hbparse parse --input text | hbparse show
     """
 
 
-for _command in (train, train_cutoff, parse, evaluate, compare, show, search_tree, info):
+for _command in (
+    train,
+    train_cutoff,
+    parse,
+    evaluate,
+    compare,
+    show,
+    search_tree,
+    info,
+    compile_kernels,
+):
     cli.add_command(_command)
 cli.add_command(evaluate, "eval")
 
@@ -48,8 +57,7 @@ def main() -> NoReturn:
     logging.getLogger("hbparse").setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    # Leave by an exception, so that half-written files are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNAL_STATUS + number))
+    end_on_signals()
     try:
         sys.exit(cli.main(prog_name="hbparse", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -57,8 +65,6 @@ def main() -> NoReturn:
         sys.exit(error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
-    except click.Abort:
-        _fail("interrupted", _SIGNAL_STATUS + signal.SIGINT)
     except (HbparseError, OSError) as error:
         _fail(str(error))
     except MemoryError:

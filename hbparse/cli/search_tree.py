@@ -6,9 +6,16 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
-from hbparse.decoding.options import Options
+from hbparse.cli.formats import picture_format
 from hbparse.errors import HbparseError
-from hbparse.files import check_writable, source_name, write_whole
+from hbparse.files import source_name
+from hbparse.pipeline.options import Input, Options
+from hbparse.writing import check_writable, write_whole
+
+_SEARCH_OPTIONS = (
+    *("decoder", "b", "cutoff", "heuristic", "prune", "margin", "guidance"),
+    *("keep_heads", "backend"),
+)
 
 
 @click.command()
@@ -17,7 +24,7 @@ from hbparse.files import check_writable, source_name, write_whole
 @flags.output_file
 @flags.input_kind
 @click.option("--sentence", "number", type=click.IntRange(1), default=1, help="Which one to draw.")
-@flags.search
+@flags.declared(Options, _SEARCH_OPTIONS)
 @flags.encoding
 def search_tree(
     source: str,
@@ -31,16 +38,16 @@ def search_tree(
     """Draw the states that a decoder explores for one sentence, as SVG."""
     from hbparse.drawing.trace import search_picture
     from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Decoder
-    from hbparse.text.plain import read_input
+    from hbparse.pipeline.pipeline import Pipeline
 
     options = Options(**settings)
     check_writable(output, spare=[model, source])
-    loaded = load_model(model_path(model))
-    sentences = (s for s in read_input(source, kind, encoding, loaded.language) if s.words)
+    picture_format(output, ["svg"])
+    pipeline = Pipeline(load_model(model_path(model)))
+    sentences = (s for s in pipeline.split.file(Input(source, kind, encoding)) if s.words)
     sentence = next(islice(sentences, number - 1, None), None)
     if sentence is None:
         raise HbparseError(f"{source_name(source)} has no sentence {number}")
-    picture = search_picture(Decoder(loaded), sentence, options)
+    picture = search_picture(pipeline, sentence, options)
     with write_whole(output) as stream:
         stream.write(picture.encode())

@@ -6,10 +6,14 @@ from collections.abc import Iterable, Iterator
 import click
 
 from hbparse.cli import flags
+from hbparse.cli.formats import picture_format
+from hbparse.conll.layout import FORM
 from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import FORM, Sentence
+from hbparse.conll.sentence import Sentence
 from hbparse.drawing.diagram import DOUBT, Diagram, diagram_of
-from hbparse.files import check_writable, write_whole
+from hbparse.writing import check_writable, write_whole
+
+_FORMATS = ("text", "svg", "html")
 
 
 @click.command()
@@ -18,7 +22,7 @@ from hbparse.files import check_writable, write_whole
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["text", "svg", "html"]),
+    type=click.Choice(_FORMATS),
     help="[default: by the name given to -o, else text]",
 )
 @click.option("--gold", metavar="FILE", help="Mark the arcs that differ from this file's.")
@@ -32,7 +36,7 @@ def show(
     from hbparse.drawing.terminal import draw_text
 
     check_writable(output, spare=[source, gold])
-    kind = kind or os.path.splitext(output)[1][1:].lower()
+    kind = picture_format(output, _FORMATS, kind)
     truths = None if gold is None else (s for s in read_conll(gold, encoding) if s.words)
     diagrams = _diagrams(read_conll(source, encoding), truths, doubt)
     with write_whole(output) as stream:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
-from hbparse.training.options import CutoffOptions
+from hbparse.training.options import RunOptions
 
 
 @click.command()
@@ -13,10 +13,7 @@ from hbparse.training.options import CutoffOptions
 @click.option("-m", "--model", required=True, metavar="FILE", help="The parser; it stays frozen.")
 @flags.dev
 @click.option("-o", "--output", metavar="FILE", help="[default: replace the model]")
-@click.option("--epochs", type=int, help="[default: by treebank size]")
-@click.option("--seed", default=CutoffOptions.seed)
-@flags.skip_invalid_trees
-@flags.encoding
+@flags.declared(RunOptions)
 def train_cutoff(
     treebank: str, model: str, dev: str | None, output: str | None, **options: Any
 ) -> None:

@@ -1,10 +1,11 @@
-"""A streaming reader for CoNLL-U and CoNLL-X."""
+"""A streaming reader for CoNLL-U, CoNLL-U Plus and CoNLL-X."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from hbparse import limits
-from hbparse.conll.sentence import COLUMN_COUNT, FORM, ID, Sentence, Word
+from hbparse.conll.layout import CONLL_U, FORM, HEADER_KEY, ID, SHORT_CONLL_X, Layout, named_layout
+from hbparse.conll.sentence import Sentence, Word, comment_key
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, read_lines, source_name
 
@@ -15,14 +16,18 @@ def read_conll(
     path: StrPath, encoding: str = "utf-8", skip_invalid: bool = False
 ) -> Iterator[Sentence]:
     """Yield a file's sentences; with `skip_invalid`, bad ones too, with `problem` set."""
-    source = source_name(path)
+    source, layout = source_name(path), None
     for number, block in blocks(read_lines(path, encoding), source):
+        layout = _declared_layout(block, source, number) or layout
         try:
-            yield parse_block(block, source, number)
+            sentence = parse_block(block, source, number, layout or _plain_layout(block))
         except HbparseError as error:
             if not skip_invalid:
                 raise
-            yield Sentence(list(block), source, number, problem=str(error))
+            sentence = Sentence(list(block), source, number, problem=str(error))
+        if sentence.words:
+            layout = sentence.layout
+        yield sentence
 
 
 def blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int, list[str]]]:
@@ -46,18 +51,39 @@ def blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int,
         yield start, block
 
 
-def parse_block(block: list[str], source: str, start: int) -> Sentence:
+def _declared_layout(block: list[str], source: str, start: int) -> Layout | None:
+    """A header holds until the next one, as files get concatenated."""
+    for number, line in enumerate(block, start):
+        if line[0] != "#":
+            break
+        if HEADER_KEY in line and comment_key(line) == HEADER_KEY:
+            try:
+                return named_layout(line.partition("=")[2])
+            except ValueError as error:
+                raise error_at(source, number, str(error)) from None
+    return None
+
+
+def _plain_layout(block: list[str]) -> Layout:
+    """Without a header, a file's first sentence shows whether it has ten columns or eight."""
+    widths = {line.rstrip("\t").count("\t") + 1 for line in block if line[0] != "#"}
+    return SHORT_CONLL_X if widths == {len(SHORT_CONLL_X.names)} else CONLL_U
+
+
+def parse_block(block: list[str], source: str, start: int, layout: Layout = CONLL_U) -> Sentence:
     lines: list[Word | str] = []
-    next_id = 1
+    next_id, width = 1, len(layout.names)
     for line in block:
         if line[0] == "#":
             lines.append(line.rstrip("\t"))
             continue
         columns = line.split("\t")
-        if len(columns) != COLUMN_COUNT:
-            if len(columns) < COLUMN_COUNT or "".join(columns[COLUMN_COUNT:]).strip():
-                raise error_at(source, start + len(lines), _wrong_columns(line))
-            del columns[COLUMN_COUNT:]
+        if len(columns) != width:
+            if len(columns) < width or "".join(columns[width:]).strip():
+                raise error_at(source, start + len(lines), _wrong_columns(line, width))
+            del columns[width:]
+        if layout is not CONLL_U:
+            columns = layout.read(columns)
         if columns[ID] == str(next_id):
             if not columns[FORM]:
                 raise error_at(source, start + len(lines), "FORM is empty")
@@ -71,19 +97,19 @@ def parse_block(block: list[str], source: str, start: int) -> Sentence:
             hint = "; is a blank line missing above?" if columns[ID] == "1" else ""
             cause = f"expected ID {next_id}, found {columns[ID][:20]!r}{hint}"
             raise error_at(source, start + len(lines), cause)
-    return Sentence(lines, source, start)
+    return Sentence(lines, source, start, layout=layout)
 
 
 def too_long(limit: int) -> str:
     return f"the sentence is over the limit of {limit:,} words"
 
 
-def _wrong_columns(line: str) -> str:
+def _wrong_columns(line: str, width: int) -> str:
     found = len(line.rstrip("\t").split("\t"))
-    expected = f"expected {COLUMN_COUNT} tab-separated columns"
+    expected = f"expected {width} tab-separated columns"
     if found > 1:
         return f"{expected}, found {found}"
     fields = line.split()
-    if len(fields) == COLUMN_COUNT and fields[0].isdigit() and "_" in fields:
+    if len(fields) == width and fields[0].isdigit() and "_" in fields:
         return f"{expected}, but these are separated by spaces"
     return f"{expected}, found no tab; to parse plain text, use --input text or --input tokens"

@@ -1,19 +1,40 @@
 """One sentence, held as the lines it was read from so that nothing unpredicted is lost."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from hbparse.conll.layout import (
+    BLANK,
+    CONLL_U,
+    DEPREL,
+    DEPS,
+    HEAD,
+    ID,
+    MISC,
+    UPOS,
+    XPOS,
+    Layout,
+)
 from hbparse.errors import HbparseError, error_at
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-COLUMN_COUNT = 10
 TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
-BLANK = "_"
 BLANKS = (BLANK, "")
 ARC_PROBABILITY = "ArcProb="  # in MISC
+ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has no MISC
+NO_SPACE_AFTER = "SpaceAfter=No"
 _HEAD = re.compile("[0-9]{1,9}")
 
 Word = list[str]
+
+
+class Token(NamedTuple):
+    """What stands in the text: one word, or a multiword range."""
+
+    row: Word
+    words: list[Word]
+    line: int  # its index among the sentence's lines
 
 
 @dataclass(slots=True)
@@ -25,6 +46,8 @@ class Sentence:
     line_number: int = 1
     problem: str | None = None  # set when a bad sentence is passed through instead of refused
     is_plain_text: bool = False  # then its words have no lines of their own in the source
+    layout: Layout = CONLL_U
+    file_columns: frozenset[int] = frozenset()  # those that its file is known to fill somewhere
     words: list[Word] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -33,12 +56,35 @@ class Sentence:
     def column(self, index: int) -> list[str]:
         return [word[index] for word in self.words]
 
+    def fills(self, index: int) -> bool:
+        return any(word[index] not in BLANKS for word in self.words)
+
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line."""
         for line in self.lines:
             if isinstance(line, str) and comment_key(line) == key:
                 return line.partition("=")[2].strip()
         return None
+
+    def tokens(self) -> Iterator[Token]:
+        seen = covered = 0
+        for index, line in enumerate(self.lines):
+            if not isinstance(line, str):
+                seen += 1
+                if seen > covered:
+                    yield Token(line, [line], index)
+            elif line[0] != "#" and "-" in (row := line.split("\t"))[ID]:
+                if words := self.words[max(seen, covered) : int(row[ID].partition("-")[2])]:
+                    covered = max(seen, covered) + len(words)
+                    yield Token(row, words, index)
+
+    @property
+    def has_misc(self) -> bool:
+        """CoNLL-X keeps a second tree, PHEAD and PDEPREL, where CoNLL-U has DEPS and MISC."""
+        return MISC in self.layout.places and not any(
+            word[DEPS].isdecimal() or word[MISC] == word[DEPREL] not in BLANKS
+            for word in self.words
+        )
 
     def head(self, position: int) -> int | None:
         """The HEAD of the word at `position` (from 0), or None where it is blank."""
@@ -63,11 +109,18 @@ class Sentence:
 
     def serialize(self) -> str:
         lines = [line if isinstance(line, str) else "\t".join(line) for line in self.lines]
+        if self.layout is not CONLL_U:
+            write = self.layout.write
+            lines = [x if x[0] == "#" else "\t".join(write(x.split("\t"))) for x in lines]
         return "\n".join(lines) + "\n\n"
 
 
 def is_blank(value: str) -> bool:
     return value in BLANKS
+
+
+def base_label(label: str) -> str:
+    return label.partition(":")[0]
 
 
 def comment_key(line: str) -> str | None:
@@ -80,5 +133,5 @@ def comment_line(key: str, value: object) -> str:
     return f"# {key} = {' '.join(str(value).splitlines())}"
 
 
-def bare_word(number: int, form: str, misc: str = BLANK) -> Word:
+def bare_word(number: int | str, form: str, misc: str = BLANK) -> Word:
     return [str(number), form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]

@@ -9,20 +9,14 @@ from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
 from conllu.serializer import serialize_field
 
+from hbparse.conll.layout import BLANK, CONLL_U, HEADER_KEY, STANDARD_NAMES, Layout
 from hbparse.conll.reader import parse_block
-from hbparse.conll.sentence import (
-    BLANK,
-    TAG_COLUMNS,
-    Sentence,
-    Word,
-    bare_word,
-    comment_line,
-)
+from hbparse.conll.sentence import TAG_COLUMNS, Sentence, Word, bare_word, comment_line
 from hbparse.errors import HbparseError, error_at
 
 SentenceLike = conllu.TokenList | Sequence[str] | Sequence[tuple[str, str]] | Sentence
 _BREAKS_A_LINE = re.compile("[\t\n\r\ud800-\udfff]")
-_SOURCE = "sentence {}"
+_OTHER_NAMES = {"upostag", "xpostag"}  # conllu's aliases
 
 
 def to_sentence(
@@ -31,61 +25,99 @@ def to_sentence(
     """`number` places the sentence in error messages, and pairs' tags go to `tag_column`."""
     if isinstance(given, Sentence):
         return given
-    source = _SOURCE.format(number)
-    if isinstance(given, str | dict) or not isinstance(given, Iterable):
-        raise HbparseError(f"{source}: expected a list of words, not {given!r:.40}")
+    source, layout = f"sentence {number}", CONLL_U
+    lines: list[Word | str] = []  # filled first, so that a skipped sentence keeps what it had
     try:
         if isinstance(given, conllu.TokenList):
-            return parse_block(_lines_of(given, source), source, 1)
+            layout = _layout_of(given)
+            lines = _lines_of(given, layout)
+            return parse_block(_joined(lines, source), source, 1, layout)
+        if isinstance(given, str | bytes | dict) or not isinstance(given, Iterable):
+            lines = [] if given is None else [comment_line("text", given)]
+            raise HbparseError(f"{source}: expected a list of words, not {given!r:.40}")
         column = TAG_COLUMNS[tag_column or "upos"]
-        return Sentence([_word(w, n, column, source) for n, w in enumerate(given, 1)], source)
+        pairs = [_as_pair(word) for word in given]
+        lines = [_word(n, form, tag, column) for n, (form, tag) in enumerate(pairs, 1)]
+        _check_pairs(pairs, source)
+        return Sentence(lines, source)
     except HbparseError as error:
         if not skip_invalid:
             raise
-        return Sentence([], source, problem=str(error))
+        return Sentence(lines, source, problem=str(error), layout=layout)
 
 
-def _word(given: Any, number: int, tag_column: int, source: str) -> Word:
-    is_pair = isinstance(given, tuple | list) and len(given) == 2
-    form, tag = given if is_pair else (given, BLANK)
-    for value in (form, tag):
-        if not isinstance(value, str) or not value or _BREAKS_A_LINE.search(value):
-            cause = f"{given!r:.40} is not a word or a (word, tag) pair without tabs or line ends"
-            raise error_at(source, number, cause)
-    word = bare_word(number, form)
-    word[tag_column] = tag
+def _as_pair(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, tuple | list) and len(given) == 2 else (given, BLANK)
+
+
+def _word(number: int, form: Any, tag: Any, tag_column: int) -> Word:
+    word = bare_word(number, serialize_field(None) if form is None else str(form))
+    word[tag_column] = str(tag)
     return word
 
 
-def _lines_of(tokens: conllu.TokenList, source: str) -> list[str]:
-    lines = [
-        comment_line(key, value) if value is not None else "# " + " ".join(key.splitlines())
-        for key, value in tokens.metadata.items()
+def _check_pairs(pairs: list[Sequence[Any]], source: str) -> None:
+    for number, pair in enumerate(pairs, 1):
+        for value in pair:
+            if not isinstance(value, str) or not value or _BREAKS_A_LINE.search(value):
+                cause = "is not a word or a (word, tag) pair without tabs or line ends"
+                raise error_at(source, number, f"{value!r:.40} {cause}")
+
+
+def _layout_of(tokens: conllu.TokenList) -> Layout:
+    """The standard fields, then any others that the tokens have, as from CoNLL-U Plus."""
+    names = dict.fromkeys(name for token in tokens for name in token)
+    own = [str(n).upper() for n in names if n not in DEFAULT_FIELDS and n not in _OTHER_NAMES]
+    return Layout(tuple(dict.fromkeys([*STANDARD_NAMES, *own]))) if own else CONLL_U
+
+
+def _lines_of(tokens: conllu.TokenList, layout: Layout) -> list[Word | str]:
+    metadata = dict(tokens.metadata)
+    if HEADER_KEY in metadata:
+        metadata[HEADER_KEY] = " ".join(layout.names)
+    lines: list[Word | str] = [
+        comment_line(key, value) if value is not None else "# " + " ".join(str(key).splitlines())
+        for key, value in metadata.items()
     ]
     for token in tokens:
-        columns = [serialize_field(token.get(name)) for name in DEFAULT_FIELDS]
-        if _BREAKS_A_LINE.search("".join(columns)):
-            raise error_at(source, len(lines) + 1, "a field holds a tab or a line end")
-        lines.append("\t".join(columns))
+        lines.append([_field(token.get(name)) for name in DEFAULT_FIELDS])
+        if layout.own_names:
+            own = {str(name).upper(): value for name, value in token.items()}
+            lines[-1] += [_field(own.get(name)) for name in layout.own_names]  # type: ignore[operator]
     return lines
+
+
+def _field(value: Any) -> str:
+    try:
+        return serialize_field(value)
+    except (ParseException, TypeError, IndexError):  # a structure that CoNLL-U has no form for
+        return str(value) if value else BLANK
+
+
+def _joined(lines: list[Word | str], source: str) -> list[str]:
+    for number, line in enumerate(lines, 1):
+        if not isinstance(line, str) and _BREAKS_A_LINE.search("".join(line)):
+            raise error_at(source, number, "a field holds a tab or a line end")
+    return [line if isinstance(line, str) else "\t".join(line) for line in lines]
 
 
 def tokens_and_metadata(sentence: Sentence) -> tuple[list[conllu.Token], conllu.Metadata]:
     tokens, metadata = [], conllu.Metadata()
+    names = [*DEFAULT_FIELDS, *map(str.lower, sentence.layout.own_names)]
     for line in sentence.lines:
         if not isinstance(line, str):
-            tokens.append(_token(line))
+            tokens.append(_token(names, line))
         elif line.startswith("#"):
             key, equals, value = line[1:].partition("=")
             metadata[key.strip()] = value.strip() if equals else None
         else:
-            tokens.append(_token(line.split("\t")))
+            tokens.append(_token(names, line.split("\t")))
     return tokens, metadata
 
 
-def _token(columns: list[str]) -> conllu.Token:
+def _token(names: list[str], columns: list[str]) -> conllu.Token:
     """Field by field, since conllu's line parser would split a FORM that holds two spaces."""
-    token = conllu.Token(zip(DEFAULT_FIELDS, columns, strict=False))
+    token = conllu.Token(zip(names, columns, strict=False))
     for index, name, read in _FIELD_READERS:
         try:
             token[name] = None if columns[index] == BLANK else read(columns, index)
@@ -94,8 +126,18 @@ def _token(columns: list[str]) -> conllu.Token:
     return token
 
 
+def _read_pairs(columns: list[str], index: int) -> dict[str, str | None] | None:
+    """As conllu reads FEATS and MISC, except that a value keeps any `=` of its own."""
+    parts = (part.partition("=") for part in columns[index].split("|"))
+    pairs = {
+        key: (None if value in (BLANK, "") else value) if equals else ""
+        for key, equals, value in parts
+        if key not in (BLANK, "")
+    }
+    return pairs if columns[index] else None
+
+
+_READERS = DEFAULT_FIELD_PARSERS | {"feats": _read_pairs, "misc": _read_pairs}
 _FIELD_READERS = [
-    (index, name, DEFAULT_FIELD_PARSERS[name])
-    for index, name in enumerate(DEFAULT_FIELDS)
-    if name in DEFAULT_FIELD_PARSERS
+    (i, name, _READERS[name]) for i, name in enumerate(DEFAULT_FIELDS) if name in _READERS
 ]

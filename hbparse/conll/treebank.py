@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hbparse.conll.blanks import filled_columns
 from hbparse.conll.cycles import cycles
+from hbparse.conll.layout import DEPREL
 from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import BLANKS, DEPREL, TAG_COLUMNS, Sentence, is_blank
+from hbparse.conll.sentence import BLANKS, TAG_COLUMNS, Sentence, is_blank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 
@@ -49,6 +51,9 @@ def read_treebank(
         log.warning("skipped %d invalid sentence(s) in %s", len(problems), source_name(path))
     if not trees:
         raise HbparseError(f"{source_name(path)} holds no sentences")
+    filled = filled_columns(tree.sentence for tree in trees)
+    for tree in trees:
+        tree.sentence.file_columns = filled
     return trees
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from hbparse.arrays import Floats, Ints
 from hbparse.backends.interface import Reading
 from hbparse.kernels.jit import compiled, inner_sum
-from hbparse.model.lexicon import Tokens
+from hbparse.model.tokens import Tokens
 
 RANKED_HEADS = 4
 

@@ -1,7 +1,6 @@
 """Decoding a batch with one of the searches in `hbparse.search`."""
 
-import math
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -14,35 +13,24 @@ from hbparse.decoding.confidence import log_odds, transition_clues
 from hbparse.decoding.forest import Adjustment, Forest, SearchTree
 from hbparse.decoding.guidance import Guidance
 from hbparse.decoding.kept import KeptArcsFilter
-from hbparse.decoding.options import Options
+from hbparse.decoding.options import DecodingOptions
 from hbparse.decoding.parse import Parse, Tree
+from hbparse.decoding.registry import TransitionDecoder
 from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacity
 from hbparse.model.model import Model
-from hbparse.search.backtrack import backtrack
-from hbparse.search.beam import beam, dynamic_beam
-from hbparse.search.bounded import bounded
-from hbparse.search.greedy import greedy
-from hbparse.search.scorer import Request, Scorer, Search, Settings, Tip
-from hbparse.search.selectional import selectional
+from hbparse.search.scorer import Request, Settings, Tip
 
-# Each search, and about how many states it scores a transition on a hard sentence, given b.
-SEARCHES: dict[str, tuple[Callable[[Scorer, Settings], Search], Callable[[int], int]]] = {
-    "greedy": (greedy, lambda b: 1),
-    "beam": (beam, lambda b: b),
-    "dynamic-beam": (dynamic_beam, lambda b: (b + 1) // 2),
-    "selectional": (selectional, lambda b: math.isqrt(b)),
-    "backtrack": (backtrack, lambda b: (b + 1) // 2),
-    "bounded": (bounded, lambda b: math.isqrt(b)),
-}
 TOO_MANY_STATES = (
     f"the search is over the limit of {limits.SEARCH_STATES:,} predictions a sentence; lower -b"
 )
 
 
-def decode_by_transitions(batch: Batch, options: Options) -> list[Parse]:
-    search, settings = SEARCHES[options.decoder][0], search_settings(batch.model, options)
+def decode_by_transitions(batch: Batch, options: DecodingOptions) -> list[Parse]:
+    search, settings = options.method.function, search_settings(batch.model, options)
 
     def task(tree: SearchTree) -> Generator[Request, Any, Parse]:
+        if batch.kept:
+            tree.unshown_labels = batch.kept[tree.sentence].foreign
         leaves, proven = yield from search(tree, settings)
         proven &= batch.is_fully_searchable(tree.sentence)
         trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
@@ -55,7 +43,7 @@ def decode_by_transitions(batch: Batch, options: Options) -> list[Parse]:
     ]
 
 
-def search_settings(model: Model, options: Options) -> Settings:
+def search_settings(model: Model, options: DecodingOptions) -> Settings:
     return Settings(
         b=options.width,
         n_best=options.tree_count,
@@ -66,7 +54,7 @@ def search_settings(model: Model, options: Options) -> Settings:
     )
 
 
-def run_searches(batch: Batch, options: Options, task: Task[Result]) -> list[Result | None]:
+def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> list[Result | None]:
     """Run `task` on each sentence's search tree, scored as `options` ask."""
     model, lengths = batch.model, batch.tokens.lengths
     tuning = model.tuning
@@ -80,21 +68,22 @@ def run_searches(batch: Batch, options: Options, task: Task[Result]) -> list[Res
         adjustments.append(Guidance(batch.arcs, tuning))
     if not all(kept.is_empty for kept in batch.kept):
         adjustments.append(KeptArcsFilter(batch.kept, model.inventory))
-    breadth = SEARCHES[options.decoder][1](options.width)
+    assert isinstance(options.method, TransitionDecoder)
+    breadth = options.method.breadth(options.width)
     capacity = starting_capacity(lengths, breadth)
     forest = Forest(batch.reading, model.inventory, lengths, capacity, adjustments, options.cutoff)
     return Scheduler(forest, task, breadth).run()
 
 
 def _tree(batch: Batch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:
-    arcs = tree.arcs(leaf.node)
-    evidence = _evidence(batch, tree, leaf, arcs[0], arcs[1]) if with_evidence else None
-    return Tree(arcs[0].tolist(), batch.label_names(arcs[1]), leaf.score, evidence)
+    heads, labels = tree.arcs(leaf.node)
+    evidence = _evidence(batch, tree, leaf, heads, labels) if with_evidence else None
+    return Tree(heads.tolist(), batch.label_names(labels), leaf.score, evidence)
 
 
 def _evidence(batch: Batch, tree: SearchTree, leaf: Tip, heads: Ints, labels: Ints) -> Floats:
     clues = transition_clues(tree.forest.states, tree.forest.scores, tree.path(leaf.node))
-    if not batch.model.architecture.has_encoder:
+    if not batch.model.architecture.scores_arcs:
         return clues
     nodes, words = batch.arcs.nodes(tree.sentence), np.arange(len(heads))
     of_heads = batch.arcs.matrix(nodes)[heads, words + 1]

@@ -18,6 +18,7 @@ _FLOOR = 1e-4  # doubts smaller than this all mean "none"
 _RIDGE = 1.0
 _NEWTON_STEPS = 25
 TRANSITION_CLUES = 6
+_OWN_ACTION, _NEAR_WORD, _NEAR_HEAD, _WHILE_BUILT, _AVERAGE, _LENGTH = range(TRANSITION_CLUES)
 
 
 def log_odds(probabilities: Floats) -> Floats:
@@ -67,11 +68,12 @@ def transition_clues(states: Records, scores: Floats, path: Ints) -> Floats:
             doubt_at_shift[states[child.top].word - first] = total
         elif child.action >= FIRST_ARC:
             word, head = states[child.dependent].word - first, child.word - first
-            clues[word, 0], clues[word, 1], clues[word, 2] = of_action, nearby[word], nearby[head]
-            clues[word, 3] = total - min(doubt_at_shift[word], doubt_at_shift[head])
-            clues[word, 5] = abs(word - head)
+            clues[word, _OWN_ACTION] = of_action
+            clues[word, _NEAR_WORD], clues[word, _NEAR_HEAD] = nearby[word], nearby[head]
+            clues[word, _WHILE_BUILT] = total - min(doubt_at_shift[word], doubt_at_shift[head])
+            clues[word, _LENGTH] = abs(word - head)
     for word in range(len(clues)):
-        clues[word, 4] = total / len(path)
+        clues[word, _AVERAGE] = total / len(path)
         for clue in range(TRANSITION_CLUES):
             clues[word, clue] = -math.log(clues[word, clue] + _FLOOR)
     return clues

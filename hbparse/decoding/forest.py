@@ -11,7 +11,7 @@ from hbparse.decoding import nodes as kernels
 from hbparse.kernels.lstm import enlarged
 from hbparse.search.scorer import Branch, Tip
 from hbparse.transitions.actions import ROOT_MOVE, START, Inventory
-from hbparse.transitions.states import state_table
+from hbparse.transitions.states import Arcs, arcs, path, state_table
 
 # Lowers the scores of some states' actions in place: (states, scores, rows).
 Adjustment = Callable[[Records, Floats, Ints], None]
@@ -82,6 +82,7 @@ class SearchTree:
     def __init__(self, forest: Forest, sentence: int) -> None:
         self.forest, self.sentence, self.root = forest, sentence, forest.roots[sentence]
         self.origin = Branch(0.0, self.root, START, -1, 0.0, 0.0)
+        self.unshown_labels: list[int] = []  # words whose labels do not tell two trees apart
 
     @property
     def predictions(self) -> int:
@@ -98,17 +99,18 @@ class SearchTree:
         return _branches(kernels.side_branches(*tables, taken.node, tip.node, bound))
 
     def path(self, node: int) -> Ints:
-        return kernels.path(self.forest.states, node)
+        return path(self.forest.states, node)
 
     def path_scores(self, node: int) -> list[float]:
         scores: list[float] = self.forest.nodes["score"][self.path(node)].tolist()
         return scores
 
-    def arcs(self, leaf: int) -> Ints:
-        return kernels.arcs(self.forest.states, leaf)
+    def arcs(self, leaf: int) -> Arcs:
+        return arcs(self.forest.states, leaf)
 
     def tree_key(self, leaf: int) -> bytes:
-        return self.arcs(leaf).tobytes()
+        heads, labels = self.arcs(leaf)
+        return heads.tobytes() + np.delete(labels, self.unshown_labels).tobytes()
 
     def explored(self) -> list[int]:
         """Every node made so far, oldest first."""
@@ -118,8 +120,5 @@ class SearchTree:
         return rows[::-1]
 
 
-def _branches(table: Floats) -> list[Branch]:
-    return [
-        Branch(score, int(node), int(action), int(depth), node_score, gap)
-        for score, node, action, depth, node_score, gap in table.tolist()
-    ]
+def _branches(table: Records) -> list[Branch]:
+    return list(map(Branch._make, table.tolist()))

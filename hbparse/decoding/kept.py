@@ -6,20 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records, as_int
-from hbparse.conll.sentence import DEPREL, Sentence
+from hbparse.conll.layout import DEPREL
+from hbparse.conll.sentence import Sentence, base_label, is_blank
 from hbparse.conll.treebank import require_no_cycle
-from hbparse.kernels.jit import compiled
+from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
-    FIRST_ARC,
     ROOT_MOVE,
     SWAP_MOVE,
     Inventory,
-    is_left_arc,
-    label_of,
+    arc_action,
 )
 from hbparse.transitions.constraints import FREE, Constraints, can_finish
 from hbparse.transitions.oracle import projective_order
 from hbparse.transitions.states import legal_moves, live_words, stack_word
+
+FOREIGN = -2  # a label that the model would never give this arc; it is copied out regardless
 
 
 @dataclass
@@ -27,8 +28,12 @@ class KeptArcs:
     """An entry a word."""
 
     heads: list[int | None]  # as in the file
-    labels: list[int]  # FREE also where the model lacks the label, which is copied out regardless
+    labels: list[int]  # FREE, FOREIGN or the model's number
     may_be_root: list[bool]
+
+    @property
+    def foreign(self) -> list[int]:
+        return [word for word, label in enumerate(self.labels) if label == FOREIGN]
 
     @property
     def is_empty(self) -> bool:
@@ -49,12 +54,15 @@ def kept_arcs(sentence: Sentence, inventory: Inventory, multi_root: bool) -> Kep
     kept = KeptArcs([], [], [])
     for position, name in enumerate(sentence.column(DEPREL)):
         head = sentence.head(position)
+        name = name if name in inventory.label_ids else base_label(name)
         on_root, on_words = name in inventory.root_labels, name in inventory.word_labels
         if head is None and on_root and not on_words:
             head = 0
         usable = on_root if head == 0 else on_words
         kept.heads.append(head)
-        kept.labels.append(inventory.label_ids[name] if usable else FREE)
+        kept.labels.append(
+            inventory.label_ids[name] if usable else FREE if is_blank(name) else FOREIGN
+        )
         kept.may_be_root.append(head == 0 or (head is None and (on_root or not on_words)))
     require_no_cycle(sentence, kept.heads)
     roots = [position for position, head in enumerate(kept.heads) if head == 0]
@@ -114,8 +122,21 @@ def _forbid(
         for action in range(len(moves)):
             if not moves[action] & allowed:
                 scores[row, action] = -np.inf
-            elif action >= FIRST_ARC:
-                cell = states[row].below if is_left_arc(action) else row
-                label = labels[stack_word(states, cell)]
-                if label != FREE and label != label_of(action):
-                    scores[row, action] = -np.inf
+        if height > 1:
+            _keep_label(scores[row], labels[stack_word(states, states[row].below)], True)
+            _keep_label(scores[row], labels[stack_word(states, row)], False)
+
+
+@inner_loop
+def _keep_label(scores: Floats, label: int, left: bool) -> None:
+    """Of the arc actions in one direction, leave the label's; for a foreign one, the best."""
+    if label == FREE:
+        return
+    kept = arc_action(max(label, 0), left)
+    actions = range(arc_action(as_int(0), left), len(scores), 2)
+    for action in actions:
+        if label == FOREIGN and scores[action] > scores[kept]:
+            kept = action
+    for action in actions:
+        if action != kept:
+            scores[action] = -np.inf

@@ -5,6 +5,7 @@ which holds every action's score in a state, -inf for those that may not be take
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from hbparse.arrays import Floats, Ints, Records, as_int
 from hbparse.kernels.activations import largest
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.kernels.prefetch import prefetch_row
-from hbparse.transitions.actions import FIRST_ARC, SHIFT, START, label_of
+from hbparse.search.scorer import Branch
+from hbparse.transitions.actions import SHIFT, START
 from hbparse.transitions.states import (
     GUARD_ROW,
     apply_action,
@@ -31,7 +33,8 @@ NODE = np.dtype(
         ("bound", np.float64),  # of its current descent
     ]
 )
-BRANCH_FIELDS = 6  # as in `search.scorer.Branch`
+BRANCH = np.dtype([(name, kind) for name, kind in Branch.__annotations__.items()])
+PARENT, ACTION = range(2)  # the columns of a table of moves
 NO_ACTION = -1
 _NEGLIGIBLE = -17.0  # a logit this far below the best one adds nothing to a float32 sum
 
@@ -48,7 +51,7 @@ def spawn(
     """
     inner, count, undecided = np.empty(len(rows), np.int64), 0, 0
     for i in range(len(rows)):
-        parent, action, row = moves[i, 0], moves[i, 1], rows[i]
+        parent, action, row = moves[i, PARENT], moves[i, ACTION], rows[i]
         apply_action(states, parent, action, row)
         node, sentence = nodes[row], nodes[states[row].root]
         node.score = 0.0 if action == START else nodes[parent].score + scores[parent, action]
@@ -129,7 +132,7 @@ def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tupl
         if not is_final(states, row):
             action = next_action(scores, row, NO_ACTION)
             if nodes[row].score + scores[row, action] > nodes[states[row].root].bound:
-                moves[going, 0], moves[going, 1] = row, action
+                moves[going, PARENT], moves[going, ACTION] = row, action
                 going += 1
                 continue
         ended[stopped] = row
@@ -139,19 +142,19 @@ def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tupl
 
 @inner_loop
 def _write_branch(
-    out: Floats, states: Records, nodes: Records, scores: Floats, row: int, action: int, after: int
+    out: Any, states: Records, nodes: Records, scores: Floats, row: int, action: int, after: int
 ) -> None:
-    out[0], out[1], out[2] = nodes[row].score + scores[row, action], row, action
-    out[3], out[4] = states[row].depth, nodes[row].score
-    out[5] = 0.0 if after == NO_ACTION else scores[row, after] - scores[row, action]
+    out.score, out.node, out.action = nodes[row].score + scores[row, action], row, action
+    out.depth, out.node_score = states[row].depth, nodes[row].score
+    out.gap = 0.0 if after == NO_ACTION else scores[row, after] - scores[row, action]
 
 
 @compiled
 def side_branches(
     states: Records, nodes: Records, scores: Floats, start: int, tip: int, bound: float
-) -> Floats:
+) -> Records:
     """Deepest first, the runner-up to each action taken between `start` and `tip`."""
-    found, count, child = np.empty((states[tip].depth, BRANCH_FIELDS)), 0, tip
+    found, count, child = np.empty(states[tip].depth, BRANCH), 0, tip
     while child != start and states[child].action != START:
         row, taken = as_int(states[child].parent), as_int(states[child].action)
         action = next_action(scores, row, taken)
@@ -165,9 +168,9 @@ def side_branches(
 @compiled
 def best_branches(
     states: Records, nodes: Records, scores: Floats, rows: Ints, count: int
-) -> Floats:
+) -> Records:
     """Merge the rows' actions, best first, up to `count`."""
-    found = np.empty((count, BRANCH_FIELDS))
+    found = np.empty(count, BRANCH)
     offered, before = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
     for i in range(len(rows)):
         offered[i], before[i] = next_action(scores, rows[i], NO_ACTION), NO_ACTION
@@ -185,27 +188,3 @@ def best_branches(
         _write_branch(found[rank], states, nodes, scores, row, action, before[winner])
         offered[winner], before[winner] = next_action(scores, row, action), action
     return found
-
-
-@compiled
-def path(states: Records, row: int) -> Ints:
-    """The rows from the first state down to `row`."""
-    rows = np.empty(states[row].depth + 1, np.int64)
-    for depth in range(len(rows) - 1, -1, -1):
-        rows[depth] = row
-        row = states[row].parent
-    return rows
-
-
-@compiled
-def arcs(states: Records, leaf: int) -> Ints:
-    """(2, words): each word's head, numbered as in a CoNLL file, and its label."""
-    first, root = states[leaf].first, states[leaf].root
-    tree = np.empty((2, root - first), np.int64)
-    for row in path(states, leaf):
-        state = states[row]
-        if state.action >= FIRST_ARC:
-            word = states[state.dependent].word - first
-            tree[0, word] = 0 if state.word == root else state.word - first + 1
-            tree[1, word] = label_of(state.action)
-    return tree

@@ -1,80 +1,81 @@
-"""The decoders' names and settings, and which of them go together."""
+"""The decoders' settings, and which of them go together."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 from hbparse import limits
+from hbparse.decoding.registry import DECODERS, GraphDecoder, TransitionDecoder, readers_of
 from hbparse.errors import HbparseError
+from hbparse.options import Declared, Names, option
 
-TRANSITION_DECODERS = ("greedy", "beam", "dynamic-beam", "selectional", "backtrack", "bounded")
-GRAPH_DECODERS = ("eisner", "mst", "eisner2", "hill-climb", "ilp")
-DECODERS = TRANSITION_DECODERS + GRAPH_DECODERS
-SIBLING_DECODERS = ("eisner2", "hill-climb")
-HEURISTICS = ("authors", "prose")
-BACKENDS = ("fast", "dynet")
-
-DEFAULT_B = 8
+_DEFAULT_B = 8
 _TRIES_A_TREE = 4  # for n-best lists: some tries are abandoned, and some repeat a tree
-
-# The settings that only some decoders read.
-_USED_BY = {
-    "b": TRANSITION_DECODERS,
-    "n_best": TRANSITION_DECODERS[1:],
-    "cutoff": ("backtrack",),
-    "heuristic": ("backtrack",),
-    "prune": ("dynamic-beam",),
-    "margin": ("selectional",),
-    "guidance": TRANSITION_DECODERS,
-    "min_marginal": (*SIBLING_DECODERS, "ilp"),
-    "at_most_one": ("ilp",),
-    "time_limit": ("ilp",),
-}
-_AS_IF_UNSET = {"b": DEFAULT_B, "n_best": 1, "at_most_one": []}
+_AS_IF_UNSET = {"b": _DEFAULT_B, "n_best": 1}
 
 
 @dataclass(frozen=True)
-class Options:
-    """docs/decoders.md explains each; None stands for a default that depends on the others."""
+class DecodingOptions(Declared):
+    """docs/decoders.md explains each."""
 
-    decoder: str = "bounded"
-    b: int | None = None
-    n_best: int | None = None
-    scores: bool = False
-    keep_heads: bool = False
-    retag: bool = False
-    cutoff: bool = False
-    heuristic: str = HEURISTICS[0]
-    prune: float = 0.1
-    margin: float = 1.0
-    guidance: float | None = None
-    min_marginal: float = 1e-4
-    at_most_one: Sequence[str] = ()
-    time_limit: float = 5.0
-    backend: str = BACKENDS[0]
-    skip_invalid: bool = False
+    decoder: str = option("bounded", "How to search for a tree.", choices=tuple(DECODERS))
+    b: int | None = option(
+        None,
+        "Beam width, or number of tries; more is slower and a little more accurate.  "
+        f"[default: {_DEFAULT_B}]",
+        *("-b", "--beam-size"),
+        low=1,
+        high=limits.SEARCH_WIDTH,
+    )
+    n_best: int | None = option(
+        None, "Up to K distinct trees, best first.", metavar="K", low=1, high=limits.SEARCH_WIDTH
+    )
+    scores: bool = option(False, "Add each tree's score and each arc's probability.")
+    keep_heads: bool = option(False, "Keep given HEAD and DEPREL values.")
+    cutoff: bool = option(False, "backtrack: stop when the cutoff model accepts.")
+    heuristic: str = option(
+        "authors",
+        "backtrack: the H of the authors' program, or of the paper's prose.",
+        choices=("authors", "prose"),
+    )
+    prune: float = option(
+        0.1, "dynamic-beam: drop what is less than this many times as probable as the best.", high=1
+    )
+    margin: float = option(
+        1.0, "selectional: retry only decisions closer than this, in log-probability."
+    )
+    guidance: float | None = option(
+        None,
+        "Weight of the arc scorer's second opinion; 0 turns guidance off.  "
+        "[default: chosen on dev]",
+        high=100,
+    )
+    min_marginal: float = option(
+        1e-4, "eisner2, hill-climb, ilp: prune arcs less probable than this; 0 keeps all.", high=1
+    )
+    at_most_one: Names = option(
+        (), "ilp: labels that a head may have once only, as in nsubj,obj.", metavar="LABELS"
+    )
+    time_limit: float = option(5.0, "ilp: seconds a sentence.")
 
     def __post_init__(self) -> None:
-        require_choice("decoder", self.decoder, DECODERS)
-        require_choice("heuristic", self.heuristic, HEURISTICS)
-        require_choice("backend", self.backend, BACKENDS)
-        for name in ("b", "n_best"):
-            require_count(name, getattr(self, name), limits.SEARCH_WIDTH)
-        ceilings = {"prune": 1, "min_marginal": 1, "guidance": 100}
-        for name in (*ceilings, "margin", "time_limit"):
-            value, ceiling = getattr(self, name), ceilings.get(name, math.inf)
-            if value is not None and not 0 <= value <= ceiling:
-                raise HbparseError(f"{flag(name)} must be from 0 to {ceiling}, not {value}")
-        for field in fields(self):
-            value, users = getattr(self, field.name), _USED_BY.get(field.name, DECODERS)
-            is_set = value not in (field.default, _AS_IF_UNSET.get(field.name))
-            if is_set and self.decoder not in users:
+        super().__post_init__()
+        for declared in fields(self):
+            name, readers = declared.name, readers_of(declared.name)
+            is_set = getattr(self, name) not in (declared.default, _AS_IF_UNSET.get(name))
+            if is_set and readers and self.decoder not in readers:
                 raise HbparseError(
-                    f"{flag(field.name)} does not apply to the {self.decoder} decoder; "
-                    f"use it with --decoder {' or '.join(users)}"
+                    f"{self.flag(name)} does not apply to the {self.decoder} decoder; "
+                    f"use it with --decoder {' or '.join(readers)}"
                 )
         if self.cutoff and self.tree_count > 1:
             raise HbparseError("--cutoff stops at one tree; leave it out to use --n-best")
+
+    @property
+    def method(self) -> TransitionDecoder | GraphDecoder:
+        return DECODERS[self.decoder]
+
+    @property
+    def proves(self) -> bool:
+        return isinstance(self.method, TransitionDecoder) and self.method.proves
 
     @property
     def tree_count(self) -> int:
@@ -82,18 +83,4 @@ class Options:
 
     @property
     def width(self) -> int:
-        return self.b or min(limits.SEARCH_WIDTH, max(DEFAULT_B, _TRIES_A_TREE * self.tree_count))
-
-
-def flag(name: str) -> str:
-    return "-b" if name == "b" else "--" + name.replace("_", "-")
-
-
-def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise HbparseError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
-
-
-def require_count(name: str, value: int | None, limit: int) -> None:
-    if value is not None and not (hasattr(value, "__index__") and 1 <= value <= limit):
-        raise HbparseError(f"{flag(name)} must be from 1 to the limit of {limit:,}, not {value!r}")
+        return self.b or min(limits.SEARCH_WIDTH, max(_DEFAULT_B, _TRIES_A_TREE * self.tree_count))

@@ -1,6 +1,6 @@
 """What decoding finds for one sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hbparse.arrays import Floats
 
@@ -20,5 +20,5 @@ class Parse:
     predictions: int = 0
     proven: bool = False
     timed_out: bool = False
-    tags: list[str] | None = None
+    columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
     problem: str | None = None

@@ -122,8 +122,10 @@ class Scheduler(Generic[Result]):
     def _without_oversized(self, moves: Ints) -> Ints:
         predictions, root_of = self._forest.nodes["predictions"], self._forest.states["root"]
         for root in [root for root in self._running if predictions[root] > limits.SEARCH_STATES]:
-            moves = moves[root_of[moves[:, 0]] != root]
-            self._descents = [move for move in self._descents if root_of[move[0]] != root]
+            moves = moves[root_of[moves[:, kernels.PARENT]] != root]
+            self._descents = [
+                move for move in self._descents if root_of[move[kernels.PARENT]] != root
+            ]
             self._expansions = [entry for entry in self._expansions if entry[0] != root]
             self._judgements = [entry for entry in self._judgements if entry[0] != root]
             self._retire(root)

@@ -3,8 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from hbparse.conll.sentence import ARC_PROBABILITY, DEPREL, FORM, MISC, UPOS, Sentence, is_blank
-from hbparse.evaluation.scores import base_label
+from hbparse.conll.layout import DEPREL, FORM, MISC, UPOS
+from hbparse.conll.sentence import (
+    ARC_PROBABILITIES,
+    ARC_PROBABILITY,
+    Sentence,
+    base_label,
+    is_blank,
+)
 
 DOUBT = 0.7  # an arc less probable than this is marked
 _PROBABILITY = re.compile(rf"(?:^|\|){ARC_PROBABILITY}([0-9]+(?:\.[0-9]+)?)(?:\||$)")
@@ -42,8 +48,10 @@ def printable(text: str) -> str:
 
 def diagram_of(sentence: Sentence, gold: Sentence | None = None, doubt: float = DOUBT) -> Diagram:
     nodes = []
+    listed = [ARC_PROBABILITY + p for p in (sentence.comment(ARC_PROBABILITIES) or "").split()]
+    miscs = listed if len(listed) == len(sentence.words) else sentence.column(MISC)
     for position, word in enumerate(sentence.words):
-        found = _PROBABILITY.search(word[MISC])
+        found = _PROBABILITY.search(miscs[position])
         probability = float(found[1]) if found else None
         nodes.append(
             Node(

@@ -5,31 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from hbparse.conll.sentence import FORM, Sentence
+from hbparse.conll.layout import FORM
+from hbparse.conll.sentence import Sentence
 from hbparse.decoding.by_transitions import (
-    SEARCHES,
     TOO_MANY_STATES,
     run_searches,
     search_settings,
 )
 from hbparse.decoding.forest import SearchTree
-from hbparse.decoding.options import Options
+from hbparse.decoding.registry import DECODERS
 from hbparse.drawing.search_tree import SearchNode, draw_search_tree
 from hbparse.errors import HbparseError
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.admit import admit_sentence
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Request
 
 
-def search_picture(decoder: Decoder, sentence: Sentence, options: Options) -> str:
+def search_picture(pipeline: Pipeline, sentence: Sentence, options: Options) -> str:
     """The search tree as SVG."""
-    if options.decoder not in SEARCHES:
-        raise HbparseError(
-            f"{options.decoder} has no search tree; use one of {', '.join(SEARCHES)}"
-        )
-    decoder.check(options)
-    search, model = SEARCHES[options.decoder][0], decoder.model
-    kept = decoder.admit(sentence, options)
-    batch = decoder.batch([sentence], [kept] if kept else [], options)
+    searches = [name for name, method in DECODERS.items() if method.family == "transition"]
+    if options.decoder not in searches:
+        advice = f"use one of {', '.join(searches)}"
+        raise HbparseError(f"{options.decoder} has no search tree; {advice}")
+    pipeline.check(options)
+    search, model = options.method.function, pipeline.model
+    kept = admit_sentence(model, sentence, options)
+    batch = pipeline.encode([sentence], options, [kept] if kept else [])
 
     def task(tree: SearchTree) -> Generator[Request, Any, str]:
         leaves, proven = yield from search(tree, search_settings(model, options))

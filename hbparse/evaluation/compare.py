@@ -1,21 +1,25 @@
 """Every decoder on one treebank: the paper's Tables 1 and 2."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Ints
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.options import DECODERS, GRAPH_DECODERS, Options
+from hbparse.decoding.registry import DECODERS, readers_of
 from hbparse.errors import HbparseError
 from hbparse.evaluation.calibration import Calibration, calibration
 from hbparse.evaluation.cutoff import CutoffAccuracy, cutoff_accuracy
+from hbparse.evaluation.marks import percent
 from hbparse.evaluation.significance import paired_interval
 from hbparse.evaluation.trials import Trial, run_trial
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 
 _WARM_UP_SENTENCES = 20
 _LIMITED_LABELS = ("nsubj", "obj")
@@ -44,59 +48,65 @@ class Comparison:
     confidence: Calibration  # of the default decoder
 
 
+@dataclass(frozen=True)
+class Contest:
+    """Who takes part, and how they are scored."""
+
+    decoders: Sequence[str] = ()  # none means all that suit the model
+    widths: Sequence[int] = (2, 4, 8, 16, 32)
+    heuristic: str = Options.heuristic
+    no_punct: bool = False
+
+
 def compare_decoders(
-    decoder: Decoder,
-    gold: Sequence[GoldTree],
-    dev: Sequence[GoldTree] | None,
-    names: Sequence[str],
-    widths: Sequence[int],
+    pipeline: Pipeline, gold: Sequence[GoldTree], dev: Sequence[GoldTree] | None, contest: Contest
 ) -> Comparison:
-    """With `dev`, each decoder keeps only its most accurate b there. No `names` means all."""
-    settings = _settings(decoder, names, widths)
+    """With `dev`, each decoder keeps only its most accurate b there."""
+    trial_on = partial(run_trial, pipeline, no_punct=contest.no_punct)
+    settings = _settings(pipeline, contest)
     if dev is not None:
         families = [list(family) for _, family in groupby(settings, _name)]
-        settings = [
-            _best_on(dev, decoder, f) for f in tqdm(families, "dev", leave=False, disable=None)
-        ]
-    lengths = np.array([len(tree.heads) for tree in gold])
+        progress = tqdm(families, "dev", leave=False, disable=None)
+        settings = [_most_accurate(family, partial(trial_on, dev)) for family in progress]
     crossing = np.concatenate([nonprojective_arcs(tree.heads) for tree in gold])
     rows, baseline = [], None
     for options in tqdm(settings, "decoders", leave=False, disable=None):
-        run_trial(decoder, gold[:_WARM_UP_SENTENCES], options)  # so that loading is not timed
-        trial = run_trial(decoder, gold, options)
+        trial_on(gold[:_WARM_UP_SENTENCES], options)  # so that loading is not timed
+        trial = trial_on(gold, options)
         baseline = baseline or trial
-        rows.append(_row(options, trial, baseline, lengths, crossing))
-    scored = run_trial(decoder, gold, Options(scores=True))
+        rows.append(_row(options, trial, baseline, crossing & trial.counted))
+    scored = trial_on(gold, Options(scores=True))
     probabilities = np.concatenate([p.trees[0].probabilities or [] for p in scored.parses])
-    has_cutoff = decoder.model.architecture.cutoff_size > 0
+    has_cutoff = pipeline.model.architecture.cutoff_size > 0
     return Comparison(
         sentences=len(gold),
-        words=int(lengths.sum()),
+        words=int(scored.counted.sum()),
         decoders=rows,
-        cutoff_accuracy=cutoff_accuracy(decoder, gold, dev) if has_cutoff else None,
-        confidence=calibration(probabilities, scored.right_arc),
+        cutoff_accuracy=cutoff_accuracy(pipeline, gold, dev) if has_cutoff else None,
+        confidence=calibration(probabilities[scored.counted], scored.marks.arc[scored.counted]),
     )
 
 
-def _settings(decoder: Decoder, names: Sequence[str], widths: Sequence[int]) -> list[Options]:
-    settings = [Options("greedy")]
-    for name in dict.fromkeys(names or DECODERS):
-        options = Options(name)
-        if name == "ilp":
-            labels = [label for label in _LIMITED_LABELS if label in decoder.model.inventory.labels]
-            options = replace(options, at_most_one=labels)
+def _settings(pipeline: Pipeline, contest: Contest) -> list[Options]:
+    model, settings = pipeline.model, [Options("greedy")]
+    particular: dict[str, Any] = {
+        "at_most_one": [label for label in _LIMITED_LABELS if label in model.inventory.labels],
+        "heuristic": contest.heuristic,
+    }
+    for name in dict.fromkeys(contest.decoders or DECODERS):
+        options = Options(name, **{k: v for k, v in particular.items() if name in readers_of(k)})
         try:
-            decoder.check(options)
+            pipeline.check(options)
         except HbparseError:
-            if names:
+            if contest.decoders:
                 raise
             continue
-        if name in GRAPH_DECODERS:
+        if "b" not in options.method.reads:
             settings.append(options)
         elif name != "greedy":
-            settings += [replace(options, b=b) for b in widths]
-        if name == "backtrack" and decoder.model.architecture.cutoff_size:
-            settings += [replace(options, b=b, cutoff=True) for b in widths]
+            settings += [replace(options, b=b) for b in contest.widths]
+        if "cutoff" in options.method.reads and model.architecture.cutoff_size:
+            settings += [replace(options, b=b, cutoff=True) for b in contest.widths]
     return settings
 
 
@@ -104,25 +114,26 @@ def _name(options: Options) -> str:
     return options.decoder + "+cutoff" * options.cutoff
 
 
-def _best_on(dev: Sequence[GoldTree], decoder: Decoder, family: list[Options]) -> Options:
+def _most_accurate(family: list[Options], trial: Callable[[Options], Trial]) -> Options:
     if len(family) == 1:
         return family[0]
-    return max(family, key=lambda options: (run_trial(decoder, dev, options).las, -options.width))
+    return max(family, key=lambda options: (trial(options).las, -options.width))
 
 
-def _row(options: Options, trial: Trial, baseline: Trial, lengths: Ints, crossing: Ints) -> Row:
-    proven = 100 * sum(parse.proven for parse in trial.parses) / len(lengths)
+def _row(options: Options, trial: Trial, baseline: Trial, crossing: Ints) -> Row:
+    marks, lengths = trial.marks, trial.marks.gold.lengths
+    proven = percent(sum(parse.proven for parse in trial.parses), len(lengths))
     return Row(
         decoder=_name(options),
         b=options.b,
-        predictions=None if options.decoder in GRAPH_DECODERS else trial.predictions,
+        predictions=trial.predictions if options.method.family == "transition" else None,
         words_per_second=float(lengths.sum() / trial.seconds),
         uas=trial.uas,
         las=trial.las,
         las_gain=trial.las - baseline.las,
-        las_gain_interval=paired_interval(trial.right_arc, baseline.right_arc, lengths),
-        proven_optimal=proven if options.decoder == "bounded" else None,
-        nonprojective_recall=100 * trial.right_head[crossing].mean() if crossing.any() else None,
+        las_gain_interval=paired_interval(marks.arc, baseline.marks.arc, trial.counted, lengths),
+        proven_optimal=proven if options.proves else None,
+        nonprojective_recall=100 * marks.head[crossing].mean() if crossing.any() else None,
     )
 
 

@@ -13,9 +13,9 @@ from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_transitions import run_searches, search_settings
 from hbparse.decoding.forest import SearchTree
-from hbparse.decoding.options import Options
-from hbparse.evaluation.trials import gold_batches, mark_arcs
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.evaluation.trials import gold_batches, mark_leaf
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.backtrack import backtrack
 from hbparse.search.scorer import Judge, Request
 
@@ -54,12 +54,12 @@ class CutoffAccuracy:
 
 
 def judged_searches(
-    decoder: Decoder, trees: Sequence[GoldTree], b: int | None = None
+    pipeline: Pipeline, trees: Sequence[GoldTree], b: int | None = None
 ) -> list[JudgedSearch]:
     """Each sentence's leaves, from backtracking that asks the cutoff but never heeds it."""
     options = Options(decoder="backtrack", b=b, cutoff=True)
     searches: list[JudgedSearch] = []
-    for gold, batch in gold_batches(decoder, trees, options):
+    for gold, batch in gold_batches(pipeline, trees, options):
         searches += filter(
             None, run_searches(batch, options, partial(_watch, batch, gold, options))
         )
@@ -78,8 +78,7 @@ def _watch(
             return JudgedSearch(leaves, tree.predictions)
         reply = yield request
         if isinstance(request, Judge):
-            heads, labels = tree.arcs(request.leaf)
-            right = mark_arcs(trees[tree.sentence], heads.tolist(), batch.label_names(labels))[:, 1]
+            right = mark_leaf(trees[tree.sentence], tree.arcs(request.leaf), batch)
             score = tree.path_scores(request.leaf)[-1]
             leaves.append(JudgedLeaf(reply, score, int(right.sum()), len(right), tree.predictions))
 
@@ -114,12 +113,12 @@ def _replay(searches: list[JudgedSearch], threshold: float) -> tuple[int, int]:
 
 
 def cutoff_accuracy(
-    decoder: Decoder, test: Sequence[GoldTree], dev: Sequence[GoldTree] | None
+    pipeline: Pipeline, test: Sequence[GoldTree], dev: Sequence[GoldTree] | None
 ) -> CutoffAccuracy:
     """Thresholds come from `dev`; without it, both classifiers cut at a probability of a half."""
 
     def greedy_parses(trees: Sequence[GoldTree]) -> tuple[Floats, Floats, Ints]:
-        leaves = [search.leaves[0] for search in judged_searches(decoder, trees, b=1)]
+        leaves = [search.leaves[0] for search in judged_searches(pipeline, trees, b=1)]
         verdicts, scores, right, words, _ = np.array(leaves).T
         return verdicts, np.exp(scores), right == words
 
@@ -134,7 +133,7 @@ def cutoff_accuracy(
         for_probabilities = _best_split(dev_probabilities, dev_correct)
     return CutoffAccuracy(
         cutoff=accuracy(verdicts, for_verdicts),
-        cutoff_as_used=accuracy(verdicts, decoder.model.tuning.cutoff_threshold),
+        cutoff_as_used=accuracy(verdicts, pipeline.model.tuning.cutoff_threshold),
         majority_class=float(100 * max(correct.mean(), 1 - correct.mean())),
         probability_threshold=accuracy(probabilities, for_probabilities),
     )

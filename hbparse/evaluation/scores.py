@@ -1,13 +1,17 @@
-"""Attachment scores of one file against another."""
+"""The scores of one file against another."""
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
-from hbparse.conll.sentence import DEPREL, FORM, UPOS, XPOS, Sentence, Word, is_blank
-from hbparse.conll.treebank import gold_heads
+import numpy as np
+
+from hbparse.arrays import Ints
+from hbparse.conll.layout import DEPREL, FORM, UPOS, XPOS
+from hbparse.conll.sentence import Sentence, Word, base_label, is_blank
+from hbparse.errors import HbparseError
+from hbparse.evaluation.marks import Marks, f1, percent
 
 # Universal Dependencies', the Chinese Treebank's, and the five Penn tags that papers leave out.
 _PUNCTUATION_TAGS = {"PUNCT", "PU", "``", "''", ":", ",", "."}
@@ -27,8 +31,8 @@ class LabelScore:
 
 @dataclass(frozen=True)
 class Scores:
-    """Percentages, and the gold file's counts. For differently tokenised files, `uas`, `las` and
-    `upos` are F1 scores over aligned words, and there is no `exact_match` or `labels`."""
+    """Percentages, and the gold file's counts. For differently split files they are F1 scores over
+    aligned words, and there is no `exact_match` or `labels`."""
 
     uas: float
     las: float
@@ -39,10 +43,11 @@ class Scores:
     words_f1: float = 100.0
     sentences_f1: float = 100.0
     labels: dict[str, LabelScore] = field(default_factory=dict)
-
-
-def base_label(label: str) -> str:
-    return label.partition(":")[0]
+    lemma: float = 0.0
+    xpos: float = 0.0
+    feats: float = 0.0
+    mlas: float = 0.0
+    blex: float = 0.0
 
 
 def is_punctuation(word: Word) -> bool:
@@ -52,60 +57,57 @@ def is_punctuation(word: Word) -> bool:
     return tag in _PUNCTUATION_TAGS
 
 
-def same_words(gold: Iterable[Sentence], system: Iterable[Sentence]) -> bool:
-    return all(
-        a is not None and b is not None and a.column(FORM) == b.column(FORM)
-        for a, b in zip_longest(gold, system)
-    )
+def counted_words(marks: Marks, no_punct: bool) -> Ints:
+    """Which of the gold words count."""
+    if no_punct and not marks.alignment.is_identity:
+        raise HbparseError("--no-punct needs files with the same words and sentences")
+    return np.array([not (no_punct and is_punctuation(word)) for word in marks.gold.words])
 
 
 def score_sentences(
-    gold: list[Sentence], system: list[Sentence], punctuation: bool, full_labels: bool
+    gold: Sequence[Sentence], system: Sequence[Sentence], no_punct: bool, full_labels: bool
 ) -> Scores:
-    """For sentences with the same words."""
-    heads = tags = exact = 0
-    in_gold, in_system, correct = Counter[str](), Counter[str](), Counter[str]()
-    for truth, guess in zip(gold, system, strict=True):
-        flawless = True
-        for true_word, word, right_head in _word_pairs(truth, guess):
-            if punctuation or not is_punctuation(true_word):
-                true_label, label = true_word[DEPREL], word[DEPREL]
-                if not full_labels:
-                    true_label, label = base_label(true_label), base_label(label)
-                right_arc = right_head and true_label == label
-                heads += right_head
-                tags += true_word[UPOS] == word[UPOS]
-                in_gold[true_label] += 1
-                in_system[label] += 1
-                correct[label] += right_arc
-                flawless &= right_arc
-        exact += flawless
-    words = in_gold.total()
+    marks = Marks(gold, system, full_labels)
+    aligned, in_gold = marks.alignment, counted_words(marks, no_punct)
+    in_system = in_gold if aligned.is_identity else np.ones(len(marks.system.words), bool)
+
+    def score(right: Ints, gold: Ints = in_gold, system: Ints = in_system) -> float:
+        return f1(right & gold[aligned.gold], gold.sum(), system.sum())
+
+    content = in_gold & marks.gold.is_content, in_system & marks.system.is_content
     return Scores(
-        uas=_percent(heads, words),
-        las=_percent(correct.total(), words),
-        upos=_percent(tags, words),
-        words=words,
+        uas=score(marks.head),
+        las=score(marks.arc),
+        mlas=score(marks.morphology, *content),
+        blex=score(marks.arc & marks.columns["lemma"], *content),
+        words=int(in_gold.sum()),
         sentences=len(gold),
-        exact_match=_percent(exact, len(gold)),
-        labels={
-            label: _label_score(in_gold[label], in_system[label], correct[label])
-            for label in sorted(in_gold | in_system)
-        },
+        words_f1=f1(np.ones(len(aligned.gold)), len(in_gold), len(in_system)),
+        sentences_f1=percent(2 * aligned.same_sentences, len(gold) + len(system)),
+        exact_match=_exact_match(marks, in_gold) if aligned.is_identity else None,
+        labels=_label_scores(marks, in_gold, full_labels) if aligned.is_identity else {},
+        **{name: score(right) for name, right in marks.columns.items()},
     )
 
 
-def _word_pairs(gold: Sentence, system: Sentence) -> Iterator[tuple[Word, Word, bool]]:
-    right = [a == b for a, b in zip(gold_heads(gold), gold_heads(system), strict=True)]
-    return zip(gold.words, system.words, right, strict=True)
+def _exact_match(marks: Marks, counted: Ints) -> float:
+    lengths = marks.gold.lengths
+    flawless = np.logical_and.reduceat(marks.arc | ~counted, lengths.cumsum() - lengths)
+    return percent(flawless.sum(), len(lengths))
+
+
+def _label_scores(marks: Marks, counted: Ints, full_labels: bool) -> dict[str, LabelScore]:
+    sides = (marks.gold, counted), (marks.system, counted), (marks.gold, counted & marks.arc)
+    in_gold, in_system, correct = (
+        Counter(map(str if full_labels else base_label, side.column(DEPREL, np.flatnonzero(words))))
+        for side, words in sides
+    )
+    return {
+        label: _label_score(in_gold[label], in_system[label], correct[label])
+        for label in sorted(in_gold | in_system)
+    }
 
 
 def _label_score(gold: int, system: int, correct: int) -> LabelScore:
-    precision, recall = _percent(correct, system), _percent(correct, gold)
-    return LabelScore(
-        gold, system, correct, precision, recall, _percent(2 * correct, gold + system)
-    )
-
-
-def _percent(part: int, whole: int) -> float:
-    return 100 * part / whole if whole else 0.0
+    precision, recall = percent(correct, system), percent(correct, gold)
+    return LabelScore(gold, system, correct, precision, recall, percent(2 * correct, gold + system))

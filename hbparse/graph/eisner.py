@@ -10,6 +10,8 @@ BETWEEN[i, j]     for i < j, i's right side and j's left side, meeting in the mi
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, as_int
+from hbparse.graph.problem import Problem
+from hbparse.graph.pruning import pruned
 from hbparse.graph.siblings import NONE, sibling_score
 from hbparse.kernels.jit import compiled
 
@@ -102,3 +104,14 @@ def _read_tree(splits: Ints, root: int, second_order: bool) -> Ints:
                 agenda.append((INCOMPLETE, a, split))
                 agenda.append((BETWEEN, split, b))
     return heads
+
+
+def decode(problem: Problem) -> Ints | None:
+    return eisner(problem.scores)
+
+
+def decode_second_order(problem: Problem) -> Ints | None:
+    if (first_order := eisner(problem.scores)) is None:
+        return None
+    scores = pruned(problem.scores, problem.min_marginal, first_order)
+    return eisner2(scores, problem.sibling_factors())

@@ -6,10 +6,24 @@ Each round tries every allowed arc and makes the best single change, so the scor
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, as_int
+from hbparse.graph.eisner import eisner, eisner2
+from hbparse.graph.mst import mst
+from hbparse.graph.problem import Problem
+from hbparse.graph.pruning import pruned
 from hbparse.graph.siblings import NONE, adjacent_siblings, sibling_score
 from hbparse.kernels.jit import compiled
 
 _SMALLEST_GAIN = 1e-6  # so that rounding cannot keep the climb going
+
+
+def decode(problem: Problem) -> Ints | None:
+    scores, factors = problem.scores, problem.sibling_factors()
+    if (start := eisner(scores)) is None:  # kept arcs cross, so no projective tree will do
+        start = mst(scores)
+    else:
+        scores = pruned(scores, problem.min_marginal, start)
+        start = eisner2(scores, factors)
+    return None if start is None else hill_climb(scores, factors, start)
 
 
 def hill_climb(scores: Floats, factors: Floats, start: Ints) -> Ints:

@@ -43,8 +43,7 @@ def ilp(scores: Floats, time_limit: float) -> Solution | None:
     """
     scipy, deadline = require_solver(), time.monotonic() + time_limit
     size, _, class_count = scores.shape
-    arc_scores = scores.max(axis=2)
-    if (first_order := mst(arc_scores)) is None:
+    if (first_order := mst(scores.max(axis=2))) is None:
         return None
     fallbacks = [_relabelled(scores, first_order)]
     heads, words, classes = np.nonzero(np.isfinite(scores))

@@ -7,6 +7,7 @@ giving those arcs an unpayable cost, so one run finds the best tree with the few
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.graph.problem import Problem
 from hbparse.kernels.jit import compiled
 
 _UNSEEN, _ON_PATH, _DONE = range(3)
@@ -105,3 +106,7 @@ def _expand(container: Ints, source: Ints, target: Ints, size: int) -> Ints:
                 overridden[inner] = 1
                 inner = container[inner]
     return heads if roots == 1 else heads[:0]
+
+
+def decode(problem: Problem) -> Ints | None:
+    return mst(problem.scores)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+CONTEXT_WORDS = 4  # see transitions.states.context_words
+SIBLING_ROLES = 4  # head, inner sibling, head standing in for a missing sibling, dependent
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -23,11 +26,17 @@ class Architecture:
     sibling_size: int = 0
     cutoff_size: int = 0
     cutoff_layers: int = 0
+    tagger_size: int = 0  # of a hidden layer under the columns. Zero: they read the BiLSTM.
 
     @property
-    def has_encoder(self) -> bool:
+    def has_bilstm(self) -> bool:
         return self.encoder_size > 0
 
+    @property
+    def scores_arcs(self) -> bool:
+        """Whether it has the arc and label scorers, which guidance and graph decoders need."""
+        return self.arc_size > 0
 
-CONTEXT_WORDS = 4  # see transitions.states.context_words
-SIBLING_ROLES = 4  # head, inner sibling, head standing in for a missing sibling, dependent
+    @property
+    def predicts_columns(self) -> bool:
+        return self.tag_size == 0

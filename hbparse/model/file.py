@@ -1,39 +1,51 @@
-"""The model file: safetensors weights and JSON metadata. docs/formats.md describes it."""
+"""Saving and loading models, and the splitter that is bundled on its own."""
 
-import json
-import os
-import types
-import typing
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+import msgspec
 import numpy as np
-import safetensors
-import safetensors.numpy
 
-from hbparse.arrays import Floats
-from hbparse.conll.sentence import TAG_COLUMNS
 from hbparse.errors import HbparseError
-from hbparse.files import STANDARD_STREAM, StrPath, check_writable, is_gzip, write_whole
+from hbparse.files import STANDARD_STREAM, StrPath, is_gzip
 from hbparse.model.architecture import Architecture
+from hbparse.model.checks import check_model, check_splitter
+from hbparse.model.container import packed, unpacked
 from hbparse.model.lexicon import Lexicon
+from hbparse.model.migrations import Tensors, migrate
 from hbparse.model.model import Model, Tuning
+from hbparse.model.splitter import Splitter, SplitterSettings
+from hbparse.model.targets import Targets
 from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
+from hbparse.writing import check_writable, write_whole
 
-FORMAT_VERSION = 1
-_METADATA_KEY = "hbparse"
-Record = TypeVar("Record")
+_BUNDLED = Path(__file__).parents[1] / "bundled"
+_SPLITTER = "splitter."  # starts the names of its tensors
+
+
+@dataclass
+class _Records:
+    """The parts of a model that its metadata holds as they are."""
+
+    architecture: Architecture
+    inventory: Inventory
+    tuning: Tuning
+    lexicon: Lexicon
+    targets: Targets
+    language: str | None
+    provenance: dict[str, Any]
 
 
 def model_path(path: StrPath | None) -> StrPath:
     """`path`, or if there is none the bundled English model's."""
-    return Path(__file__).parents[1] / "bundled" / "english.model" if path is None else path
+    return _BUNDLED / "english.model" if path is None else path
 
 
-def as_stored(weights: dict[str, Floats]) -> dict[str, Floats]:
+def as_stored(weights: Tensors) -> Tensors:
     """The weights after the rounding that `save_model` applies."""
     return {name: value.astype(np.float16) for name, value in weights.items()}
 
@@ -45,130 +57,62 @@ def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> No
     check_writable(path, inputs)
 
 
+def model_bytes(model: Model, full_precision: bool = False) -> bytes:
+    metadata = {part.name: getattr(model, part.name) for part in fields(_Records)}
+    metadata["vector_keys"] = model.vectors and model.vectors.keys
+    metadata["splitter"] = model.splitter and model.splitter.settings
+    tensors = dict(model.weights) if full_precision else as_stored(model.weights)
+    if model.vectors:
+        tensors |= {"vectors.codes": model.vectors.codes, "vectors.scales": model.vectors.scales}
+    return packed(metadata, tensors | (_splitter_tensors(model.splitter) if model.splitter else {}))
+
+
 def save_model(model: Model, path: StrPath, full_precision: bool = False) -> None:
     check_model_path(path)
-    lexicon, vectors = model.lexicon, model.lexicon.vectors
-    tensors = dict(model.weights) if full_precision else as_stored(model.weights)
-    if vectors:
-        tensors |= {"vectors.codes": vectors.codes, "vectors.scales": vectors.scales}
-    metadata = {
-        "format_version": FORMAT_VERSION,
-        "architecture": asdict(model.architecture),
-        "inventory": asdict(model.inventory),
-        "tuning": asdict(model.tuning),
-        "lexicon": {
-            name: getattr(lexicon, name)
-            for name in ("words", "tags", "spellings", "traits", "tag_column")
-        },
-        "vector_keys": vectors.keys if vectors else None,
-        "language": model.language,
-        "provenance": model.provenance,
-    }
-    text = json.dumps(metadata, ensure_ascii=False, separators=(",", ":"))
-    contiguous = {name: np.ascontiguousarray(value) for name, value in tensors.items()}
     with write_whole(path) as stream:
-        stream.write(safetensors.numpy.save(contiguous, {_METADATA_KEY: text}))
+        stream.write(model_bytes(model, full_precision))
 
 
 def load_model(path: StrPath) -> Model:
-    if not os.path.isfile(path):
-        cause = "it is not a file" if os.path.exists(path) else "no such file"
-        raise HbparseError(f"cannot read the model {path}: {cause}")
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            text = (file.metadata() or {}).get(_METADATA_KEY)
-            if text is None:
-                raise HbparseError(f"{path} is a safetensors file, but not an hbparse model")
-            metadata = json.loads(text)
-            if (version := metadata["format_version"]) > FORMAT_VERSION:
-                raise HbparseError(
-                    f"{path} has format version {version}, newer than this hbparse reads "
-                    f"({FORMAT_VERSION}); upgrade hbparse"
-                )
-            return _assemble(metadata, {name: file.get_tensor(name) for name in file.offset_keys()})
-    except HbparseError:
-        raise
-    except OSError as error:
-        raise HbparseError(f"cannot read the model {path}: {error}") from None
-    except safetensors.SafetensorError as error:
-        raise HbparseError(f"{path} is cut short, or is not an hbparse model ({error})") from None
-    except KeyError as error:
-        raise HbparseError(f"{path} is damaged: {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise HbparseError(f"{path} is damaged: {error}") from None
+    with unpacked(path) as (metadata, tensors):
+        migrate(metadata, tensors)
+        records = msgspec.convert(metadata, _Records)
+        for name in ("architecture", "tuning", "targets"):  # a default must not hide a loss
+            for part in fields(getattr(records, name)):
+                if part.name not in metadata[name]:
+                    raise KeyError(part.name)
+        model = Model(**vars(records), format_version=metadata["format_version"])
+        if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
+            model.vectors = Vectors(
+                keys, tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
+            )
+        if metadata["splitter"] is not None:
+            model.splitter = _take_splitter(metadata["splitter"], tensors)
+        model.weights = tensors
+        check_model(model)
+        return model
 
 
-def _assemble(metadata: dict[str, Any], tensors: dict[str, Floats]) -> Model:
-    vectors = None
-    if (keys := metadata["vector_keys"]) is not None:
-        codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
-        sound = _conforms(keys, list[str]) and codes.ndim == 2 and np.isfinite(scales).all()
-        if not sound or scales.shape != (len(keys),) or len(codes) != len(keys):
-            raise ValueError("its word vectors do not match their keys")
-        vectors = Vectors(keys, codes, scales)
-    model = _record(
-        Model,
-        architecture=_record(Architecture, **metadata["architecture"]),
-        lexicon=_record(Lexicon, **metadata["lexicon"], vectors=vectors),
-        inventory=_record(Inventory, **metadata["inventory"]),
-        weights=tensors,
-        tuning=_record(Tuning, **metadata["tuning"]),
-        language=metadata["language"],
-        provenance=metadata["provenance"],
-    )
-    _check_settings(model)
-    _check_weights(model)
-    return model
+def save_splitter(splitter: Splitter, path: StrPath) -> None:
+    with write_whole(path) as stream:
+        stream.write(packed({"splitter": splitter.settings}, _splitter_tensors(splitter)))
 
 
-def _record(kind: type[Record], **values: Any) -> Record:
-    for name, hint in typing.get_type_hints(kind).items():
-        if not _conforms(values[name], hint):
-            raise ValueError(f"{name!r} has the wrong type")
-    return kind(**values)
+@cache
+def english_splitter() -> Splitter:
+    """For the English models that have none of their own."""
+    with unpacked(_BUNDLED / "english.splitter") as (metadata, tensors):
+        return _take_splitter(metadata["splitter"], tensors)
 
 
-def _conforms(value: Any, hint: Any) -> bool:
-    origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
-    if origin is types.UnionType:
-        return any(_conforms(value, option) for option in arguments)
-    if origin is list:
-        return isinstance(value, list) and set(map(type, value)) <= set(arguments)
-    if origin is dict and arguments[1] == list[float]:
-        return isinstance(value, dict) and all(_conforms(v, list[float]) for v in value.values())
-    return isinstance(value, origin)
+def _splitter_tensors(splitter: Splitter) -> Tensors:
+    tensors = as_stored(splitter.weights) | {"keys": splitter.keys}
+    return {_SPLITTER + name: value for name, value in tensors.items()}
 
 
-def _check_settings(model: Model) -> None:
-    """The compiled kernels trust these relations, and do not check their indices."""
-    size, inventory, lexicon = model.architecture, model.inventory, model.lexicon
-    required = [size.word_size, size.token_size, size.item_size, size.relation_size]
-    required += [size.stack_size, size.stack_layers, size.action_size, size.history_size]
-    required += [size.state_size, len(inventory.root_labels), len(inventory.word_labels)]
-    encoder = [size.encoder_size, size.encoder_layers, size.arc_size, size.label_size]
-    guidance = [model.tuning.arc_guidance, model.tuning.label_guidance]
-    graph_weights = [model.tuning.length_penalty, model.tuning.sibling_weight]
-    if not (
-        all(required)
-        and all(value >= 0 for value in asdict(size).values())
-        and max(size.stack_layers, size.encoder_layers, size.cutoff_layers) <= 100
-        and (all(encoder) or (not any(encoder + guidance) and size.token_size == size.item_size))
-        and all(0 <= weight < 1e3 for weight in [*guidance, *graph_weights])
-        and bool(size.cutoff_size) == bool(size.cutoff_layers)
-        and bool(size.spelling_size) == bool(lexicon.spellings)
-        and lexicon.tag_column in (TAG_COLUMNS if size.tag_size else [None])
-        and {*inventory.root_labels, *inventory.word_labels} == set(inventory.labels)
-    ):
-        raise ValueError("its settings contradict each other")
-
-
-def _check_weights(model: Model) -> None:
-    shapes = model.shapes()
-    for name, shape in shapes.items():
-        tensor = model.weights[name]
-        if tensor.shape != shape:
-            raise ValueError(f"{name!r} has shape {tensor.shape}, not {shape}")
-        if tensor.dtype not in (np.float16, np.float32) or not np.isfinite(tensor).all():
-            raise ValueError(f"{name!r} does not hold finite floats")
-    if unknown := sorted(model.weights.keys() - shapes.keys()):
-        raise ValueError(f"{unknown[0]!r} is not a weight of this network")
+def _take_splitter(settings: Any, tensors: Tensors) -> Splitter:
+    names = [name for name in tensors if name.startswith(_SPLITTER)]
+    weights = {name.removeprefix(_SPLITTER): tensors.pop(name) for name in names}
+    splitter = Splitter(msgspec.convert(settings, SplitterSettings), weights.pop("keys"), weights)
+    check_splitter(splitter)
+    return splitter

@@ -1,4 +1,4 @@
-"""A trained model: plain data, with no tie to DyNet or to the fast engine."""
+"""A trained model: plain data, with no tie to either backend."""
 
 import zlib
 from dataclasses import dataclass, field
@@ -7,10 +7,13 @@ from typing import Any
 
 from hbparse.arrays import Floats
 from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES, Architecture
-from hbparse.model.lexicon import RESERVED_IDS, Lexicon
+from hbparse.model.lexicon import Lexicon, Reader
+from hbparse.model.migrations import FORMAT_VERSION
+from hbparse.model.shapes import Shapes, bilstm_shapes, dense_shapes, lstm_shapes
+from hbparse.model.splitter import Splitter
+from hbparse.model.targets import Targets
+from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
-
-Shapes = dict[str, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Tuning:
     cutoff_threshold: float = 0.5
     # Logistic weights that turn evidence about an arc into its probability, by decoder family.
     calibration: dict[str, list[float]] = field(default_factory=dict)
+    trait_weight: float = 1.0  # of single features' scores, beside those of whole tags
+    lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
+    known_lemma_bonus: float = 4.0  # added to the score of a script that gives a lemma seen before
 
 
 @dataclass
@@ -31,80 +37,77 @@ class Model:
     architecture: Architecture
     lexicon: Lexicon
     inventory: Inventory
+    targets: Targets = field(default_factory=Targets)
+    vectors: Vectors | None = None
     weights: dict[str, Floats] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
+    splitter: Splitter | None = None
     language: str | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
+    format_version: int = FORMAT_VERSION  # of the file that it came from
 
     @cached_property
     def fingerprint(self) -> int:
         """A checksum that tells this model from others."""
         checksum = zlib.crc32(repr(self.tuning).encode())
-        for name in sorted(self.weights):
-            checksum = zlib.crc32(self.weights[name].tobytes(), checksum)
+        for weights in (self.weights, self.splitter.weights if self.splitter else {}):
+            for name in sorted(weights):
+                checksum = zlib.crc32(weights[name].tobytes(), checksum)
         return checksum
 
+    def reader(self) -> Reader:
+        return Reader(self.architecture, self.lexicon, self.vectors)
+
     def shapes(self) -> Shapes:
-        """Every weight's name and shape. Matrices are (outputs, inputs)."""
-        size, lexicon = self.architecture, self.lexicon
-        actions, labels = self.inventory.action_count, len(self.inventory.labels)
-        token_inputs = size.word_size + size.tag_size + size.spelling_size
-        token_inputs += lexicon.vectors.size if lexicon.vectors else 0
-        summary = size.stack_size * (1 if size.has_encoder else 2) + size.history_size
+        """Every weight's name and shape."""
+        size, inputs, actions = self.architecture, self.reader().inputs, self.inventory.action_count
+        summary = size.stack_size * (1 if size.has_bilstm else 2) + size.history_size
         shapes: Shapes = {
-            "words.table": (RESERVED_IDS + len(lexicon.words), size.word_size),
-            "tags.table": (RESERVED_IDS + len(lexicon.tags), size.tag_size),
-            "spellings.table": (RESERVED_IDS + len(lexicon.spellings), size.spelling_size),
+            **{f"{kind.name}.table": (kind.table_rows, kind.size) for kind in inputs},
             "actions.table": (actions, size.action_size),
             "relations.table": (actions, size.relation_size),
-            **_dense("token", size.token_size, token_inputs),
-            **_dense("compose", size.item_size, 2 * size.item_size + size.relation_size),
-            **_lstm("stack", size.stack_layers, size.stack_size, size.item_size),
-            **_lstm("history", size.stack_layers, size.history_size, size.action_size),
-            **_dense("state", size.state_size, summary),
-            **_dense("output", actions, size.state_size),
+            **dense_shapes("token", size.token_size, sum(kind.size for kind in inputs)),
+            **dense_shapes("compose", size.item_size, 2 * size.item_size + size.relation_size),
+            **lstm_shapes("stack", size.stack_layers, size.stack_size, size.item_size),
+            **lstm_shapes("history", size.stack_layers, size.history_size, size.action_size),
+            **dense_shapes("state", size.state_size, summary),
+            **dense_shapes("output", actions, size.state_size),
         }
-        if size.has_encoder:
-            shapes |= self._encoder_shapes(labels)
+        if size.has_bilstm:
+            shapes |= self._bilstm_shapes() | self._scorer_shapes() | self._column_shapes()
         else:
-            shapes |= _lstm("buffer", size.stack_layers, size.stack_size, size.item_size)
+            shapes |= lstm_shapes("buffer", size.stack_layers, size.stack_size, size.item_size)
         if size.cutoff_size:
-            shapes |= _lstm("cutoff", size.cutoff_layers, size.cutoff_size, size.state_size + 1)
-            shapes |= _dense("cutoff.verdict", 1, size.cutoff_size)
+            inputs_size = size.state_size + 1
+            shapes |= lstm_shapes("cutoff", size.cutoff_layers, size.cutoff_size, inputs_size)
+            shapes |= dense_shapes("cutoff.verdict", 1, size.cutoff_size)
         return {name: shape for name, shape in shapes.items() if all(shape)}
 
-    def _encoder_shapes(self, labels: int) -> Shapes:
+    def _bilstm_shapes(self) -> Shapes:
         size, encoded = self.architecture, 2 * self.architecture.encoder_size
-        shapes: Shapes = {}
-        for layer in range(size.encoder_layers):
-            inputs = encoded if layer else size.token_size
-            shapes |= _lstm(f"forwards{layer}", 1, size.encoder_size, inputs)
-            shapes |= _lstm(f"backwards{layer}", 1, size.encoder_size, inputs)
-        for place in range(CONTEXT_WORDS):
-            shapes[f"context{place}.weight"] = (size.state_size, encoded)
-        for role in range(SIBLING_ROLES):
-            shapes |= _dense(f"sibling{role}", size.sibling_size, encoded)
-        return shapes | {
-            **_dense("item", size.item_size, encoded),
-            **_dense("tagger", len(self.lexicon.tags), encoded),
-            **_dense("traits", len(self.lexicon.traits), encoded),
-            **_dense("arc.head", size.arc_size, encoded),
-            **_dense("arc.dependent", size.arc_size, encoded),
-            **_dense("arc.biaffine", size.arc_size, size.arc_size),
-            "label.head.weight": (size.label_size, encoded),
-            **_dense("label.dependent", size.label_size, encoded),
-            **_dense("label.output", labels, size.label_size),
+        return {
+            **bilstm_shapes(size.encoder_layers, size.encoder_size, size.token_size),
+            **{f"context{n}.weight": (size.state_size, encoded) for n in range(CONTEXT_WORDS)},
+            **dense_shapes("item", size.item_size, encoded),
         }
 
+    def _scorer_shapes(self) -> Shapes:
+        size, encoded = self.architecture, 2 * self.architecture.encoder_size
+        shapes: Shapes = {
+            **dense_shapes("arc.head", size.arc_size, encoded),
+            **dense_shapes("arc.dependent", size.arc_size, encoded),
+            **dense_shapes("arc.biaffine", size.arc_size, size.arc_size),
+            "label.head.weight": (size.label_size, encoded),
+            **dense_shapes("label.dependent", size.label_size, encoded),
+            **dense_shapes("label.output", len(self.inventory.labels), size.label_size),
+        }
+        for role in range(SIBLING_ROLES):
+            shapes |= dense_shapes(f"sibling{role}", size.sibling_size, encoded)
+        return shapes
 
-def _dense(name: str, outputs: int, inputs: int) -> Shapes:
-    return {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
-
-
-def _lstm(name: str, layers: int, size: int, inputs: int) -> Shapes:
-    """Gates are DyNet's: input, forget, output, candidate, with 1 added to the forget bias."""
-    shapes: Shapes = {}
-    for layer in range(layers):
-        shapes |= _dense(f"{name}.{layer}", 4 * size, size if layer else inputs)
-        shapes[f"{name}.{layer}.recurrent"] = (4 * size, size)
-    return shapes
+    def _column_shapes(self) -> Shapes:
+        size, encoded = self.architecture, 2 * self.architecture.encoder_size
+        shapes = dense_shapes("tagger", size.tagger_size, encoded + size.token_size)
+        for name, classes in [*self.targets.classes.items(), ("traits", self.targets.traits)]:
+            shapes |= dense_shapes(name, len(classes), size.tagger_size or encoded)
+        return shapes

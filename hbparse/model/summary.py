@@ -4,17 +4,18 @@ import copy
 from dataclasses import asdict
 from typing import Any
 
-from hbparse.model.file import FORMAT_VERSION
 from hbparse.model.model import Model
 
 
 def summary(model: Model) -> dict[str, Any]:
     size, lexicon, inventory = model.architecture, model.lexicon, model.inventory
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": model.format_version,
         "preset": model.provenance.get("preset"),
         "language": model.language,
         "reads_tags": lexicon.tag_column,
+        "predicts": [column.name for column in model.targets.columns()],
+        "splitter": model.splitter is not None,
         "swap": inventory.swap,
         "multi_root": inventory.multi_root,
         "siblings": size.sibling_size > 0,
@@ -25,8 +26,8 @@ def summary(model: Model) -> dict[str, Any]:
         "calibrated": bool(model.tuning.calibration),
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": len(lexicon.words),
-        "vectors": len(lexicon.vectors.keys) if lexicon.vectors else 0,
-        "tags": sorted(lexicon.tags),
+        "vectors": len(model.vectors.keys) if model.vectors else 0,
+        "tags": sorted(lexicon.tags or model.targets.classes.get("upos", [])),
         "labels": sorted(inventory.labels),
         "architecture": {name: value for name, value in asdict(size).items() if value},
         "training": copy.deepcopy(model.provenance),

@@ -1,5 +1,6 @@
 """Pretrained word vectors: reading word2vec and GloVe text, and looking words up."""
 
+import logging
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,12 @@ from itertools import chain
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.conll.normal_form import composed
 from hbparse.errors import HbparseError, error_at
-from hbparse.files import StrPath, read_lines, source_name
+from hbparse.files import StrPath, has_undecoded_bytes, read_lines, source_name, wrong_encoding
 
+log = logging.getLogger(__name__)
+_FEW_KEYS, _ONE_KEY_IN = 10, 100  # more undecodable keys than this mean another encoding
 _CONTINUATION = "##"  # WordPiece's mark on a piece that does not start a word
 _VECTOR_LENGTH = 2.0  # much longer ones saturate the first LSTM's gates
 _LONGEST_PIECE = 12
@@ -34,6 +38,10 @@ class Vectors:
         scales = np.maximum(np.abs(table).max(axis=1), 1e-6) / 127
         codes = np.rint(table / scales[:, None]).astype(np.int8)
         return cls(keys, codes, scales.astype(np.float32))
+
+    def __eq__(self, other: object) -> bool:
+        same_keys = isinstance(other, Vectors) and self.keys == other.keys
+        return same_keys and np.array_equal(self.codes, other.codes)  # type: ignore[attr-defined]
 
     @property
     def size(self) -> int:
@@ -105,8 +113,8 @@ def read_vectors(path: StrPath, needed: Container[str], limit: int, encoding: st
 
 
 def _entries(path: StrPath, encoding: str) -> Iterator[tuple[int, str, list[str]]]:
-    size = 0
-    for number, line in read_lines(path, encoding):
+    size = promised = count = undecodable = 0
+    for number, line in read_lines(path, encoding, strict=False):
         # Not split(): keys may be, or hold, other kinds of space.
         fields = line.replace("\t", " ").rstrip(" ").split(" ")
         if "" in fields[1:]:
@@ -120,10 +128,22 @@ def _entries(path: StrPath, encoding: str) -> Iterator[tuple[int, str, list[str]
                 cause = "expected a word and its values, as in word2vec or GloVe text files"
                 raise error_at(source_name(path), number, cause)
             if is_header:
+                promised = int(fields[0])
                 continue
         if len(fields) != size + 1 and _count_values(fields) != size:
             raise error_at(source_name(path), number, _uneven(size))
-        yield number, unicodedata.normalize("NFC", " ".join(fields[:-size])), fields[-size:]
+        count += 1
+        if has_undecoded_bytes(key := " ".join(fields[:-size])):
+            undecodable += 1  # word2vec cuts a long key, even in the middle of a character
+            if undecodable > _FEW_KEYS + count // _ONE_KEY_IN:
+                raise wrong_encoding(source_name(path), number, encoding)
+        else:
+            yield number, composed(key), fields[-size:]
+    if count < promised:
+        cause = f"the header promises {promised:,} vectors, but the file ends after {count:,}"
+        raise error_at(source_name(path), 1, f"{cause}; if it was cut on purpose, mend the header")
+    if undecodable:
+        log.warning("left out %d vector(s) whose keys are not %s", undecodable, encoding.upper())
 
 
 def _count_values(fields: list[str]) -> int:

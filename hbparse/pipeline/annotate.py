@@ -1,25 +1,22 @@
-"""Writing a parse into the input's own lines."""
+"""The last stage: writing a parse into the input's own lines."""
 
 from collections.abc import Iterator
 
+from hbparse.conll.layout import BLANK, DEPREL, HEAD, HEADER_KEY, MISC
 from hbparse.conll.sentence import (
+    ARC_PROBABILITIES,
     ARC_PROBABILITY,
-    BLANK,
-    DEPREL,
-    HEAD,
-    MISC,
-    UPOS,
     Sentence,
     Word,
     comment_key,
     comment_line,
     is_blank,
 )
-from hbparse.decoding.options import Options
 from hbparse.decoding.parse import Parse, Tree
+from hbparse.pipeline.options import Options
 
 _RANK, _SCORE, _PROVEN, _ERROR = (f"hbparse_{key}" for key in ("rank", "score", "proven", "error"))
-_OUR_COMMENTS = (_RANK, _SCORE, _PROVEN, _ERROR)
+_OUR_COMMENTS = (_RANK, _SCORE, _PROVEN, _ERROR, ARC_PROBABILITIES)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 
@@ -28,19 +25,27 @@ def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Se
     if parse.problem:
         yield _copy(sentence, [comment_line(_ERROR, parse.problem)], 1)
     elif not parse.trees:
-        yield sentence
+        yield _copy(sentence, [], 1)
     for rank, tree in enumerate(parse.trees, 1):
         comments = [comment_line(_RANK, rank)] if options.n_best else []
         if tree.score is not None and (options.scores or options.n_best):
             comments.append(comment_line(_SCORE, f"{tree.score:.6f}"))
-        if options.scores and options.decoder == "bounded":
+        if options.scores and options.proves:
             comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
+        probabilities = [f"{probability:.4f}" for probability in tree.probabilities or ()]
+        if probabilities and not sentence.has_misc:
+            comments.append(comment_line(ARC_PROBABILITIES, " ".join(probabilities)))
+            probabilities = []
         result = _copy(sentence, comments, rank)
-        _fill(result.words, tree, parse.tags, options)
+        _fill(result.words, tree, parse.columns, options.keep_heads)
+        for word, probability in zip(result.words, probabilities, strict=False):
+            earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
+            word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability}"
         yield result
 
 
 def _copy(sentence: Sentence, comments: list[str], rank: int) -> Sentence:
+    layout = sentence.layout.including([HEAD, DEPREL])  # a CoNLL-U Plus file may lack them
     lines: list[Word | str] = []
     for line in sentence.lines:
         if not isinstance(line, str) or line[0] != "#":
@@ -51,22 +56,21 @@ def _copy(sentence: Sentence, comments: list[str], rank: int) -> Sentence:
             lines.append(f"{line.rstrip()}-rank{rank}")
         elif rank > 1 and line[1:].lstrip().startswith(_ONCE_A_FILE):
             continue
+        elif layout is not sentence.layout and comment_key(line) == HEADER_KEY:
+            lines.append(" ".join([line.rstrip(), *layout.names[len(sentence.layout.names) :]]))
         elif "hbparse_" not in line or comment_key(line) not in _OUR_COMMENTS:
             lines.append(line)
-    return Sentence([*lines, *comments], sentence.source, sentence.line_number)
+    return Sentence([*lines, *comments], sentence.source, sentence.line_number, layout=layout)
 
 
-def _fill(words: list[Word], tree: Tree, tags: list[str] | None, options: Options) -> None:
+def _fill(words: list[Word], tree: Tree, columns: dict[int, list[str]], keep_heads: bool) -> None:
     for word, head, label in zip(words, tree.heads, tree.labels, strict=True):
         word[HEAD] = str(head)
-        if not options.keep_heads or is_blank(word[DEPREL]):
+        if not keep_heads or is_blank(word[DEPREL]):
             word[DEPREL] = label
         if ARC_PROBABILITY in word[MISC]:
             kept = [part for part in word[MISC].split("|") if not part.startswith(ARC_PROBABILITY)]
             word[MISC] = "|".join(kept) or BLANK
-    for word, tag in zip(words, tags or (), strict=False):
-        if options.retag or is_blank(word[UPOS]):
-            word[UPOS] = tag
-    for word, probability in zip(words, tree.probabilities or (), strict=False):
-        earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
-        word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability:.4f}"
+    for place, values in columns.items():
+        for word, value in zip(words, values, strict=True):
+            word[place] = value

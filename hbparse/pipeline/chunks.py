@@ -1,25 +1,33 @@
-"""Cutting a stream of sentences into batches."""
+"""Cutting a stream into batches."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
-from hbparse.conll.sentence import Sentence
-
+Item = TypeVar("Item")
 BATCH_LINES = 16_000  # about as many words; more gains little speed and costs memory
 _RAMP = 32
 
 
+class Pace(NamedTuple):
+    size: int = BATCH_LINES
+    ramp: bool = False
+
+
 def chunks(
-    sentences: Iterable[Sentence], size: int = BATCH_LINES, ramp: bool = False
-) -> Iterator[list[Sentence]]:
+    items: Iterable[Item],
+    size: int = BATCH_LINES,
+    ramp: bool = False,
+    weigh: Callable[[Any], int] = lambda sentence: len(sentence.lines),
+) -> Iterator[list[Item]]:
     """With `ramp`, the first batches are small, so that a slow source gets answers at once."""
     limit = 1 if ramp else size
-    chunk: list[Sentence] = []
-    lines = 0
-    for sentence in sentences:
-        chunk.append(sentence)
-        lines += len(sentence.lines) or 1
-        if lines >= limit:
+    chunk: list[Item] = []
+    weight = 0
+    for item in items:
+        chunk.append(item)
+        weight += weigh(item) or 1
+        if weight >= limit:
             yield chunk
-            chunk, lines, limit = [], 0, min(size, limit * _RAMP)
+            chunk, weight, limit = [], 0, min(size, limit * _RAMP)
     if chunk:
         yield chunk

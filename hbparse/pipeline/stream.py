@@ -10,11 +10,9 @@ from typing import IO, NamedTuple
 from tqdm import tqdm
 
 from hbparse.conll.sentence import Sentence
-from hbparse.decoding.options import Options
-from hbparse.model.model import Model
-from hbparse.pipeline.annotate import annotated
-from hbparse.pipeline.pipeline import Decoder
-from hbparse.pipeline.warm_up import warm_up_sentence
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.warm_up import finish_compiling, warm_up_sentence
 from hbparse.workers import ordered_map
 
 log = logging.getLogger(__name__)
@@ -45,22 +43,23 @@ class _Output(NamedTuple):
 
 @dataclass
 class _Job:
-    decoder: Decoder
+    pipeline: Pipeline
     options: Options
 
     def __call__(self, sentences: list[Sentence]) -> _Output:
         start = time.perf_counter()
-        parses = self.decoder.decode(sentences, self.options)
+        results = self.pipeline.run(sentences, self.options)
         stats = Stats(decode_seconds=time.perf_counter() - start)
         texts, warnings = [], []
-        for sentence, parse in zip(sentences, parses, strict=True):
-            texts += [result.serialize() for result in annotated(sentence, parse, self.options)]
+        for result in results:
+            texts += map(Sentence.serialize, result.annotated())
+            parse = result.parse
             if parse.problem:
                 stats.skipped += 1
                 warnings.append(f"skipped {parse.problem}")
             elif parse.trees:
                 stats.sentences += 1
-                stats.words += len(sentence.words)
+                stats.words += len(result.given.words)
                 stats.predictions += parse.predictions
                 stats.proven_optimal += parse.proven
                 stats.timed_out += parse.timed_out
@@ -68,15 +67,16 @@ class _Job:
 
 
 def parse_stream(
-    model: Model,
+    pipeline: Pipeline,
     batches: Iterable[list[Sentence]],
     output: IO[bytes],
     options: Options,
     jobs: int,
 ) -> Stats:
-    job, totals = _Job(Decoder(model), options), Stats()
-    job.decoder.check(options)
-    job.decoder.decode([warm_up_sentence()], options)  # loading code is not decoding time
+    job, totals = _Job(pipeline, options), Stats()
+    pipeline.check(options)
+    pipeline.run([warm_up_sentence()], options)  # loading code is not decoding time
+    finish_compiling()
     hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
     with (
         tqdm(unit=" words", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=hide_bar) as bar,

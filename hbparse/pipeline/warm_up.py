@@ -1,15 +1,20 @@
 """Compiling every kernel at once, so that only the very first run waits for Numba."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from hbparse.conll.sentence import HEAD, UPOS, XPOS, Sentence, bare_word
+from hbparse.conll.layout import HEAD, LEMMA, UPOS, XPOS
+from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.options import DECODERS, Options
+from hbparse.decoding.registry import DECODERS
+from hbparse.kernels.cache import compiled_here
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Model, Tuning
-from hbparse.training.presets import PRESETS
+from hbparse.model.presets import PRESETS
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 
 
 def warm_up_sentence() -> Sentence:
@@ -18,15 +23,28 @@ def warm_up_sentence() -> Sentence:
     for word in words:
         word[UPOS] = word[XPOS] = "X"
     words[0][HEAD] = "2"
-    return Sentence([*words])
+    return Sentence([*words], file_columns=frozenset([LEMMA, UPOS]))
 
 
-def warm_up_work() -> tuple[Model, Sentence, list[Options]]:
-    """A model of random weights, and options that between them reach every kernel."""
-    sentence = warm_up_sentence()
-    tree = GoldTree(sentence, [2, 0, 2], ["dep", "root", "dep"])
+def warm_up_model() -> tuple[Model, GoldTree]:
+    """Random weights, with every part that has kernels of its own."""
+    tree = GoldTree(warm_up_sentence(), [2, 0, 2], ["dep", "root", "dep"])
+    tree.sentence.words[0][LEMMA] = "a"
     size = replace(PRESETS["fast"].architecture, sibling_size=1)
     model = grown_to_cover(empty_model(size, "upos"), [tree], min_word_count=1)
     model.tuning = Tuning(arc_guidance=1.0, label_guidance=1.0)
-    options = [Options(name, scores=True, keep_heads=True) for name in DECODERS]
-    return with_all_weights(model, np.random.default_rng(0)), sentence, options
+    return with_all_weights(model, np.random.default_rng(0)), tree
+
+
+@cache
+def compile_parsing() -> None:
+    pipeline = Pipeline(replace(warm_up_model()[0], language="en"))
+    sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
+    for name in DECODERS:
+        pipeline.run(sentences, Options(name, scores=True, keep_heads=True))
+
+
+def finish_compiling() -> None:
+    """After a run that had to compile, and could save the code, compile the rest."""
+    if compiled_here and all(compiled_here.values()):
+        compile_parsing()

@@ -13,7 +13,7 @@ from hbparse.search.scorer import Branch, Descend, Judge, Outcome, Scorer, Searc
 def backtrack(scorer: Scorer, settings: Settings) -> Search:
     """Parse greedily; then restart from the branch of lowest H, until there are b leaves."""
     best = BestLeaves(scorer, settings.n_best)
-    frontier = _Frontier(settings.heuristic)
+    frontier = _ProseFrontier() if settings.heuristic == "prose" else _AuthorsFrontier()
     branch: Branch | None = scorer.origin
     for _ in range(settings.b):
         if branch is None:
@@ -30,33 +30,42 @@ def backtrack(scorer: Scorer, settings: Settings) -> Search:
 
 
 class _Frontier:
-    """Untried branches, ordered by H = (a reference score for the depth) - (the branch's merit).
+    """Untried branches, ordered by H = (a reference score for the depth) - (the branch's merit)."""
 
-    authors: H = best V one step deeper - (V(n) + S_u), as in the authors' program.
-    prose:   H = (greedy V at n's depth - V(n)) + (S_{u-1} - S_u). This is the paper's equation 4
-             with its sign mended: as printed, it adds S_u, and so tries the worst actions first.
-    """
-
-    def __init__(self, heuristic: str) -> None:
-        self._prose = heuristic == "prose"
+    def __init__(self) -> None:
         self._reference: list[float] = []
         self._by_depth: dict[int, list[tuple[float, int, Branch]]] = defaultdict(list)
         self._added = 0  # breaks ties, so that the order never depends on node numbers
 
-    def add(self, branches: list[Branch], path: list[float]) -> None:
-        known = len(self._reference)
-        if not self._prose:
-            self._reference[: len(path)] = [*map(max, self._reference, path), *path[known:]]
-        elif not known:
-            self._reference = path
-        for branch in branches:
-            merit = branch.node_score - branch.gap if self._prose else branch.score
-            depth = branch.depth if self._prose else branch.depth + 1
-            self._added += 1
-            # With SWAP a branch can lie deeper than the greedy parse reaches.
-            heap = self._by_depth[min(depth, len(self._reference) - 1)]
-            heapq.heappush(heap, (-merit, self._added, branch))
+    def _push(self, branch: Branch, depth: int, merit: float) -> None:
+        self._added += 1
+        # With SWAP a branch can lie deeper than the greedy parse reaches.
+        heap = self._by_depth[min(depth, len(self._reference) - 1)]
+        heapq.heappush(heap, (-merit, self._added, branch))
 
     def pop(self) -> Branch | None:
         tops = [(self._reference[d] + heap[0][0], d) for d, heap in self._by_depth.items() if heap]
         return heapq.heappop(self._by_depth[min(tops)[1]])[-1] if tops else None
+
+
+class _AuthorsFrontier(_Frontier):
+    """H = (the best V one step deeper) - (V(n) + S_u), as in the authors' program."""
+
+    def add(self, branches: list[Branch], path: list[float]) -> None:
+        known = len(self._reference)
+        self._reference[: len(path)] = [*map(max, self._reference, path), *path[known:]]
+        for branch in branches:
+            self._push(branch, branch.depth + 1, branch.score)
+
+
+class _ProseFrontier(_Frontier):
+    """H = (greedy V at n's depth - V(n)) + (S_{u-1} - S_u).
+
+    This is the paper's equation 4 with its sign mended: as printed, it adds S_u, and so tries the
+    worst actions first.
+    """
+
+    def add(self, branches: list[Branch], path: list[float]) -> None:
+        self._reference = self._reference or path
+        for branch in branches:
+            self._push(branch, branch.depth, branch.node_score - branch.gap)

@@ -16,11 +16,11 @@ from hbparse.files import StrPath
 from hbparse.model.file import as_stored, check_model_path, load_model, save_model
 from hbparse.model.initial import with_all_weights, without_cutoff
 from hbparse.model.model import Model
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, seeded
-from hbparse.training.options import CutoffOptions
+from hbparse.training.options import RunOptions
 from hbparse.training.plan import read_splits
 
 log = logging.getLogger(__name__)
@@ -39,18 +39,20 @@ def add_cutoff(
     path: StrPath,
     dev: StrPath | None,
     output: StrPath | None,
-    options: CutoffOptions,
+    options: RunOptions,
 ) -> Model:
     if output is not None:
         check_model_path(output, inputs=[train, dev])
     parser = without_cutoff(load_model(path))
     trees, held_out = read_splits(parser, train, dev, options.encoding, options.skip_invalid)
-    examples = cutoff_examples(Decoder(parser), trees)
+    examples = cutoff_examples(Pipeline(parser), trees)
     verdicts = np.concatenate([example.correct for example in examples])
     log.info("%d parses to learn from, %d of them correct", len(verdicts), verdicts.sum())
 
     architecture = replace(parser.architecture, cutoff_size=_SIZE, cutoff_layers=_LAYERS)
-    model = with_all_weights(replace(parser, architecture=architecture), seeded(options.seed, 0))
+    model = with_all_weights(
+        replace(parser, architecture=architecture), seeded(options.chosen_seed, 0)
+    )
     layers = Layers({name: w for name, w in model.weights.items() if name not in parser.weights})
     optimiser = Optimiser(layers, _LEARNING_RATE)
     sizes = np.array([len(example.states) for example in examples])
@@ -59,7 +61,7 @@ def add_cutoff(
     scale = np.append(np.full(architecture.state_size, _INPUT_SPREAD / spread), _PROBABILITY_SCALE)
     epochs = options.epochs or int(np.clip(round(_STATES_IN_ALL / sizes.sum()), 1, _MAX_EPOCHS))
     for epoch in range(1, epochs + 1):
-        order = seeded(options.seed, epoch).permutation(len(examples))
+        order = seeded(options.chosen_seed, epoch).permutation(len(examples))
         groups = np.array_split(order, max(1, len(order) // _BATCH_SENTENCES))
         hide_bar = None if options.progress else True  # None: shown on a terminal only
         total = 0.0
@@ -96,7 +98,7 @@ def cutoff_loss(layers: Layers, examples: Sequence[CutoffExample], scale: Floats
 
 
 def _with_threshold(model: Model, dev: Sequence[GoldTree]) -> Model:
-    choice = choose_threshold(judged_searches(Decoder(model), dev))
+    choice = choose_threshold(judged_searches(Pipeline(model), dev))
     log.info(
         "threshold %.3f: on dev, backtrack makes %.0f%% of its predictions; LAS %+.2f",
         *(choice.threshold, 100 * choice.share_of_predictions, choice.las_change),

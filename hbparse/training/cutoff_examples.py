@@ -16,10 +16,10 @@ from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_transitions import run_searches
 from hbparse.decoding.forest import SearchTree
-from hbparse.decoding.options import Options
 from hbparse.errors import HbparseError
-from hbparse.evaluation.trials import gold_batches, mark_arcs
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.evaluation.trials import gold_batches, mark_leaf
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Descend, Request
 from hbparse.transitions.oracle import oracle
 
@@ -38,9 +38,9 @@ class CutoffExample:
     on_track: Ints  # for each state: has every transition so far been right?
 
 
-def cutoff_examples(decoder: Decoder, trees: Sequence[GoldTree]) -> list[CutoffExample]:
+def cutoff_examples(pipeline: Pipeline, trees: Sequence[GoldTree]) -> list[CutoffExample]:
     options, examples = Options(decoder="backtrack", b=_TRIES, cutoff=True), list[CutoffExample]()
-    for gold, batch in gold_batches(decoder, trees, options):
+    for gold, batch in gold_batches(pipeline, trees, options):
         examples += filter(None, run_searches(batch, options, partial(_corrections, batch, gold)))
     if not examples:
         raise HbparseError("no sentence could be parsed, so there is nothing to learn from")
@@ -56,9 +56,9 @@ def _corrections(
     on_track: list[int] = []
     for _ in range(_TRIES):
         leaf = yield Descend(branch)
-        path, (heads, labels) = tree.path(leaf.node), tree.arcs(leaf.node)
+        path = tree.path(leaf.node)
         paths.append(path[:-1])  # a leaf is not scored, so it has no state vector
-        correct.append(mark_arcs(gold, heads.tolist(), batch.label_names(labels)).all())
+        correct.append(mark_leaf(gold, tree.arcs(leaf.node), batch).all())
         if correct[-1]:
             on_track += path.tolist()
             break

@@ -6,12 +6,11 @@ from hbparse.arrays import Floats
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import dy
 from hbparse.model.model import Model
+from hbparse.model.presets import Preset
 from hbparse.training.losses import Objective
 from hbparse.training.minibatch import Examples
 from hbparse.training.optimiser import Optimiser, seeded
-from hbparse.training.presets import Preset
 
-_RARITY = 0.5  # a word seen once is hidden a third of the time
 _MAX_SNAPSHOTS = 4  # an epoch; copying the weights out of DyNet costs about one large update
 _UPDATES_A_SNAPSHOT = 25
 
@@ -42,9 +41,7 @@ class Trainer:
         ) as bar:
             for batch in examples.shuffled(batch_words, random):
                 dy.renew_cg()
-                noisy = examples.with_words_hidden(
-                    batch, _RARITY, self._preset.word_dropout, random
-                )
+                noisy = examples.with_words_hidden(batch, self._preset.word_dropout, random)
                 loss = dy.esum(list(self._objective.losses(noisy).values())) / batch_words
                 total_loss += self._optimiser.update(loss, (epoch - 1 + seen / total) / epochs)
                 before, seen = seen, seen + len(batch.words)

@@ -28,20 +28,23 @@ class Objective:
     def losses(self, batch: Minibatch) -> dict[str, Expression]:
         """Each task's negative log-likelihood, summed over the batch."""
         network = self._network
-        encoded = network.encode(batch.tokens)
+        encoding = network.encode(batch.tokens)
+        encoded = encoding.encoded
         losses = {"transitions": self._transition_loss(batch, encoded)}
-        if not network.architecture.has_encoder:
+        if not network.architecture.scores_arcs:
             return losses
         arcs = arc_scores(network, batch, encoded)
         losses["arcs"] = _cross_entropy(arcs, batch.heads - batch.states["first"][batch.words])
         heads, dependents = network.label_factors(encoded)
         labels = network.label_logits(pick(heads, batch.heads), pick(dependents, batch.words))
         losses["labels"] = _cross_entropy(labels, batch.labels)
-        if (tagged := batch.tags >= 0).any():
-            tags = network.dense("tagger", pick(encoded, batch.words[tagged]))
-            losses["tags"] = _cross_entropy(tags, batch.tags[tagged])
+        tagging = network.tagging_vectors(encoding)
+        for name, classes in batch.classes.items():
+            if (known := classes >= 0).any():
+                logits = network.dense(name, pick(tagging, batch.words[known]))
+                losses[name] = _cross_entropy(logits, classes[known])
         if batch.traits.size:
-            traits = network.dense("traits", pick(encoded, batch.words))
+            traits = network.dense("traits", pick(tagging, batch.words))
             losses["traits"] = logistic_loss(traits, batch.traits) * _TRAIT_WEIGHT
         if network.architecture.sibling_size:
             factors = network.sibling_factors(encoded)
@@ -58,7 +61,7 @@ class Objective:
 
         pushed = network.drop(pick(items, item_of[states["top"][rows]]))
         summaries = [network.lstm_forest("stack", pushed, among_states(states["below"][rows]))]
-        if not network.architecture.has_encoder:
+        if not network.architecture.has_bilstm:
             cells = np.concatenate([np.arange(offset), rows[states["action"][rows] == SWAP]])
             behind = np.searchsorted(cells, states["behind"][cells])
             behind[GUARD_ROW] = -1
@@ -108,10 +111,12 @@ def arc_scores(network: Network, batch: Minibatch, encoded: Expression) -> Expre
     return pick(scores, np.flatnonzero(is_word)) + masks
 
 
-def logistic_loss(logits: Expression, truth: Floats) -> Expression:
+def logistic_loss(logits: Expression, truth: Floats, weights: Floats | None = None) -> Expression:
     signed = dy.cmult(logits, constant(2.0 * truth - 1))
     # softplus(-x), arranged so that no exponential overflows
     losses = dy.rectify(-signed) + dy.log(dy.exp(-dy.abs(signed)) + 1)
+    if weights is not None:
+        losses = dy.cmult(losses, constant(weights))
     return dy.sum_batches(dy.sum_elems(losses))
 
 

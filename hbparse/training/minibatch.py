@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.conll.sentence import UPOS
+from hbparse.conll.layout import FEATS, XPOS
 from hbparse.conll.treebank import GoldTree
 from hbparse.kernels.jit import compiled
-from hbparse.model.lexicon import RESERVED_IDS, UNKNOWN, Tokens, word_traits
+from hbparse.model.columns import word_traits
 from hbparse.model.model import Model
+from hbparse.model.targets import gold_classes
+from hbparse.model.tokens import Tokens
+from hbparse.model.vocabulary import numbered
 from hbparse.transitions.actions import START
 from hbparse.transitions.oracle import oracle
 from hbparse.transitions.states import apply_action, legal_moves, state_table
@@ -27,34 +30,41 @@ class Minibatch:
     words: Ints  # the tokens that are words; the arrays below run parallel to it
     heads: Ints  # as tokens
     labels: Ints
-    tags: Ints  # -1 where the treebank has none
-    traits: Floats  # (words, traits), 0 or 1
+    classes: dict[str, Ints]  # by column; -1 where the treebank has none
+    traits: Floats  # (words, traits), 0 or 1; no traits if the treebank has none
 
 
 class Examples:
     """A treebank, converted to numbers once."""
 
     def __init__(self, model: Model, trees: Sequence[GoldTree]) -> None:
-        lexicon, label_ids = model.lexicon, model.inventory.label_ids
-        self._multi_root = model.inventory.multi_root
-        self._tokens = lexicon.encode([tree.sentence for tree in trees])
-        self._word_counts = np.bincount(self._tokens.words[self._tokens.types])
+        targets, label_ids, reader = model.targets, model.inventory.label_ids, model.reader()
+        self._multi_root, self._inputs = model.inventory.multi_root, reader.inputs
+        self._tokens = reader.encode([tree.sentence for tree in trees])
+        self._word_counts = np.bincount(self._tokens.inputs["words"][self._tokens.types, 0])
         self._heads = [np.array(tree.heads) for tree in trees]
         labels = [[label_ids[label] for label in tree.labels] for tree in trees]
         self._labels = [np.array(row) for row in labels]
         self._actions = [
             np.array(oracle(tree.heads, row)) for tree, row in zip(trees, labels, strict=True)
         ]
-        tag_ids = {tag: index for index, tag in enumerate(lexicon.tags)}
-        self._tags = [
-            np.array([tag_ids.get(tag, -1) for tag in tree.sentence.column(UPOS)]) for tree in trees
-        ]
-        trait_ids = {trait: index for index, trait in enumerate(lexicon.traits)}
+        self._classes = {}
+        for column in targets.columns():
+            ids = numbered(targets.classes[column.name])
+            self._classes[column.name] = [
+                np.array(
+                    [ids.get(value or "", -1) for value in gold_classes(column, tree.sentence)]
+                )
+                for tree in trees
+            ]
+        has_traits = {XPOS, FEATS} & trees[0].sentence.file_columns
+        trait_ids = numbered(targets.traits if has_traits else [])
         self._traits = []
         for tree in trees:
             traits = np.zeros((len(tree.heads), len(trait_ids)), np.bool_)
             for row, word in zip(traits, tree.sentence.words, strict=True):
-                row[[trait_ids[t] for t in word_traits(word) if t in trait_ids]] = True
+                found = word_traits(word[XPOS], word[FEATS])
+                row[[trait_ids[trait] for trait in found if trait in trait_ids]] = True
             self._traits.append(traits)
 
     @property
@@ -70,14 +80,8 @@ class Examples:
         spans = [corpus.types[corpus.starts[s] : corpus.roots[s] + 1] for s in sentences]
         types = np.concatenate([corpus.types[:1], *spans])
         # Every token is its own type here, so that dropout can treat each differently.
-        tokens = Tokens(
-            corpus.lengths[sentences],
-            np.arange(len(types)),
-            corpus.words[types],
-            corpus.tags[types],
-            corpus.spellings[types],
-            corpus.vectors[types],
-        )
+        inputs = {name: values[types] for name, values in corpus.inputs.items()}
+        tokens = Tokens(corpus.lengths[sentences], np.arange(len(types)), inputs)
 
         def joined(arrays: list[Ints]) -> Ints:
             return np.concatenate([arrays[s] for s in sentences])
@@ -86,30 +90,23 @@ class Examples:
         states = state_table(tokens.lengths, len(actions))
         counts = np.array([len(self._actions[s]) for s in sentences])
         legal = _replay(states, tokens.roots, counts, actions, self._multi_root)
-        words = np.setdiff1d(np.arange(1, len(types)), tokens.roots)
-        heads = joined(self._heads)
+        words, heads = tokens.words, joined(self._heads)
         heads = np.where(heads, states["first"][words] + heads - 1, states["root"][words])
-        labels, tags, traits = joined(self._labels), joined(self._tags), joined(self._traits)
-        return Minibatch(tokens, states, actions, legal, words, heads, labels, tags, traits)
+        labels, traits = joined(self._labels), joined(self._traits)
+        classes = {name: joined(arrays) for name, arrays in self._classes.items()}
+        return Minibatch(tokens, states, actions, legal, words, heads, labels, classes, traits)
 
     def with_words_hidden(
-        self, batch: Minibatch, rarity: float, rate: float, random: np.random.Generator
+        self, batch: Minibatch, rate: float, random: np.random.Generator
     ) -> Minibatch:
-        """Hide a word seen c times with probability `rarity / (rarity + c)`, plus `rate`.
-
-        Its pretrained vector and its spelling are hidden, independently, at `rate`.
-        """
-        tokens = batch.tokens
-        draws = random.random((3, len(tokens.words)))
-        chance = rate + rarity / (rarity + self._word_counts[tokens.words])
-        hidden = (draws[0] < chance) & (tokens.words >= RESERVED_IDS)
-        tokens = replace(
-            tokens,
-            words=np.where(hidden, UNKNOWN, tokens.words),
-            vectors=tokens.vectors * (draws[1] >= rate)[:, None],
-            spellings=np.where((draws[2] < rate / 2)[:, None], UNKNOWN, tokens.spellings),
-        )
-        return replace(batch, tokens=tokens)
+        """Each kind of input hides some words, independently of the others."""
+        inputs = batch.tokens.inputs
+        counts = self._word_counts[inputs["words"][:, 0]]
+        hidden = {
+            kind.name: kind.hidden(inputs[kind.name], rate, counts, random.random(len(counts)))
+            for kind in self._inputs
+        }
+        return replace(batch, tokens=replace(batch.tokens, inputs=hidden))
 
 
 def _shuffled_groups(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:

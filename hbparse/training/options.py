@@ -3,60 +3,71 @@
 from dataclasses import dataclass
 
 from hbparse.conll.sentence import TAG_COLUMNS
-from hbparse.decoding.options import require_choice, require_count
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
-from hbparse.training.presets import PRESETS
+from hbparse.model.presets import PRESETS
+from hbparse.options import Declared, option
 
+DEFAULT_SEED = 1
 _MAX_EPOCHS = 100_000
 
 
 @dataclass(frozen=True)
-class TrainingOptions:
-    """docs/training.md explains each; None leaves the choice to the preset or the treebank."""
+class RunOptions(Declared):
+    """All that `train-cutoff` takes. None leaves a choice to the preset or the treebank."""
 
-    preset: str | None = None
-    epochs: int | None = None
-    seed: int = 1
-    learning_rate: float | None = None
-    embeddings: StrPath | None = None
-    max_vectors: int = 100_000
-    tags: str | None = None
-    swap: bool | None = None
-    siblings: bool | None = None
-    multi_root: bool = False
-    language: str | None = None
-    from_model: StrPath | None = None
-    resume: bool = False
-    skip_invalid: bool = False
-    encoding: str = "utf-8"
+    epochs: int | None = option(None, "[default: by treebank size]", low=1, high=_MAX_EPOCHS)
+    seed: int | None = option(
+        None, f"The same seed gives the same model.  [default: {DEFAULT_SEED}]"
+    )
+    skip_invalid: bool = option(False, "Skip and count bad sentences instead of stopping.")
+    encoding: str = option("utf-8", "Of the input.")
     progress: bool = False
 
-    def __post_init__(self) -> None:
-        if self.preset is not None:
-            require_choice("preset", self.preset, tuple(PRESETS))
-        if self.tags is not None:
-            require_choice("tag column", self.tags, tuple(TAG_COLUMNS))
-        _check_schedule(self.epochs, self.seed)
-        if self.learning_rate is not None and not self.learning_rate > 0:
-            raise HbparseError(f"--learning-rate must be above 0, not {self.learning_rate}")
-        if self.from_model is not None and (self.embeddings is not None or self.tags is not None):
-            raise HbparseError("--from keeps the model's own vectors and tag column")
+    @property
+    def chosen_seed(self) -> int:
+        return DEFAULT_SEED if self.seed is None else self.seed
 
 
 @dataclass(frozen=True)
-class CutoffOptions:
-    epochs: int | None = None
-    seed: int = TrainingOptions.seed
-    skip_invalid: bool = False
-    encoding: str = "utf-8"
-    progress: bool = False
+class TrainingOptions(RunOptions):
+    """docs/training.md explains each."""
+
+    preset: str | None = option(
+        None,
+        "default: most accurate, needs no tags. fast: a smaller one. paper: Dyer et al.'s "
+        "network, which reads tags.",
+        choices=tuple(PRESETS),
+    )
+    learning_rate: float | None = option(None, "Adam's peak rate.  [default: by preset]")
+    embeddings: StrPath | None = option(
+        None, "word2vec or GloVe text, plain or .gz.", metavar="FILE"
+    )
+    max_vectors: int = option(
+        100_000, "Keep this many vectors from the top of the file, besides the treebank's words."
+    )
+    tags: str | None = option(None, "What the paper preset reads.", choices=tuple(TAG_COLUMNS))
+    swap: bool | None = option(
+        None, "[default: on if a tree is non-projective]", "--swap/--no-swap"
+    )
+    siblings: bool | None = option(
+        None,
+        "Train the scorer that eisner2 and hill-climb need.  [default: on, except for paper]",
+        "--siblings/--no-siblings",
+    )
+    splitter: bool | None = option(
+        None,
+        "Learn to split raw text.  [default: on, if the treebank records its spacing]",
+        "--splitter/--no-splitter",
+    )
+    multi_root: bool = option(False, "Allow several roots in a sentence.")
+    language: str | None = option(None, "[default: from a UD file name]", metavar="CODE")
+    from_model: StrPath | None = option(None, "Fine-tune this model.", "--from", metavar="MODEL")
+    resume: bool = option(False, "Carry on from the last finished epoch.")
 
     def __post_init__(self) -> None:
-        _check_schedule(self.epochs, self.seed)
-
-
-def _check_schedule(epochs: int | None, seed: int) -> None:
-    require_count("epochs", epochs, _MAX_EPOCHS)
-    if seed < 0:
-        raise HbparseError(f"--seed must be 0 or more, not {seed}")
+        super().__post_init__()
+        if self.learning_rate == 0:
+            raise HbparseError("--learning-rate must be above 0")
+        if self.from_model is not None and (self.embeddings is not None or self.tags is not None):
+            raise HbparseError("--from keeps the model's own vectors and tag column")

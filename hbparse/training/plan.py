@@ -11,17 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse import limits
-from hbparse.conll.sentence import DEPREL, FORM, HEAD, UPOS
+from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
+from hbparse.conll.normal_form import composed
 from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
-from hbparse.model.file import load_model
+from hbparse.model.file import load_model, model_bytes
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
-from hbparse.model.lexicon import normalised
+from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model, Tuning
+from hbparse.model.presets import PRESETS
+from hbparse.model.spelling import normalised
 from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.options import TrainingOptions
-from hbparse.training.presets import PRESETS
 from hbparse.training.tuning import STARTING_GUIDANCE
 from hbparse.transitions.oracle import is_projective
 
@@ -67,11 +69,14 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         )
         model.architecture = replace(model.architecture, sibling_size=size)
     if options.embeddings is not None:
-        model.lexicon.vectors = _vectors_for(train + dev, options.embeddings, options)
+        model.vectors = _vectors_for(train + dev, options.embeddings, options)
     model = grown_to_cover(model, train, preset.min_word_count)
-    model = with_all_weights(model, np.random.default_rng(options.seed))
+    model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
     model.tuning = STARTING_GUIDANCE if preset.guided else Tuning()
-    model.language = options.language or _language_of(train_path) or model.language
+    language = options.language or _language_of(train_path) or model.language
+    if model.language not in (None, language):
+        model.splitter = None
+    model.language, model.format_version = language, FORMAT_VERSION
 
     words = sum(len(tree.heads) for tree in train)
     rate = options.learning_rate or preset.learning_rate * (_FINE_TUNING_RATE if base else 1)
@@ -83,10 +88,12 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         "fingerprint": _fingerprint(train + dev),
         "embeddings": options.embeddings and os.path.basename(options.embeddings),
         "fine_tuned_from": base.provenance if base else None,
-        "seed": options.seed,
+        "seed": options.chosen_seed,
         "learning_rate": rate,
         "epochs": options.epochs or preset.epochs_for(words),
     }
+    if options.embeddings is not None:
+        model_bytes(model)  # fails now, not after an epoch, if the vectors are too many to save
     return Plan(model, train, dev)
 
 
@@ -133,7 +140,7 @@ def _check_suits_preset(options: TrainingOptions, name: str) -> None:
     size = PRESETS[name].architecture
     if options.tags == "xpos" and not size.tag_size:
         raise HbparseError(f"the {name} preset reads no tags; --tags applies to --preset paper")
-    if options.siblings and not size.has_encoder:
+    if options.siblings and not size.scores_arcs:
         raise HbparseError("--siblings needs an arc scorer; use --preset default or fast")
 
 
@@ -154,5 +161,6 @@ def _fingerprint(trees: Sequence[GoldTree]) -> str:
     digest = hashlib.sha256()
     for tree in trees:
         columns = [tree.sentence.column(column) for column in (FORM, UPOS, HEAD, DEPREL)]
-        digest.update(normalised("\n".join(map("\t".join, columns))).encode())
+        # Old checkpoints hold this value, so it must not follow changes to `normalised`.
+        digest.update(composed("\n".join(map("\t".join, columns))).replace("’", "'").encode())
     return digest.hexdigest()[:16]

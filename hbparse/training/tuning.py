@@ -3,59 +3,76 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.confidence import fit_calibration
-from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.model import Model, Tuning
-from hbparse.pipeline.pipeline import Decoder, decoder_family
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 
 # Where tuning starts, and what a model has if its training is cut short.
 STARTING_GUIDANCE = Tuning(arc_guidance=0.5, label_guidance=0.5)
-_GRIDS = {
-    "arc_guidance": (0.0, 0.25, 0.5, 1.0, 2.0),
-    "label_guidance": (0.0, 0.25, 0.5, 1.0),
-    "length_penalty": (0.0, 0.25, 0.5, 0.75, 1.0),
-    "sibling_weight": (0.5, 1.0),
-}
+
+
+class Grid(NamedTuple):
+    setting: str  # a field of `Tuning`
+    values: tuple[float, ...]  # a tie goes to the first
+    decoder: str = Options.decoder
+    columns: tuple[str, ...] = ()  # whose mean accuracy decides; by default, LAS does
 
 
 def tuned(model: Model, dev: Sequence[GoldTree], guided: bool) -> Model:
-    size = model.architecture
-    decoder = Decoder(replace(model))  # it reads `tuning` anew on each call
+    for grid in grids(model, guided):
+        candidates = {v: replace(model.tuning, **{grid.setting: v}) for v in grid.values}  # type: ignore[arg-type]
+        scores = {v: dev_score(replace(model, tuning=t), dev, grid) for v, t in candidates.items()}
+        best = max(scores, key=scores.__getitem__)
+        model = replace(model, tuning=candidates[best])
+        tried = ", ".join(f"{value:g}: {score:.2f}" for value, score in scores.items())
+        measure = "/".join(grid.columns).upper() or "LAS"
+        log.info(
+            "%s %g (dev %s by value: %s)", grid.setting.replace("_", " "), best, measure, tried
+        )
+    return replace(model, tuning=replace(model.tuning, calibration=_calibration(model, dev)))
 
-    def adopt(**changes: Any) -> None:
-        decoder.model.tuning = replace(decoder.model.tuning, **changes)
 
-    def choose(name: str, options: Options) -> None:
-        las = {}
-        for value in _GRIDS[name]:
-            adopt(**{name: value})
-            las[value] = run_trial(decoder, dev, options).las
-        best = max(las, key=las.__getitem__)
-        adopt(**{name: best})
-        tried = ", ".join(f"{value:g}: {score:.2f}" for value, score in las.items())
-        log.info("%s %g (dev LAS by value: %s)", name.replace("_", " "), best, tried)
+def grids(model: Model, guided: bool) -> list[Grid]:
+    """Those that apply to the model, in the order that they are searched."""
+    size, targets = model.architecture, model.targets
+    tags = tuple(column.name for column in targets.columns("tags"))
+    has_traits = bool(targets.traits and {"xpos", "feats"} & {*tags})
+    has_lemmas = "lemma" in targets.classes
+    applies = {
+        Grid("arc_guidance", (0.0, 0.25, 0.5, 1.0, 2.0)): guided,
+        Grid("label_guidance", (0.0, 0.25, 0.5, 1.0)): guided,
+        Grid("length_penalty", (0.0, 0.25, 0.5, 0.75, 1.0), "mst"): size.scores_arcs,
+        Grid("sibling_weight", (0.5, 1.0), "hill-climb"): size.sibling_size > 0,
+        Grid("trait_weight", (1.0, 0.0, 0.5, 2.0, 8.0), "mst", tags): has_traits,
+        Grid("known_lemma_bonus", (4.0, 0.0, 2.0, 8.0), "mst", ("lemma",)): has_lemmas,
+        Grid("lemma_lookup", (1.0, 0.0), "mst", ("lemma",)): has_lemmas,
+    }
+    return list(filter(applies.get, applies))
 
-    if guided:
-        choose("arc_guidance", Options())
-        choose("label_guidance", Options())
-    scored = [Options(scores=True)]
-    if size.has_encoder:
-        choose("length_penalty", Options(decoder="mst"))
-        scored.append(Options(decoder="mst", scores=True))
-    if size.sibling_size:
-        choose("sibling_weight", Options(decoder="hill-climb"))
-    calibration = {}
-    for options in scored:
-        trial = run_trial(decoder, dev, options)
+
+def dev_score(model: Model, dev: Sequence[GoldTree], grid: Grid) -> float:
+    overwrite = tuple(model.targets.classes) if grid.columns else ()
+    trial = run_trial(Pipeline(model), dev, Options(grid.decoder, overwrite=overwrite))
+    if not grid.columns:
+        return trial.las
+    return float(np.mean([trial.accuracy(trial.marks.columns[name]) for name in grid.columns]))
+
+
+def _calibration(model: Model, dev: Sequence[GoldTree]) -> dict[str, list[float]]:
+    pipeline, fitted = Pipeline(model), {}
+    for decoder in (
+        [Options.decoder, "mst"] if model.architecture.scores_arcs else [Options.decoder]
+    ):
+        trial = run_trial(pipeline, dev, options := Options(decoder, scores=True))
         evidence = np.concatenate([np.asarray(parse.trees[0].evidence) for parse in trial.parses])
-        calibration[decoder_family(options)] = fit_calibration(evidence, trial.right_arc)
-    adopt(calibration=calibration)
-    return decoder.model
+        fitted[options.method.family] = fit_calibration(evidence, trial.marks.arc)
+    return fitted

@@ -1,16 +1,19 @@
 """Parser states as immutable rows of one table, so that a rewind costs nothing.
 
-The table's first rows are the tokens of `corpus.lexicon.Tokens` (row 0 is the guard); the rest
+The table's first rows are the tokens of `model.tokens.Tokens` (row 0 is the guard); the rest
 are states. Each transition pushes exactly one stack cell, so a state's row is also that cell,
 and the network keeps its vectors under the same row numbers. A reduce's row is also the subtree
 that it builds, and a SWAP's row is also the buffer cell that it makes.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from hbparse.arrays import Ints, Records, as_int
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
+    FIRST_ARC,
     LEFT_MOVE,
     RIGHT_MOVE,
     ROOT_MOVE,
@@ -20,9 +23,11 @@ from hbparse.transitions.actions import (
     SWAP,
     SWAP_MOVE,
     is_left_arc,
+    label_of,
 )
 
 GUARD_ROW = 0
+_STACK_PLACES = _BUFFER_PLACE = 3  # among the context words
 STATE = np.dtype(
     [
         (name, np.int32)
@@ -129,12 +134,12 @@ def apply_action(states: Records, parent: int, action: int, row: int) -> None:
 
 @compiled
 def context_words(states: Records, rows: Ints) -> Ints:
-    """(4, rows): the top three stack words and the first buffer word; the guard if absent."""
-    words = np.empty((4, len(rows)), np.int64)
+    """(places, rows): the top stack words, then the first buffer word; the guard if absent."""
+    words = np.empty((_STACK_PLACES + 1, len(rows)), np.int64)
     for i in range(len(rows)):
         cell = rows[i]
-        words[3, i] = buffer_word(states, states[cell].front)
-        for place in range(3):
+        words[_BUFFER_PLACE, i] = buffer_word(states, states[cell].front)
+        for place in range(_STACK_PLACES):
             words[place, i] = stack_word(states, cell)
             cell = states[cell].below
     return words
@@ -154,3 +159,31 @@ def live_words(states: Records, row: int, words: Ints) -> int:
         count += 1
         cell = states[cell].behind
     return count
+
+
+@compiled
+def path(states: Records, row: int) -> Ints:
+    """The rows from the first state down to `row`."""
+    rows = np.empty(states[row].depth + 1, np.int64)
+    for depth in range(len(rows) - 1, -1, -1):
+        rows[depth] = row
+        row = states[row].parent
+    return rows
+
+
+class Arcs(NamedTuple):
+    heads: Ints  # numbered as in a CoNLL file
+    labels: Ints
+
+
+@compiled
+def arcs(states: Records, leaf: int) -> Arcs:
+    first, root = states[leaf].first, states[leaf].root
+    tree = Arcs(np.empty(root - first, np.int64), np.empty(root - first, np.int64))
+    for row in path(states, leaf):
+        state = states[row]
+        if state.action >= FIRST_ARC:
+            word = states[state.dependent].word - first
+            tree.heads[word] = 0 if state.word == root else state.word - first + 1
+            tree.labels[word] = label_of(state.action)
+    return tree

@@ -6,11 +6,12 @@ Each method works on a batch of any size, so training and the step-by-step refer
 from collections.abc import Sequence
 
 from hbparse.arrays import Ints
-from hbparse.backends.dynet.layers import Layers, constant, pick
+from hbparse.backends.dynet.encoder import Encoding, encode
+from hbparse.backends.dynet.layers import Layers, pick
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES
-from hbparse.model.lexicon import Tokens
 from hbparse.model.model import Model
+from hbparse.model.tokens import Tokens
 
 
 class Network(Layers):
@@ -18,33 +19,18 @@ class Network(Layers):
         super().__init__(model.weights)
         self.architecture = model.architecture
 
-    def encode(self, tokens: Tokens) -> Expression:
-        """One vector a token: the paper's token representation, or a BiLSTM's output over it."""
-        size, types = self.architecture, tokens.types
-        parts = [self.lookup("words", tokens.words[types])]
-        if size.tag_size:
-            parts.append(self.lookup("tags", tokens.tags[types]))
-        if size.spelling_size:
-            parts.append(dy.esum([self.lookup("spellings", i) for i in tokens.spellings[types].T]))
-        if tokens.vectors.shape[1]:
-            parts.append(constant(tokens.vectors[types]))
-        values = self.dense("token", *map(self.drop, parts))
-        if not size.has_encoder:
-            return dy.rectify(values)
-        for layer in range(size.encoder_layers):
-            inputs = self.drop(values)
-            outputs = dy.concatenate(
-                [
-                    self.lstm_forest(f"forwards{layer}", inputs, tokens.neighbours(False)),
-                    self.lstm_forest(f"backwards{layer}", inputs, tokens.neighbours(True)),
-                ]
-            )
-            values = outputs + values if layer else outputs
-        return self.drop(values)
+    def encode(self, tokens: Tokens) -> Encoding:
+        return encode(self, self.architecture, tokens)
+
+    def tagging_vectors(self, encoding: Encoding) -> Expression:
+        if not self.architecture.tagger_size:
+            return encoding.encoded
+        hidden = self.dense("tagger", encoding.encoded, self.drop(encoding.embedded))
+        return self.drop(dy.rectify(hidden))
 
     def items(self, encoded: Expression) -> Expression:
         """What each token puts on the stack."""
-        return dy.tanh(self.dense("item", encoded)) if self.architecture.has_encoder else encoded
+        return dy.tanh(self.dense("item", encoded)) if self.architecture.has_bilstm else encoded
 
     def compose(
         self, heads: Expression, dependents: Expression, actions: Ints | Sequence[int]
@@ -53,7 +39,7 @@ class Network(Layers):
 
     def contexts(self, encoded: Expression) -> list[Expression]:
         """What each token adds to a state from each place near the stack's top."""
-        places = range(CONTEXT_WORDS if self.architecture.has_encoder else 0)
+        places = range(CONTEXT_WORDS if self.architecture.has_bilstm else 0)
         return [self.dense(f"context{place}", encoded) for place in places]
 
     def state(

@@ -1,25 +1,15 @@
-"""The network of `hbparse.network`, for inference on plain arrays."""
+"""The network's weights, packed for the kernels. Parts that nothing asks for are never packed."""
 
 from functools import cached_property
 
-import numpy as np
-
-from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.fast.encoder import Encoder
-from hbparse.backends.fast.stack_lstm import StackLstmRows, StackLstmWeights
-from hbparse.kernels.activations import add_rows, relu, tanh
+from hbparse.backends.fast.stack_lstm import StackLstmWeights
 from hbparse.kernels.linear import Linear
 from hbparse.kernels.lstm import Lstm
-from hbparse.model.architecture import SIBLING_ROLES
-from hbparse.model.lexicon import Tokens
 from hbparse.model.model import Model
 
-_ARCS_AT_ONCE = 1024
 
-
-class FastNetwork:
-    """The packed weights; parts that a decoder does not use are never packed."""
-
+class Network:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.encoder = Encoder(model)
@@ -36,71 +26,12 @@ class FastNetwork:
         return StackLstmWeights(self.model)
 
     @cached_property
+    def tagger(self) -> tuple[Linear, Linear]:
+        """The parts that read the BiLSTM and the token layer; the second is run once a type."""
+        weight, bias = self.model.weights["tagger.weight"], self.model.weights["tagger.bias"]
+        encoded = 2 * self.model.architecture.encoder_size
+        return Linear(weight[:, :encoded]), Linear(weight[:, encoded:], bias)
+
+    @cached_property
     def cutoff(self) -> Lstm:
         return Lstm(self.model.weights, "cutoff")
-
-    def read(self, tokens: Tokens, keep_states: bool) -> "FastReading":
-        return FastReading(self, tokens, keep_states)
-
-
-class FastReading:
-    """Implements `interface.Reading`."""
-
-    def __init__(self, network: FastNetwork, tokens: Tokens, keep_states: bool) -> None:
-        self._network, self._tokens, self._keep_states = network, tokens, keep_states
-
-    @cached_property
-    def _encoded(self) -> Floats:
-        return self._network.encoder.encode(self._tokens)
-
-    def _project(self, name: str) -> Floats:
-        return self._network.dense(name)(self._encoded)
-
-    def _start(self, capacity: int) -> None:
-        self._stack_lstm.reserve(capacity)
-        if self._network.model.architecture.has_encoder:
-            self._stack_lstm.start_from_encoder(tanh(self._project("item")), self._encoded)
-        else:
-            embedded = self._network.encoder.embed(self._tokens)
-            self._stack_lstm.start_from_types(embedded, self._tokens)
-
-    @cached_property
-    def _stack_lstm(self) -> StackLstmRows:
-        return StackLstmRows(self._network.stack_lstm, self._keep_states)
-
-    def action_logits(self, states: Records, rows: Ints) -> Floats:
-        if not self._stack_lstm.capacity:
-            self._start(len(states))
-        elif self._stack_lstm.capacity < len(states):
-            self._stack_lstm.reserve(len(states))
-        return self._stack_lstm.action_logits(states, rows)
-
-    def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
-        return self._stack_lstm.cutoff_inputs(rows, scores)
-
-    def cutoff_logits(self, states: Records, leaves: Ints, scores: Floats) -> Floats:
-        outputs = self._stack_lstm.read_derivations(self._network.cutoff, states, leaves, scores)
-        return self._network.dense("cutoff.verdict")(outputs)[:, 0]
-
-    def tag_logits(self) -> Floats:
-        return self._project("tagger")
-
-    def arc_factors(self) -> tuple[Floats, Floats]:
-        dependents = self._network.dense("arc.biaffine")(relu(self._project("arc.dependent")))
-        return relu(self._project("arc.head")), dependents
-
-    @cached_property
-    def _label_factors(self) -> tuple[Floats, Floats]:
-        return self._project("label.head"), self._project("label.dependent")
-
-    def label_logits(self, heads: Ints, dependents: Ints) -> Floats:
-        if len(heads) > _ARCS_AT_ONCE:
-            parts = [slice(low, low + _ARCS_AT_ONCE) for low in range(0, len(heads), _ARCS_AT_ONCE)]
-            return np.concatenate([self.label_logits(heads[p], dependents[p]) for p in parts])
-        as_head, as_dependent = self._label_factors
-        hidden = as_head.take(heads, axis=0)
-        add_rows(hidden, as_dependent, dependents)
-        return self._network.dense("label.output")(relu(hidden))
-
-    def sibling_factors(self) -> Floats:
-        return np.stack([self._project(f"sibling{role}") for role in range(SIBLING_ROLES)])

@@ -1,16 +1,18 @@
 """The fast Stack-LSTM step: one call scores a batch of new states from many sentences."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.backends.fast.encoder import sweep
+from hbparse.backends.fast.bilstm import sweep
 from hbparse.kernels.activations import add_rows, relu, tanh
 from hbparse.kernels.jit import compiled
 from hbparse.kernels.linear import Linear
 from hbparse.kernels.lstm import Lstm, LstmRows, enlarged
 from hbparse.model.architecture import CONTEXT_WORDS
-from hbparse.model.lexicon import Tokens
 from hbparse.model.model import Model
+from hbparse.model.tokens import Tokens
 from hbparse.transitions.actions import FIRST_ARC, SWAP
 from hbparse.transitions.states import GUARD_ROW, context_words
 
@@ -21,14 +23,14 @@ class StackLstmWeights:
     def __init__(self, model: Model) -> None:
         weights, size = model.weights, model.architecture
         self.stack, self.history = Lstm(weights, "stack"), Lstm(weights, "history")
-        self.buffer = None if size.has_encoder else Lstm(weights, "buffer")
+        self.buffer = None if size.has_bilstm else Lstm(weights, "buffer")
         self.output = Linear(weights["output.weight"], weights["output.bias"])
 
         state = weights["state.weight"]
         self.from_stack = Linear(state[:, : size.stack_size], weights["state.bias"])
         self.from_buffer = Linear(state[:, size.stack_size : -size.history_size])
         self.from_history = Linear(state[:, -size.history_size :])
-        places = range(CONTEXT_WORDS if size.has_encoder else 0)
+        places = range(CONTEXT_WORDS if size.has_bilstm else 0)
         self.contexts = [Linear(weights[f"context{place}.weight"]) for place in places]
 
         head, dependent, relation = np.split(
@@ -68,21 +70,21 @@ class StackLstmRows:
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         weights = self._weights
         links, reduces, swaps = _links(states, rows)
-        parents, actions, tops, belows, fronts = links
-        if reduces.size:
-            subtrees, relations, heads, dependents = reduces
-            composed = weights.from_head.onto(weights.from_relation, relations, self._items, heads)
-            weights.from_dependent.add_to(composed, self._items, dependents)
-            self._items[subtrees] = tanh(composed)
-        self._stack.step(self._items, tops, belows, rows)
-        self._history.step_projected(weights.from_action, actions, parents, rows)
+        if len(reduces.rows):
+            items = self._items
+            composed = weights.from_head.onto(
+                weights.from_relation, reduces.actions, items, reduces.heads
+            )
+            weights.from_dependent.add_to(composed, items, reduces.dependents)
+            items[reduces.rows] = tanh(composed)
+        self._stack.step(self._items, links.tops, links.belows, rows)
+        self._history.step_projected(weights.from_action, links.actions, links.parents, rows)
         hidden = weights.from_stack(self._stack.output, rows)
         weights.from_history.add_to(hidden, self._history.output, rows)
         if self._buffer:
-            if swaps.size:
-                cells, queued, behind = swaps
-                self._buffer.step(self._items, queued, behind, cells)
-            weights.from_buffer.add_to(hidden, self._buffer.output, fronts)
+            if len(swaps.rows):
+                self._buffer.step(self._items, swaps.queued, swaps.behind, swaps.rows)
+            weights.from_buffer.add_to(hidden, self._buffer.output, links.fronts)
         else:
             for context, words in zip(self._contexts, context_words(states, rows), strict=True):
                 add_rows(hidden, context, words)
@@ -123,25 +125,55 @@ class StackLstmRows:
             self._unjudged = enlarged(self._unjudged, capacity)
 
 
+class _Links(NamedTuple):
+    """Fields of `transitions.states.STATE`, gathered into arrays, as in the next two."""
+
+    parents: Ints
+    actions: Ints
+    tops: Ints
+    belows: Ints
+    fronts: Ints
+
+
+class _Reduces(NamedTuple):
+    rows: Ints
+    actions: Ints
+    heads: Ints
+    dependents: Ints
+
+
+class _Swaps(NamedTuple):
+    rows: Ints
+    queued: Ints
+    behind: Ints
+
+
 @compiled
-def _links(states: Records, rows: Ints) -> tuple[Ints, Ints, Ints]:
-    """The rows that all these states read, that their reduces read, and that their swaps read."""
+def _links(states: Records, rows: Ints) -> tuple[_Links, _Reduces, _Swaps]:
     reduce_count = swap_count = 0
     for row in rows:
         reduce_count += states[row].action >= FIRST_ARC
         swap_count += states[row].action == SWAP
-    links = np.empty((5, len(rows)), np.int64)
-    reduces, swaps = np.empty((4, reduce_count), np.int64), np.empty((3, swap_count), np.int64)
+    n = len(rows)
+    links = _Links(_ints(n), _ints(n), _ints(n), _ints(n), _ints(n))
+    n = reduce_count
+    reduces = _Reduces(_ints(n), _ints(n), _ints(n), _ints(n))
+    swaps = _Swaps(_ints(swap_count), _ints(swap_count), _ints(swap_count))
     r = s = 0
     for i in range(len(rows)):
         state = states[rows[i]]
-        links[0, i], links[1, i], links[2, i] = state.parent, state.action, state.top
-        links[3, i], links[4, i] = state.below, state.front
+        links.parents[i], links.actions[i], links.tops[i] = state.parent, state.action, state.top
+        links.belows[i], links.fronts[i] = state.below, state.front
         if state.action >= FIRST_ARC:
-            reduces[0, r], reduces[1, r] = rows[i], state.action
-            reduces[2, r], reduces[3, r] = state.head, state.dependent
+            reduces.rows[r], reduces.actions[r] = rows[i], state.action
+            reduces.heads[r], reduces.dependents[r] = state.head, state.dependent
             r += 1
         elif state.action == SWAP:
-            swaps[0, s], swaps[1, s], swaps[2, s] = rows[i], state.queued, state.behind
+            swaps.rows[s], swaps.queued[s], swaps.behind[s] = rows[i], state.queued, state.behind
             s += 1
     return links, reduces, swaps
+
+
+@compiled
+def _ints(count: int) -> Ints:
+    return np.empty(count, np.int64)

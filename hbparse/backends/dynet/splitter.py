@@ -1,0 +1,19 @@
+"""The splitter's network: summed features, a BiLSTM, and a logit for each question."""
+
+from hbparse.backends.dynet.bilstm import bilstm
+from hbparse.backends.dynet.encoder import summed_rows
+from hbparse.backends.dynet.layers import Layers
+from hbparse.backends.dynet.runtime import Expression
+from hbparse.model.splitter import Splitter
+from hbparse.model.tokens import Tokens
+
+
+class SplitterNetwork(Layers):
+    def __init__(self, splitter: Splitter) -> None:
+        super().__init__(splitter.weights)
+        self._depth = splitter.settings.layers
+
+    def logits(self, windows: Tokens) -> Expression:
+        """`windows` are laid out as sentences, with characters for words."""
+        values = summed_rows(self, "features", windows.inputs["features"][windows.types])
+        return self.dense("answers", bilstm(self, self._depth, values, windows))

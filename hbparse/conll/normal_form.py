@@ -1,0 +1,18 @@
+"""Unicode's composed form, in linear time."""
+
+import re
+import unicodedata
+
+# Normalising sorts a run of combining marks in quadratic time. No real text has more than 30 in
+# a row (Unicode's stream-safe format), so longer runs of what might be marks are taken in pieces.
+_LONG_RUN = re.compile(r"[^\w\s]{30}(?=[^\w\s]{30})")
+
+
+def composed(text: str) -> str:
+    if text.isascii():
+        return text
+    cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
+    if len(cuts) == 2:
+        return unicodedata.normalize("NFC", text)
+    pieces = map(text.__getitem__, map(slice, cuts, cuts[1:]))
+    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)

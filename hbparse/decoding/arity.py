@@ -1,0 +1,64 @@
+"""`--at-most-one`: the best tree in which no head has a limited label twice."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hbparse import limits
+from hbparse.arrays import Floats, Ints
+from hbparse.conll.sentence import base_label
+from hbparse.decoding.options import DecodingOptions
+from hbparse.graph.ilp import ilp
+from hbparse.graph.pruning import pruned
+
+_LONGEST_PRUNED_BY_MARGINALS = 200  # words; they take cubic time, which no deadline can cut short
+LabelScores = Callable[[Ints, Ints], Floats]  # of arcs, given as heads and words
+
+
+class Labelled(NamedTuple):
+    heads: Ints  # an entry a word
+    labels: Ints
+    timed_out: bool = False
+
+
+def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Ints:
+    """Each label's index in `limited`, where `nsubj` covers `nsubj:pass`; or one past the end."""
+    index = {name: number for number, name in enumerate(limited)}
+    return np.array([index.get(base_label(n), index.get(n, len(limited))) for n in labels])
+
+
+def within_limits(
+    scores: Floats, tree: Ints, label_scores: LabelScores, classes: Ints, options: DecodingOptions
+) -> Labelled | None:
+    """`tree` is the best one without limits. Unlikely arcs are tried only if the others fail."""
+    deadline, class_count = time.monotonic() + options.time_limit, len(options.at_most_one) + 1
+    if len(tree) <= _LONGEST_PRUNED_BY_MARGINALS:
+        likely = pruned(scores, options.min_marginal, tree)
+    else:
+        with np.errstate(divide="ignore"):
+            likely = np.where(scores >= np.log(options.min_marginal), scores, -np.inf)
+    for allowed in (likely, scores):
+        heads, words = _best_arcs(allowed, tree)
+        costs = label_scores(heads, words)  # a label costs its distance from the arc's best
+        costs -= costs.max(axis=1, keepdims=True, initial=np.finfo(np.float32).min)
+        by_class = np.full((*scores.shape, class_count), -np.inf)
+        for label_class in range(class_count):
+            cost = costs[:, classes == label_class].max(axis=1, initial=-np.inf)
+            by_class[heads, words, label_class] = scores[heads, words] + cost
+        if solution := ilp(by_class, deadline - time.monotonic()):
+            costs = label_scores(solution.heads[1:], np.arange(1, len(tree)))
+            costs[classes != solution.classes[1:, None]] = -np.inf
+            return Labelled(solution.heads[1:], costs.argmax(axis=1), not solution.optimal)
+    return None
+
+
+def _best_arcs(scores: Floats, tree: Ints) -> tuple[Ints, Ints]:
+    """(heads, words): the tree's arcs, and each word's best others, within the limit."""
+    ranking, words = scores.copy(), np.arange(1, len(tree))
+    ranking[tree[1:], words] = np.inf
+    if (count := limits.ILP_ARCS // len(words)) < len(tree):
+        np.put_along_axis(ranking, np.argpartition(-ranking, count, axis=0)[count:], -np.inf, 0)
+    heads, words = np.nonzero(ranking > -np.inf)
+    return heads, words

@@ -1,0 +1,23 @@
+"""The parsing stage: a batch's trees, by either family of decoders, with their confidence."""
+
+from hbparse.decoding.batch import Batch
+from hbparse.decoding.by_graph import decode_by_graph
+from hbparse.decoding.by_transitions import decode_by_transitions
+from hbparse.decoding.confidence import arc_probabilities
+from hbparse.decoding.options import DecodingOptions
+from hbparse.decoding.parse import Parse
+
+_FAMILIES = {"transition": decode_by_transitions, "graph": decode_by_graph}
+
+
+def decode(batch: Batch, options: DecodingOptions) -> list[Parse]:
+    parses = _FAMILIES[options.method.family](batch, options)
+    calibration = batch.model.tuning.calibration.get(options.method.family)
+    for sentence, parse in enumerate(parses):
+        for tree in parse.trees:
+            if tree.evidence is not None:
+                probabilities = arc_probabilities(tree.evidence, calibration)
+                if batch.kept:
+                    probabilities[batch.kept[sentence].foreign] = 0
+                tree.probabilities = probabilities.tolist()
+    return parses

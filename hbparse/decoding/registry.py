@@ -1,0 +1,69 @@
+"""Every decoder. A new one is its own file and an entry here."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Decoder:
+    home: str  # "module:function"; imported when needed, so that `--help` does not load Numba
+    reads: tuple[str, ...] = ()  # the options that apply to it but not to every decoder
+
+    @property
+    def function(self) -> Any:
+        return resolve_name(f"hbparse.{self.home}")
+
+
+@dataclass(frozen=True)
+class TransitionDecoder(Decoder):
+    """Its function is a `search.scorer.Search`."""
+
+    family = "transition"  # names its calibration in a model
+    breadth: Callable[[int], int] = (
+        math.isqrt
+    )  # states scored a transition on a hard sentence, by b
+    proves: bool = False
+
+
+@dataclass(frozen=True)
+class GraphDecoder(Decoder):
+    """Its function takes a `graph.problem.Problem`, and returns a tree or None."""
+
+    family = "graph"
+    projective: bool = False
+    cubic: bool = True  # or slower
+    needs_siblings: bool = False
+
+
+def _half(b: int) -> int:
+    return (b + 1) // 2
+
+
+_SEARCH = ("b", "guidance", "n_best")
+_PRUNED = ("min_marginal",)
+DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
+    "greedy": TransitionDecoder("search.greedy:greedy", ("b", "guidance"), lambda b: 1),
+    "beam": TransitionDecoder("search.beam:beam", _SEARCH, lambda b: b),
+    "dynamic-beam": TransitionDecoder("search.beam:dynamic_beam", (*_SEARCH, "prune"), _half),
+    "selectional": TransitionDecoder("search.selectional:selectional", (*_SEARCH, "margin")),
+    "backtrack": TransitionDecoder(
+        "search.backtrack:backtrack", (*_SEARCH, "cutoff", "heuristic"), _half
+    ),
+    "bounded": TransitionDecoder("search.bounded:bounded", _SEARCH, proves=True),
+    "eisner": GraphDecoder("graph.eisner:decode", projective=True),
+    "mst": GraphDecoder("graph.mst:decode", cubic=False),
+    "eisner2": GraphDecoder(
+        "graph.eisner:decode_second_order", _PRUNED, projective=True, needs_siblings=True
+    ),
+    "hill-climb": GraphDecoder("graph.hill_climb:decode", _PRUNED, needs_siblings=True),
+    # The integer program runs only where the spanning tree breaks a limit: see `arity`.
+    "ilp": GraphDecoder("graph.mst:decode", (*_PRUNED, "at_most_one", "time_limit")),
+}
+
+
+def readers_of(option: str) -> list[str]:
+    """The decoders to which an option applies; none if it applies to all."""
+    return [name for name, decoder in DECODERS.items() if option in decoder.reads]

@@ -1,0 +1,111 @@
+"""Compiled kernels on disk. A missing, damaged or unwritable cache costs a recompile, no more.
+
+Numba's own cache watches only a function's file, though the code includes all that it calls; it
+also trusts what it reads, and needs a writable folder even to read. This stands in for it, which
+is why setup.cfg caps Numba's version.
+"""
+
+import hashlib
+import logging
+import os
+import pickle
+import shutil
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
+from numba.misc.appdirs import user_cache_dir
+
+from hbparse.errors import HbparseError
+from hbparse.writing import write_whole
+
+log = logging.getLogger(__name__)
+_PACKAGE = Path(__file__).parents[1]
+_CHECKSUM_BYTES = 4
+compiled_here: dict[str, Path | None] = {}  # by file name: the folder that took it, if any did
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__qualname__}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import its whole compiler, and SciPy: a third of a cold start.
+        rtsys.initialize(context)
+        name = self._file_name(signature, context.codegen())
+        for folder in _folders():
+            with suppress(OSError):
+                stored = (folder / name).read_bytes()
+                code, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
+                if code and checksum == _checksum(code):
+                    return CompileResult._rebuild(context, *pickle.loads(code))
+        if not compiled_here and sys.stderr and sys.stderr.isatty():
+            log.info("compiling for this machine; only the first run has to")
+        compiled_here[name] = None
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        name, code = self._file_name(signature, result.codegen), dumps(result._reduce())
+        for folder in _folders():
+            with suppress(OSError, HbparseError):
+                _make_fresh(folder)
+                with write_whole(folder / name) as stream:
+                    stream.write(code + _checksum(code))
+                compiled_here[name] = folder
+                return
+        _warn_unsaved()
+
+    def _file_name(self, signature: Any, codegen: Any) -> str:
+        """`magic_tuple` names the processor and the features that the code may use."""
+        tools = numba.__version__, llvmlite.__version__, sys.implementation.cache_tag
+        return f"{self._name}.{_digest(repr((signature, codegen.magic_tuple(), tools)).encode())}"
+
+
+@cache
+def _folders() -> list[Path]:
+    """All are read; the first that can be written takes new code."""
+    installation = f"hbparse-{_digest(os.fsencode(_PACKAGE))}"
+    if numba.config.CACHE_DIR:
+        homes = [Path(numba.config.CACHE_DIR, installation)]
+    else:
+        homes = [_PACKAGE / "__pycache__" / "kernels", Path(user_cache_dir("numba"), installation)]
+    return [home / _source_stamp() for home in homes]
+
+
+@cache
+def _source_stamp() -> str:
+    return _digest(b"".join(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))))
+
+
+def _make_fresh(folder: Path) -> None:
+    """Make the folder, and remove those of this installation's earlier sources."""
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        for stale in set(folder.parent.iterdir()) - {folder}:
+            shutil.rmtree(stale, ignore_errors=True)
+
+
+@cache
+def _warn_unsaved() -> None:
+    log.warning(
+        "cannot save compiled code, so the next run will compile again; "
+        "set NUMBA_CACHE_DIR to a writable folder with some room"
+    )
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)

@@ -1,0 +1,85 @@
+"""What must hold of a loaded model. The compiled kernels trust it, and check no index."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from hbparse.arrays import Floats
+from hbparse.conll.sentence import TAG_COLUMNS
+from hbparse.model.columns import COLUMN_NAMES
+from hbparse.model.edit_scripts import read_script
+from hbparse.model.model import Model
+from hbparse.model.shapes import Shapes
+from hbparse.model.splitter import Splitter
+
+_MOST_LAYERS = 100
+
+
+def check_model(model: Model) -> None:
+    """A ValueError or a KeyError says what is wrong."""
+    if vectors := model.vectors:
+        sound = vectors.codes.ndim == 2 and np.isfinite(vectors.scales).all()
+        if not (sound and vectors.scales.shape == (len(vectors.keys),) == vectors.codes.shape[:1]):
+            raise ValueError("its word vectors do not match their keys")
+    if not (_settings_agree(model) and _targets_agree(model)):
+        raise ValueError("its settings contradict each other")
+    _check_weights(model.weights, model.shapes())
+
+
+def check_splitter(splitter: Splitter) -> None:
+    size, keys = splitter.settings, splitter.keys
+    if not (
+        min(size.input_size, size.hidden_size) > 0
+        and 0 < size.layers <= _MOST_LAYERS
+        and all(map(all, size.fused_tokens.values()))
+        and all(len(words) > 1 and all(words[1:]) for words in size.fused_endings.values())
+        and (keys.dtype, keys.ndim) == (np.uint32, 1)
+        and len(keys) > 0
+    ):
+        raise ValueError("its splitter's settings contradict each other")
+    _check_weights(splitter.weights, splitter.shapes())
+
+
+def _settings_agree(model: Model) -> bool:
+    size, inventory, lexicon = model.architecture, model.inventory, model.lexicon
+    required = [size.word_size, size.token_size, size.item_size, size.relation_size]
+    required += [size.stack_size, size.stack_layers, size.action_size, size.history_size]
+    required += [size.state_size, len(inventory.root_labels), len(inventory.word_labels)]
+    bilstm = [size.encoder_size, size.encoder_layers, size.arc_size, size.label_size]
+    on_bilstm = [model.tuning.arc_guidance, model.tuning.label_guidance, size.tagger_size]
+    on_bilstm.append(len(model.targets.classes))
+    tuned = [value for value in asdict(model.tuning).values() if isinstance(value, float)]
+    return (
+        all(required)
+        and all(value >= 0 for value in asdict(size).values())
+        and max(size.stack_layers, size.encoder_layers, size.cutoff_layers) <= _MOST_LAYERS
+        and (all(bilstm) or (not any(bilstm + on_bilstm) and size.token_size == size.item_size))
+        and all(0 <= weight < 1e3 for weight in tuned)
+        and bool(size.cutoff_size) == bool(size.cutoff_layers)
+        and bool(size.spelling_size) == bool(lexicon.spellings)
+        and lexicon.tag_column in (TAG_COLUMNS if size.tag_size else [None])
+        and {*inventory.root_labels, *inventory.word_labels} == set(inventory.labels)
+    )
+
+
+def _targets_agree(model: Model) -> bool:
+    targets = model.targets
+    for script in targets.classes.get("lemma", []):
+        read_script(script)
+    tags = [set(targets.classes[column.name]) for column in targets.columns("tags")]
+    return (
+        all(name in COLUMN_NAMES and classes for name, classes in targets.classes.items())
+        and [set(values) for values in zip(*targets.combinations, strict=True)] == tags
+        and all(targets.lemmas.values())
+    )
+
+
+def _check_weights(weights: dict[str, Floats], shapes: Shapes) -> None:
+    for name, shape in shapes.items():
+        tensor = weights[name]
+        if tensor.shape != shape:
+            raise ValueError(f"{name!r} has shape {tensor.shape}, not {shape}")
+        if tensor.dtype not in (np.float16, np.float32) or not np.isfinite(tensor).all():
+            raise ValueError(f"{name!r} does not hold finite floats")
+    if unknown := sorted(weights.keys() - shapes.keys()):
+        raise ValueError(f"{unknown[0]!r} is not a weight of this network")

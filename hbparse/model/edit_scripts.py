@@ -1,0 +1,79 @@
+"""Lemmas as classes: how to recase a form, and what to cut and add at each end (Straka 2018).
+
+A script names the letters that it cuts, not just their number, so few scripts fit any one form.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+_LONGEST_ALIGNED = 60  # characters; aligning is quadratic
+
+
+def folded(form: str) -> str:
+    """In lower case, at the same length."""
+    return form.replace("İ", "i").lower()
+
+
+_CASINGS: dict[str, Callable[[str], str]] = {
+    "lower": folded,
+    "keep": str,
+    "title": lambda stem: stem[:1].upper() + folded(stem[1:]),
+    "upper": str.upper,
+}
+
+
+class Script(NamedTuple):
+    casing: str  # of what is left of the form
+    cut_start: str
+    add_start: str
+    cut_end: str
+    add_end: str
+
+    def apply(self, form: str) -> str:
+        stem = form[len(self.cut_start) : len(form) - len(self.cut_end)]
+        return self.add_start + _CASINGS[self.casing](stem) + self.add_end
+
+
+@lru_cache(maxsize=100_000)
+def script_between(form: str, lemma: str) -> str:
+    """The script's fields, with tabs between them."""
+    source, target = folded(form), folded(lemma)
+    at = to = size = 0
+    if source == target:
+        size = len(source)
+    elif max(len(source), len(target)) <= _LONGEST_ALIGNED:
+        at, to, size = SequenceMatcher(None, source, target, False).find_longest_match()
+    for casing in _CASINGS if size else ():
+        script = Script(casing, source[:at], lemma[:to], source[at + size :], lemma[to + size :])
+        if script.apply(form) == lemma:
+            return "\t".join(script)
+    return "\t".join(Script("lower", "", "", source, lemma))
+
+
+def read_script(text: str) -> Script:
+    """A ValueError if `script_between` could not have made it."""
+    fields = text.split("\t")
+    if len(fields) != len(Script._fields) or fields[0] not in _CASINGS:
+        raise ValueError(f"{text!r} is not an edit script")
+    return Script(*fields)
+
+
+class ScriptIndex:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.scripts = list(map(read_script, texts))
+        self._by_cuts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for number, script in enumerate(self.scripts):
+            self._by_cuts[script.cut_end][script.cut_start].append(number)
+        self._longest = max((len(s.cut_start + s.cut_end) for s in self.scripts), default=0)
+
+    def fitting(self, form: str) -> list[int]:
+        """The scripts that leave some of the form, or replace the whole of this very form."""
+        source, found = folded(form), []
+        for end in range(len(source), max(0, len(source) - self._longest) - 1, -1):
+            if by_start := self._by_cuts.get(source[end:]):
+                for start in range(min(max(end, 1), self._longest + 1)):
+                    found += by_start.get(source[:start], ())
+        return found

@@ -1,0 +1,123 @@
+"""The kinds of input that a network reads for a word. Their vectors are joined, in order."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.model.spelling import spellings
+from hbparse.model.vectors import Vectors
+from hbparse.model.vocabulary import GUARD, RESERVED_IDS, ROOT, UNKNOWN, numbered
+
+_RARITY = 0.5  # a word seen once is hidden a third of the time
+
+
+class Types(NamedTuple):
+    """Distinct words. The first two stand for the guard and for ROOT."""
+
+    forms: list[str]
+    tags: list[str]
+
+
+class WordInput(Protocol):
+    """A learned input gives rows of the weight `NAME.table` to sum; a frozen one gives floats."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def table_rows(self) -> int:
+        """Zero for a frozen input."""
+
+    def encode(self, types: Types) -> Ints | Floats:
+        """A row a type."""
+
+    def hidden(self, values: Ints, rate: float, counts: Ints, draws: Floats) -> Ints | Floats:
+        """For training: `values`, a row a token, with some made unknown. For each token there is
+        its word's count in the treebank, and a random number from 0 to 1."""
+
+
+@dataclass
+class _Learned:
+    entries: list[str]
+    size: int
+
+    @property
+    def table_rows(self) -> int:
+        return RESERVED_IDS + len(self.entries)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return numbered(self.entries, RESERVED_IDS)
+
+    def _looked_up(self, keys: list[str]) -> Ints:
+        ids = np.fromiter(map(self.ids.get, keys, repeat(UNKNOWN)), np.int64)
+        ids[:2] = GUARD, ROOT
+        return ids[:, None]
+
+
+class WholeWords(_Learned):
+    name = "words"
+
+    def encode(self, types: Types) -> Ints:
+        return self._looked_up([form.lower() for form in types.forms])
+
+    def hidden(self, values: Ints, rate: float, counts: Ints, draws: Floats) -> Ints:
+        chosen = draws < rate + _RARITY / (_RARITY + counts)
+        return np.where(chosen[:, None] & (values >= RESERVED_IDS), UNKNOWN, values)
+
+
+class GivenTags(_Learned):
+    name = "tags"
+
+    def encode(self, types: Types) -> Ints:
+        return self._looked_up(types.tags)
+
+    def hidden(self, values: Ints, rate: float, counts: Ints, draws: Floats) -> Ints:
+        return values
+
+
+class Spellings(_Learned):
+    name = "spellings"
+
+    @cached_property
+    def _ids_by_kind(self) -> dict[str, dict[str, int]]:
+        by_kind: dict[str, dict[str, int]] = defaultdict(dict)
+        for number, feature in enumerate(self.entries, RESERVED_IDS):
+            by_kind[feature[:1]][feature[1:]] = number
+        return by_kind
+
+    def encode(self, types: Types) -> Ints:
+        ids = [
+            np.fromiter(map(self._ids_by_kind[kind].get, values, repeat(UNKNOWN)), np.int64)
+            for kind, values in spellings(types.forms).items()
+        ]
+        return np.array(ids).T
+
+    def hidden(self, values: Ints, rate: float, counts: Ints, draws: Floats) -> Ints:
+        return np.where((draws < rate / 2)[:, None], UNKNOWN, values)
+
+
+@dataclass
+class FrozenVectors:
+    vectors: Vectors
+    name = "vectors"
+    table_rows = 0
+
+    @property
+    def size(self) -> int:
+        return self.vectors.size
+
+    def encode(self, types: Types) -> Floats:
+        return self.vectors.lookup(types.forms)
+
+    def hidden(self, values: Floats, rate: float, counts: Ints, draws: Floats) -> Floats:
+        kept: Floats = values * (draws >= rate)[:, None]
+        return kept

@@ -1,0 +1,38 @@
+"""Bringing an older file's contents up to the present format, one version at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hbparse.arrays import Floats
+
+Metadata = dict[str, Any]
+Tensors = dict[str, Floats]
+
+
+def _from_1(metadata: Metadata, tensors: Tensors) -> None:
+    """Format 1 predicted UPOS alone, straight from the BiLSTM, and had no splitter."""
+    lexicon = metadata["lexicon"]
+    predicted = [] if lexicon["tag_column"] else lexicon["tags"]
+    metadata["targets"] = {
+        "classes": {"upos": predicted} if predicted else {},
+        "traits": lexicon.pop("traits"),
+        "combinations": [[tag] for tag in predicted],
+        "lemmas": {},
+    }
+    if predicted:
+        lexicon["tags"] = []
+        for part in ("weight", "bias"):
+            tensors[f"upos.{part}"] = tensors.pop(f"tagger.{part}")
+    metadata["architecture"]["tagger_size"] = 0
+    metadata["tuning"] |= {"trait_weight": 1.0, "lemma_lookup": 1.0, "known_lemma_bonus": 4.0}
+    metadata["splitter"] = None
+
+
+_STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1]
+FORMAT_VERSION = len(_STEPS) + 1
+
+
+def migrate(metadata: Metadata, tensors: Tensors) -> None:
+    """In place. `format_version` stays, to say where the contents came from."""
+    for step in _STEPS[metadata["format_version"] - 1 :]:
+        step(metadata, tensors)

@@ -1,0 +1,40 @@
+"""A trained splitter, as plain data. `hbparse.text` runs it."""
+
+from dataclasses import dataclass, field
+
+from hbparse.arrays import Floats, Ints
+from hbparse.model.shapes import Shapes, bilstm_shapes, dense_shapes
+
+# What the network says of each character. Each but the first presumes a yes to the one named.
+ENDS_WORD = 0
+ENDS_TOKEN = 1  # if it ends a word; a no marks a word inside a multiword token
+ENDS_SENTENCE = 2  # if it ends a token
+IS_FUSED = 3  # if it ends a token: the token's words are not pieces of it, as with French "du"
+QUESTIONS = 4
+
+
+@dataclass
+class SplitterSettings:
+    input_size: int
+    hidden_size: int
+    layers: int
+    english: bool  # then it follows English rules too, and writes no ranges unless asked
+    spaces_in_words: bool
+    fused_tokens: dict[str, list[str]] = field(default_factory=dict)
+    # For unseen fused tokens: an ending, and the words that replace it. The first joins the stem.
+    fused_endings: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Splitter:
+    settings: SplitterSettings
+    keys: Ints  # the sorted hashes of the features that it knows; see `text.features`
+    weights: dict[str, Floats] = field(default_factory=dict)
+
+    def shapes(self) -> Shapes:
+        size = self.settings
+        return {
+            "features.table": (1 + len(self.keys), size.input_size),  # row 0 is for the unknown
+            **bilstm_shapes(size.layers, size.hidden_size, size.input_size),
+            **dense_shapes("answers", QUESTIONS, 2 * size.hidden_size),
+        }

@@ -1,0 +1,77 @@
+"""What a model has seen of the columns that it predicts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.conll.sentence import Sentence, is_blank
+from hbparse.model.columns import COLUMNS, Column, word_traits
+from hbparse.model.edit_scripts import folded
+from hbparse.model.spelling import normalised
+from hbparse.model.vocabulary import extended
+
+_MIN_TRAIT_COUNT = 5
+
+
+@dataclass
+class Targets:
+    classes: dict[str, list[str]] = field(default_factory=dict)  # by column
+    traits: list[str] = field(default_factory=list)
+    combinations: list[tuple[str, ...]] = field(default_factory=list)  # of the tag columns' classes
+    lemmas: dict[str, list[str]] = field(default_factory=dict)  # by `lemma_key`, commonest first
+
+    def columns(self, decoding: str | None = None) -> list[Column]:
+        """Those that the model predicts; or of those, the ones decoded in one way."""
+        return [c for c in COLUMNS if c.name in self.classes and decoding in (None, c.decoding)]
+
+    @property
+    def needs_file_columns(self) -> bool:
+        """Whether the meaning of a blank in the input depends on the rest of its file."""
+        return any(column.blank_is_value for column in self.columns())
+
+
+def lemma_key(form: str, upos: str) -> str:
+    return f"{folded(form)}\t{upos}"
+
+
+def gold_classes(column: Column, sentence: Sentence) -> list[str | None]:
+    if column.place not in sentence.file_columns:
+        return [None] * len(sentence.words)
+    return list(map(column.target, sentence.words))
+
+
+def grown_targets(old: Targets, sentences: Sequence[Sentence]) -> Targets:
+    """Append what these sentences add. Old entries keep their numbers."""
+    seen = {c.name: [value for s in sentences for value in gold_classes(c, s)] for c in COLUMNS}
+    classes = {n: extended(old.classes.get(n, []), filter(None, seen[n])) for n in seen}
+    words = [word for sentence in sentences for word in sentence.words]
+    traits = (trait for word in words for trait in word_traits(word[XPOS], word[FEATS]))
+    new = Targets(
+        {name: found for name, found in classes.items() if found},
+        extended(old.traits, traits, _MIN_TRAIT_COUNT),
+        lemmas=dict(old.lemmas),
+    )
+    new.combinations = _combinations(old, new, seen)
+    pairs = [(lemma_key(normalised(w[FORM]), w[UPOS]), w[LEMMA]) for w in words]
+    for key, lemma in extended([], pairs):
+        if not is_blank(lemma) and lemma not in (known := new.lemmas.get(key, [])):
+            new.lemmas[key] = [*known, lemma]
+    return new
+
+
+def _combinations(
+    old: Targets, new: Targets, seen: dict[str, list[str | None]]
+) -> list[tuple[str, ...]]:
+    names = [column.name for column in new.columns("tags")]
+    kept = old.combinations if old.columns("tags") == new.columns("tags") else []
+    rows = zip(*(seen[name] for name in names), strict=True)
+    found = extended(kept, (tuple(map(str, row)) for row in rows if all(row)))
+    # A class that was never seen beside the other columns, as after fine-tuning, may go with any.
+    found = found or ([tuple(new.classes[name][0] for name in names)] if names else [])
+    for place, name in enumerate(names):
+        covered = {row[place] for row in found}
+        others = dict.fromkeys((row[:place], row[place + 1 :]) for row in found)
+        for value in new.classes[name]:
+            if value not in covered:
+                found += [(*before, value, *after) for before, after in others]
+    return found

@@ -1,0 +1,68 @@
+"""The first stage: refusing, with advice, what a model cannot do."""
+
+from hbparse import limits
+from hbparse.conll.reader import too_long
+from hbparse.conll.sentence import Sentence
+from hbparse.conll.treebank import require_tags
+from hbparse.decoding.arity import label_classes
+from hbparse.decoding.kept import KeptArcs, is_reachable, kept_arcs
+from hbparse.decoding.registry import GraphDecoder
+from hbparse.errors import HbparseError
+from hbparse.graph.ilp import require_solver
+from hbparse.model.model import Model
+from hbparse.pipeline.options import Options
+
+
+def admit_options(model: Model, options: Options) -> None:
+    size, labels, method = model.architecture, model.inventory.labels, options.method
+    lacking = {
+        f"the {options.decoder} decoder": isinstance(method, GraphDecoder) and not size.scores_arcs,
+        "--guidance": options.guidance and not size.scores_arcs,
+        "--retag": options.retag and not size.predicts_columns,
+    }
+    for feature in filter(lacking.get, lacking):
+        raise HbparseError(
+            f"{feature} needs a model of the default or fast preset; this one has the "
+            "paper preset, which suits bounded, backtrack, beam and greedy decoding"
+        )
+    for name in options.overwrite:
+        if name not in model.targets.classes:
+            predicted = ", ".join(model.targets.classes) or "none of these columns"
+            raise HbparseError(f"cannot overwrite {name}: this model predicts {predicted}")
+    if isinstance(method, GraphDecoder) and method.needs_siblings and not size.sibling_size:
+        raise HbparseError(
+            f"the {options.decoder} decoder needs a model trained with --siblings; "
+            "this one suits eisner, mst and ilp"
+        )
+    if options.cutoff and not size.cutoff_size:
+        raise HbparseError(
+            "this model has no cutoff; add one with `hbparse train-cutoff TRAIN -m MODEL --dev DEV`"
+        )
+    for name in options.at_most_one:
+        if label_classes(labels, [name]).all():
+            known = ", ".join(sorted(labels))
+            raise HbparseError(f"--at-most-one: no label {name!r}; this model has {known}")
+    if options.at_most_one:
+        require_solver()
+
+
+def admit_sentence(model: Model, sentence: Sentence, options: Options) -> KeptArcs | None:
+    """Returns the sentence's arcs to keep, if any are wanted."""
+    inventory, method = model.inventory, options.method
+    by_graph = isinstance(method, GraphDecoder)
+    require_tags(sentence, model.lexicon.tag_column)
+    if len(sentence.words) > limits.SENTENCE_WORDS:
+        raise sentence.error(too_long(limits.SENTENCE_WORDS))
+    is_cubic = isinstance(method, GraphDecoder) and (method.cubic or options.scores)
+    if is_cubic and len(sentence.words) > limits.CUBIC_SENTENCE_WORDS:
+        advice = "the transition decoders, and mst without --scores, take longer ones"
+        raise sentence.error(f"{too_long(limits.CUBIC_SENTENCE_WORDS)}; {advice}")
+    if not options.keep_heads:
+        return None
+    kept = kept_arcs(sentence, inventory, inventory.multi_root and not by_graph)
+    if not by_graph and not is_reachable(kept, inventory):
+        raise sentence.error(
+            "no projective tree can keep the given arcs, and this model has no SWAP; "
+            "use --decoder mst, or a model trained with --swap"
+        )
+    return kept

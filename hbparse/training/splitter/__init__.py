@@ -1,0 +1,1 @@
+"""Learning to split raw text, from a treebank's own spacing."""

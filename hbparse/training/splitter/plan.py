@@ -1,0 +1,2 @@
+def chosen_splitter(model, *a):
+    return model.splitter
