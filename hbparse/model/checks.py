@@ -31,8 +31,8 @@ def check_splitter(splitter: Splitter) -> None:
     if not (
         min(size.input_size, size.hidden_size) > 0
         and 0 < size.layers <= _MOST_LAYERS
-        and all(map(all, size.fused_tokens.values()))
-        and all(len(words) > 1 and all(words[1:]) for words in size.fused_endings.values())
+        and all(len(words) > 1 and all(words) for words in size.fusions.words.values())
+        and all(map(read_script, size.fusions.scripts))
         and (keys.dtype, keys.ndim) == (np.uint32, 1)
         and len(keys) > 0
     ):

@@ -14,15 +14,23 @@ QUESTIONS = 4
 
 
 @dataclass
+class Fusions:
+    """The fused tokens of a treebank. Keys are in lower case."""
+
+    words: dict[str, list[str]]
+    certain: list[str]  # the tokens that were never anything else
+    scripts: list[str]  # for unseen tokens, best first: edits that give the words, a line each
+
+
+@dataclass
 class SplitterSettings:
     input_size: int
     hidden_size: int
     layers: int
     english: bool  # then it follows English rules too, and writes no ranges unless asked
     spaces_in_words: bool
-    fused_tokens: dict[str, list[str]] = field(default_factory=dict)
-    # For unseen fused tokens: an ending, and the words that replace it. The first joins the stem.
-    fused_endings: dict[str, list[str]] = field(default_factory=dict)
+    spaces_in_numbers: bool
+    fusions: Fusions
 
 
 @dataclass
@@ -38,3 +46,7 @@ class Splitter:
             **bilstm_shapes(size.layers, size.hidden_size, size.input_size),
             **dense_shapes("answers", QUESTIONS, 2 * size.hidden_size),
         }
+
+
+def is_english(language: str) -> bool:
+    return language.lower().replace("_", "-").split("-")[0] in ("en", "eng", "english")

@@ -1,62 +1,115 @@
-"""English sentence and word boundaries, from nupunkt and SoMaJo. The text itself never changes."""
+"""What English-EWT, a treebank of web text, teaches too little of about edited English."""
 
 import re
-from bisect import bisect_right
-from functools import cache, lru_cache
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
 
-_LONGEST_SPLIT_CHUNK = 500  # some of SoMaJo's patterns take quadratic time
-# A word, perhaps a clitic, perhaps one mark. Inside a sentence, a full stop may abbreviate.
-_ORDINARY = re.compile(r"([A-Za-z]+?)(n['’]t|['’](?:s|d|m|ll|re|ve))?([,;:!?.])?")
-_FUSED = re.compile(r"(?i)cannot|(?:gon|wan)na|gotta|(?:[dw]o|ca|ai|\w*[ds])nt|i(?:m|ve)|youre")
+from hbparse.text.draft import Draft
 
 
-class Chunk(NamedTuple):
-    """What stands between two spaces."""
-
-    text: str
-    line: int
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
-def sentence_lengths(chunks: list[Chunk]) -> list[int]:
-    """How many chunks each sentence of a paragraph has."""
-    import nupunkt
+# Abbreviations that a name follows; that a number follows; and the others, which can end sentences.
+_TITLES = _words(
+    "Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Gen Col Maj "
+    "Capt Cmdr Lt Sgt Cpl Pvt Adm Brig Supt Insp Det Atty Amb Mt Ft vs v cf viz e.g i.e E.g I.e"
+)
+_BEFORE_NUMBERS = _words(
+    "no nos fig figs vol vols p pp art sec ch chap eq ex ext para op tel ref rm apt ste c ca approx"
+    " est jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+_ABBREVIATIONS = _words(
+    "St Inc Corp Co Ltd Bros Jr Sr Esq Ave Blvd Rd Dept Univ Assn Ph.D a.m p.m etc al approx "
+    "Jan Feb Aug Sept Oct Nov Dec Calif Fla"
+)
+# With a capital, these start sentences far more often than they go on with a name.
+_STARTERS = _words(
+    "A About After Afterwards Again All Also Although An And Another Any Are As At Because Before "
+    "Both But By Can Could Despite Did Do Does During Each Even Every Everybody Everyone "
+    "Everything Few Finally For From Had Has Have He Her Here His How However I If In Instead Is "
+    "It Its Just Later Let Many Maybe Meanwhile Most My Neither Next No Nobody None Not Nothing "
+    "Now Of On Once One Only Or Other Others Our Perhaps Please She Should Since So Some Someone "
+    "Something Soon Still Such That The Their Then There These They This Those Though Thus To "
+    "Today Tomorrow Unfortunately Was We Were What When Where Which While Who Why With Would Yes "
+    "Yesterday Yet You Your"
+)
+_SPEECH_VERBS = (
+    "said|says|asked|asks|replied|answered|cried|shouted|yelled|screamed|whispered|muttered|"
+    "murmured|called|exclaimed|demanded|wondered|inquired|enquired|added|snapped|gasped|begged|"
+    "repeated|insisted|roared|laughed|sighed|thought|continued|protested|warned|told"
+)
+_FULL_STOP = re.compile(r"\.(?<=[^\W_]\.)(?![.0])(?=(\s?[\"“'(]?)(\w{0,20})(\.?))")
+_WORD_BEFORE = re.compile(r"(?<![\w'./@-])(?:[A-Za-z]{1,2}\.){0,4}[^\W0_]+\Z")
+_LONGEST_WORD = 24
+_INITIALS = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
+_SPEECH_TAG = re.compile(
+    rf"[!?][\"”'](?=[ \n](?:(?:[A-Z][\w.]{{0,20}}[ \n]){{1,3}})(?:{_SPEECH_VERBS})"
+    r"(?:[ \n][a-z]{1,20}){0,6}(?:[ \n][A-Z]\w{1,20})?(?:\.|,(?!\s[\"“'])))"
+)
+_CLITIC = re.compile(r"'(?<=[^\W_]')(?:(?<=\w[nN]')[tT]|(?i:s|d|m|ll|re|ve))\b")
+_NO_APOSTROPHE = re.compile(
+    r"(?<![\w'])(?:(?:do|does|did|is|are|was|were|has|have|had|could|would|should)(?=nt\b)"
+    r"|(?:that|what|there|here|he|she|who|where)(?=s\b)|(?:they|you)(?=(?:re|ve|ll|d)\b)"
+    r"|(?:we|i|could|would|should)(?=ve\b))",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"[£€¥₹₽₩¢](?:(?=0)|(?<=0.))|%(?<=0%)(?!\w)")
+_ITALICS = re.compile(r"_(?:(?<![\w_]_)(?=[^\W_])|(?<=[^\s_]_)(?![\w_]))")
+_QUOTED = re.compile(r"'(?<=[\s(\[]')(?=\w)(?:[^'\f]|(?<=\w)'(?=\w)){1,150}(?<=\S)'(?!\w)")
 
-    if not chunks:
-        return []
-    ends = list(accumulate(len(chunk.text) + 1 for chunk in chunks))
-    spans = nupunkt.sent_spans(" ".join(chunk.text for chunk in chunks))
-    cuts = sorted({0, len(chunks), *(bisect_right(ends, start + 1) for start, _ in spans)})
-    return [after - before for before, after in pairwise(cuts)]
+
+def apply_english_rules(draft: Draft) -> None:
+    text = draft.text
+    for mark in (*_UNIT.finditer(text), *_ITALICS.finditer(text)):
+        draft.token(*mark.span())
+    for quoted in _QUOTED.finditer(text):
+        draft.token(quoted.start(), quoted.start() + 1)
+        draft.token(quoted.end() - 1, quoted.end())
+    for clitic in _CLITIC.finditer(text):
+        start = clitic.start() - (clitic[0].lower() == "'t")
+        if clitic[0] != "'s" or text[start - 1] != "0":  # "the 1990's" is one word
+            draft.cut_word(start)
+            draft.join(start, clitic.end())
+    for host in _NO_APOSTROPHE.finditer(text):
+        draft.join(*host.span())
+        draft.cut_word(host.end())
+    for stop in _FULL_STOP.finditer(text):
+        before = _WORD_BEFORE.search(text, max(0, stop.start() - _LONGEST_WORD), stop.start())
+        if before:
+            _read_full_stop(draft, before, stop)
+    for tag in _SPEECH_TAG.finditer(text):
+        draft.continue_sentence(*tag.span())
 
 
-def split_words(sentence: list[Chunk]) -> list[list[str]]:
-    """The words of each chunk."""
-    return [_split(chunk.text, chunk is sentence[-1]) for chunk in sentence]
+def _read_full_stop(draft: Draft, before: re.Match[str], stop: re.Match[str]) -> None:
+    word, (gap, following, next_stop) = before[0], stop.groups()
+    start, end = before.start(), stop.end()
+    is_last = gap.startswith("\f")
+    starts_sentence = following in _STARTERS and not (len(following) == 1 and next_stop)
+    is_letter = len(word) == 1 and word.isupper()
+    if is_last or not following:
+        return
+    if not gap:  # a missing space, unless this is a name such as "Node.js" or "System.Text"
+        if word.islower() and len(word) > 1 and starts_sentence and not next_stop:
+            _end_sentence(draft, start, end)
+    elif word in _TITLES or (word.lower() in _BEFORE_NUMBERS and following[0] == "0"):
+        _keep_abbreviation(draft, start, end)
+    elif word in _ABBREVIATIONS or is_letter or _INITIALS.fullmatch(word):
+        if starts_sentence:
+            _end_sentence(draft, start, end)
+        elif word not in ("etc", "a.m", "p.m", "I") or not following[0].isupper():
+            _keep_abbreviation(draft, start, end)
+        elif word == "I":
+            _end_sentence(draft, start, end)
+    elif following[0].isupper() and (starts_sentence or (word.islower() and len(word) > 1)):
+        _end_sentence(draft, start, end)
 
 
-@lru_cache(maxsize=100_000)
-def _split(text: str, is_last: bool) -> list[str]:
-    """SoMaJo is thorough but slow, also to load, so it sees only what is out of the ordinary."""
-    if len(text) > _LONGEST_SPLIT_CHUNK:
-        return [text]
-    ordinary = _ORDINARY.fullmatch(text)
-    if ordinary and (is_last or ordinary[3] != ".") and not _FUSED.fullmatch(ordinary[1]):
-        return [part for part in ordinary.groups() if part]
-    # It drops invisible characters, so take only the positions of its words.
-    starts, position = {0}, 0
-    for tokens in _tokenizer().tokenize_text([text]):
-        for token in tokens:
-            form = token.original_spelling or token.text
-            if (start := text.find(form, position)) >= 0:
-                starts.add(start if position else 0)
-                position = start + len(form)
-    return [text[start:end] for start, end in pairwise([*sorted(starts), len(text)])]
+def _keep_abbreviation(draft: Draft, start: int, end: int) -> None:
+    draft.token(start, end)
+    draft.continue_sentence(start, end)
 
 
-@cache
-def _tokenizer() -> Any:
-    from somajo import SoMaJo
-
-    return SoMaJo("en_PTB", split_sentences=False)
+def _end_sentence(draft: Draft, start: int, end: int) -> None:
+    draft.token(end - 1, end)
+    draft.end_sentence(end)

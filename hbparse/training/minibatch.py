@@ -72,7 +72,7 @@ class Examples:
         return int(self._tokens.lengths.sum())
 
     def shuffled(self, batch_words: int, random: np.random.Generator) -> Iterator[Minibatch]:
-        for group in _shuffled_groups(self._tokens.lengths, batch_words, random):
+        for group in shuffled_groups(self._tokens.lengths, batch_words, random):
             yield self.minibatch(group)
 
     def minibatch(self, sentences: Ints) -> Minibatch:
@@ -109,7 +109,7 @@ class Examples:
         return replace(batch, tokens=replace(batch.tokens, inputs=hidden))
 
 
-def _shuffled_groups(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:
+def shuffled_groups(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:
     """Indices in groups whose lengths are alike and add up to about `size`, in random order."""
     order = np.argsort(np.log(lengths) + random.normal(0, _LENGTH_JITTER, len(lengths)))
     totals = np.cumsum(lengths[order])

@@ -1,10 +1,10 @@
 import pytest
+from hbparse.text.plain import read_input, read_text_string
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hbparse import HbparseError, limits
 from hbparse.model.lexicon import composed
-from hbparse.text.plain import read_input, read_text_string
 
 
 def forms(sentences):

@@ -1,2 +1,50 @@
-def chosen_splitter(model, *a):
-    return model.splitter
+"""Whether a training run learns a splitter, and how well that one does on dev."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from hbparse.conll.treebank import GoldTree
+from hbparse.errors import HbparseError
+from hbparse.model.model import Model
+from hbparse.model.presets import PRESETS
+from hbparse.model.splitter import Splitter, is_english
+from hbparse.training.options import TrainingOptions
+from hbparse.training.splitter.fit import fit_splitter
+from hbparse.training.splitter.spacing import WrittenSentence, has_spacing, written
+
+log = logging.getLogger(__name__)
+_LEAST_ENGLISH = 10_000  # words; a smaller treebank cannot match the bundled splitter
+_NO_SPACING = "the treebank does not record its spacing (by `# text` or SpaceAfter=No)"
+
+
+def chosen_splitter(
+    model: Model, trees: Sequence[GoldTree], dev: Sequence[GoldTree], options: TrainingOptions
+) -> Splitter | None:
+    record = model.provenance
+    if options.splitter is False:
+        return None
+    is_resumed = "epochs_done" in record
+    if model.splitter and (is_resumed or not options.splitter):
+        return model.splitter
+    if not options.splitter and (is_resumed or not model.architecture.predicts_columns):
+        return None
+    sentences = [tree.sentence for tree in trees]
+    as_written = list(map(written, sentences))
+    english = is_english(model.language) if model.language else _looks_english(as_written)
+    instead = "the bundled English one splits its text" if english else "use --input tokens"
+    if not has_spacing(sentences, as_written):
+        if options.splitter:
+            raise HbparseError(f"cannot train a splitter: {_NO_SPACING}")
+        log.warning("no splitter is trained: %s; %s", _NO_SPACING, instead)
+        return None
+    if english and record["words"] < _LEAST_ENGLISH and not options.splitter:
+        log.info("no splitter is trained on so little English; %s", instead)
+        return None
+    effort = min(1.0, record["epochs"] / PRESETS[record["preset"]].epochs_for(record["words"]))
+    return fit_splitter(as_written, english, effort, record["seed"], options.progress)
+
+
+def _looks_english(sentences: Sequence[WrittenSentence]) -> bool:
+    counts = Counter(token.form.lower() for sentence in sentences for token in sentence.tokens)
+    return "the" in dict(counts.most_common(5))

@@ -1,0 +1,101 @@
+"""Deciding where words, tokens and sentences end, from the network's answers and the rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.model.splitter import (
+    ENDS_SENTENCE,
+    ENDS_TOKEN,
+    ENDS_WORD,
+    IS_FUSED,
+    SplitterSettings,
+)
+from hbparse.text.alphabet import CLASS
+from hbparse.text.characters import NO_GAP, PARAGRAPH, SPACE, Characters
+from hbparse.text.draft import Draft
+from hbparse.text.english import apply_english_rules
+from hbparse.text.rules import apply_common_rules, keep_addresses_whole
+
+_LONGEST_TOKEN = 2_100  # characters; URLs reach about 2,000
+_RUN_ON = 300  # words with no end of a sentence among them
+_SHORTEST_PART, _LONGEST_PART = 5, 80  # words, of the parts that a run-on is cut into
+
+
+@dataclass
+class Boundaries:
+    """For each character, whether it is the last of each of these."""
+
+    words: Ints
+    tokens: Ints
+    fused_tokens: Ints
+    sentences: Ints
+
+
+def corrected(characters: Characters, logits: Floats, english: bool) -> Floats:
+    """In place. Later rules overrule earlier ones."""
+    draft = Draft(characters, logits)
+    if english:
+        apply_english_rules(draft)
+    apply_common_rules(draft)
+    keep_addresses_whole(draft)
+    return logits
+
+
+def text_boundaries(
+    characters: Characters, logits: Floats, settings: SplitterSettings, first: int, last: int
+) -> Boundaries:
+    """A sentence starts at `first`. Only the ends that nothing after `last` could move are given."""
+    gaps = characters.gaps
+    words = (logits[:, ENDS_WORD] > 0) | ((gaps != NO_GAP) & ~_may_join(characters, settings))
+    tokens = words & ((logits[:, ENDS_TOKEN] > 0) | (gaps != NO_GAP))
+    words[:first] = tokens[:first] = False
+    _cut_long_tokens(tokens, first)
+    words |= tokens
+    sentences = tokens & ((logits[:, ENDS_SENTENCE] > 0) | (gaps == PARAGRAPH))
+    sentences[last:] = False
+    odds = np.where(tokens, logits[:, ENDS_SENTENCE], -np.inf)
+    _cut_run_ons(sentences, np.flatnonzero(words[:last]), odds)
+    tokens |= sentences
+    return Boundaries(words, tokens, tokens & (logits[:, IS_FUSED] > 0), sentences)
+
+
+def given_boundaries(characters: Characters, logits: Floats, token_ends: Ints) -> Boundaries:
+    """For text that is already split into tokens, a sentence a paragraph."""
+    tokens = np.zeros(len(characters), np.bool_)
+    tokens[token_ends] = True
+    words = tokens | ((logits[:, ENDS_WORD] > 0) & (logits[:, ENDS_TOKEN] < 0))
+    return Boundaries(
+        words, tokens, tokens & (logits[:, IS_FUSED] > 0), characters.gaps == PARAGRAPH
+    )
+
+
+def _may_join(characters: Characters, settings: SplitterSettings) -> Ints:
+    """The gaps that can lie inside a word."""
+    is_space: Ints = (characters.gaps >= SPACE) & (characters.gaps < PARAGRAPH)
+    if settings.spaces_in_words:
+        return is_space
+    digits = (characters.entries["kind"] == CLASS["digit"]) & settings.spaces_in_numbers
+    between_digits: Ints = is_space & digits & np.append(digits[1:], False)
+    return between_digits
+
+
+def _cut_long_tokens(tokens: Ints, first: int) -> None:
+    edges = np.concatenate([[first - 1], np.flatnonzero(tokens), [len(tokens)]])
+    for index in np.flatnonzero(np.diff(edges) > _LONGEST_TOKEN):
+        tokens[edges[index] + _LONGEST_TOKEN : edges[index + 1] : _LONGEST_TOKEN] = True
+
+
+def _cut_run_ons(sentences: Ints, word_ends: Ints, odds: Floats) -> None:
+    """Part by part, each at its likeliest end."""
+    edges = np.concatenate([[0], np.flatnonzero(sentences[word_ends]) + 1, [len(word_ends)]])
+    for index in np.flatnonzero(np.diff(edges) > _RUN_ON):
+        start, end = edges[index : index + 2]
+        # Of an unfinished one, enough is left to be known for a run-on when the rest has come.
+        left = _RUN_ON + _LONGEST_PART if index == len(edges) - 2 else _LONGEST_PART
+        while end - start > left:
+            places = word_ends[start + _SHORTEST_PART - 1 : start + _LONGEST_PART]
+            best = len(places) - 1 - odds[places[::-1]].argmax()  # a tie goes to the longest
+            sentences[places[best]] = True
+            start += _SHORTEST_PART + best

@@ -1,0 +1,104 @@
+"""A text as the splitter reads it: grapheme clusters, each with its place and the gap after it.
+
+Line endings, the number of spaces, normal forms and invisible characters all vanish here, so
+nothing later can depend on them.
+"""
+
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import regex
+
+from hbparse.arrays import Ints, Records
+from hbparse.conll.normal_form import composed
+from hbparse.text.alphabet import CLASS, EMOJI, code_points, entries
+
+# A WRAP is a line break in a script without spaces.
+NO_GAP, WRAP, SPACE, LINE, PARAGRAPH = range(5)
+_CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")  # \X alone is quadratic on a run of flags
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
+_KEYCAP = "\u20e3"
+_LONGEST_REMEMBERED = 32  # code points of one cluster
+
+
+@dataclass
+class Characters:
+    text: str
+    starts: Ints
+    ends: Ints
+    entries: Records  # see `alphabet.ENTRY`
+    spellings: Ints  # tells apart the clusters whose entries, by their first letters, are alike
+    gaps: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def paragraph_ends(self) -> Ints:
+        """Exclusive. The last may be unfinished."""
+        return np.append(np.flatnonzero(self.gaps[:-1] == PARAGRAPH) + 1, len(self))
+
+
+def read_characters(text: str, is_whole: bool = True) -> Characters:
+    """Unless it `is_whole`, the text's last paragraph may go on."""
+    points = code_points(text)
+    found = entries(points)
+    if found["joins"].any():
+        starts, ends = _clusters(text, found["kind"])
+    else:
+        starts = np.flatnonzero(found["kind"] != CLASS["blank"])
+        ends = starts + 1
+    found = found[starts]
+    spellings = found["code"].copy()
+    composite = np.flatnonzero((ends - starts > 1) | found["joins"])
+    if len(composite):
+        spans = zip(starts[composite].tolist(), ends[composite].tolist(), strict=True)
+        bases, marks = np.array([_base_and_marks(text[low:high]) for low, high in spans]).T
+        found[composite] = entries(bases)
+        spellings[composite] = found["code"][composite] ^ marks
+    gaps = _gaps(points, starts, ends, found["unspaced"])
+    if is_whole:
+        gaps[-1:] = PARAGRAPH
+    return Characters(text, starts, ends, found, spellings, gaps)
+
+
+def _clusters(text: str, kinds: Ints) -> tuple[Ints, Ints]:
+    """An invisible character goes with the cluster before it, or else the one after it."""
+    lengths = np.fromiter(map(len, _CLUSTER.findall(text)), np.int64)
+    begins = np.zeros(len(text), np.bool_)
+    begins[np.cumsum(lengths) - lengths] = True
+    blank, invisible = kinds == CLASS["blank"], kinds == CLASS["invisible"]
+    visible = np.flatnonzero(~blank & ~invisible)
+    edges = np.concatenate([[-1], np.flatnonzero(blank), [len(text)]])
+    run = np.searchsorted(edges, visible)  # of characters between two blanks
+    is_first = np.diff(run, prepend=-1) > 0
+    chosen = is_first | begins[visible]
+    starts = np.where(is_first, edges[run - 1] + 1, visible)[chosen]
+    return starts, np.minimum(np.append(starts[1:], len(text)), edges[run[chosen]])
+
+
+def _base_and_marks(cluster: str) -> tuple[int, int]:
+    """The first code point of its composed form, and a hash of the others."""
+    read = _read_cluster if len(cluster) <= _LONGEST_REMEMBERED else _read_cluster.__wrapped__
+    return read(cluster)
+
+
+@lru_cache(maxsize=50_000)
+def _read_cluster(cluster: str) -> tuple[int, int]:
+    seen = composed(_INVISIBLE.sub("", cluster)) or cluster
+    if _KEYCAP in seen or entries(code_points(seen[0]))["kind"][0] == CLASS["emoji"]:
+        return ord(EMOJI), 0
+    return ord(seen[0]), zlib.crc32(code_points(seen[1:]))
+
+
+def _gaps(points: Ints, starts: Ints, ends: Ints, unspaced: Ints) -> Ints:
+    is_return = points == ord("\r")
+    is_return[:-1] &= points[1:] != ord("\n")
+    breaks = np.flatnonzero(is_return | np.isin(points, (ord("\n"), 0x85, 0x2028, 0x2029)))
+    after = np.searchsorted(starts, breaks)  # one more than the cluster that it follows
+    lines = np.bincount(after, 1 + (points[breaks] == 0x2029), len(starts) + 1)[1:]
+    has_gap = np.append(starts[1:], len(points))[: len(ends)] > ends
+    gaps = (has_gap * SPACE + np.minimum(lines, 2)).astype(np.uint8)
+    gaps[:-1][(gaps[:-1] == LINE) & unspaced[:-1] & unspaced[1:]] = WRAP
+    return gaps

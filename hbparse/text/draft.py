@@ -1,0 +1,57 @@
+"""The network's answers, open to correction by rules that are written as regular expressions."""
+
+import numpy as np
+
+from hbparse.arrays import Floats
+from hbparse.model.splitter import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, IS_FUSED
+from hbparse.text.characters import LINE, NO_GAP, PARAGRAPH, SPACE, WRAP, Characters
+
+CERTAIN = 100.0  # a logit
+_GAP_MARKS = {NO_GAP: "\0", WRAP: "\0", SPACE: " ", LINE: "\n", PARAGRAPH: "\f"}
+_GAP_CODES = np.array([ord(_GAP_MARKS[gap]) for gap in sorted(_GAP_MARKS)], np.uint32)
+
+
+class Draft:
+    """`text` has one code point a cluster, in its usual spelling (every digit is 0), and one a
+    gap: a space, a line feed, or a form feed at each edge of a paragraph. Methods take positions
+    in it, and speak of the boundary after the last character before that position."""
+
+    def __init__(self, characters: Characters, logits: Floats) -> None:
+        self._logits = logits
+        codes = np.stack([characters.entries["code"], _GAP_CODES[characters.gaps]], axis=1).ravel()
+        shown = np.flatnonzero(codes)
+        self.text = "\f" + codes[shown].tobytes().decode("utf-32-le", "surrogatepass")
+        self._before = np.concatenate([[-1, -1], shown // 2])
+
+    def cut(self, *positions: int) -> None:
+        for position in positions:
+            if (last := self._before[position]) >= 0:
+                self._logits[last, ENDS_WORD] = self._logits[last, ENDS_TOKEN] = CERTAIN
+
+    def cut_word(self, position: int) -> None:
+        """Inside a multiword token."""
+        last = self._before[position]
+        self._logits[last, ENDS_WORD], self._logits[last, ENDS_TOKEN] = CERTAIN, -CERTAIN
+
+    def join(self, start: int, end: int) -> None:
+        self._logits[self._before[start + 1] : self._before[end], ENDS_WORD] = -CERTAIN
+
+    def token(self, start: int, end: int) -> None:
+        self.join(start, end)
+        self.cut(start, end)
+        self._logits[self._before[end], IS_FUSED] = -CERTAIN
+
+    def sentence_odds(self, start: int, end: int) -> float:
+        """The best logit for a sentence's end after any character of the span."""
+        span = slice(self._before[start + 1], self._before[end] + 1)
+        return float(self._logits[span, ENDS_SENTENCE].max())
+
+    def end_sentence(self, position: int, odds: float = CERTAIN) -> None:
+        if (last := self._before[position]) >= 0:
+            self._logits[last, ENDS_SENTENCE] = odds
+            if odds > 0:
+                self.cut(position)
+
+    def continue_sentence(self, start: int, end: int) -> None:
+        """After every character of the span."""
+        self._logits[self._before[start + 1] : self._before[end] + 1, ENDS_SENTENCE] = -CERTAIN

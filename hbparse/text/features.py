@@ -1,0 +1,94 @@
+"""What the splitter's network is told of each character. Trained splitters depend on the hashes."""
+
+import numpy as np
+
+from hbparse.arrays import Ints, Records
+from hbparse.kernels.jit import compiled, inner_loop
+from hbparse.text.alphabet import CLASS
+from hbparse.text.characters import PARAGRAPH, SPACE, Characters
+
+# The character; its class, with the next one's and the gaps; the pairs that it ends and starts;
+# the three around it; and the run of letters that it lies in.
+CHARACTER, CLASSES, PAIR_BEFORE, PAIR_AFTER, TRIPLE, RUN = range(6)
+_FEATURES = RUN + 1
+_RUN_CLASSES = CLASS["upper"], CLASS["lower"], CLASS["letter"], CLASS["katakana"]
+_LONGEST_RUN = 40
+_EDGE = 1  # stands for what lies beyond the paragraph
+
+
+def feature_hashes(characters: Characters) -> Ints:
+    """A row a character."""
+    return _hashes(characters.entries, characters.spellings, characters.gaps)
+
+
+class FeatureIndex:
+    """From hashes to rows of the table of known features. Row 0 is for all the others."""
+
+    def __init__(self, keys: Ints) -> None:
+        self._slots = _filled_slots(keys, 4 << len(keys).bit_length())
+
+    def rows(self, hashes: Ints) -> Ints:
+        return _looked_up(self._slots, hashes.ravel()).reshape(hashes.shape)
+
+
+@inner_loop
+def _mix(state: int, value: int) -> int:
+    state = ((state ^ value) + 1) * 0x2C1B3C6D & 0xFFFFFFFF
+    return (state ^ state >> 15) * 0x297A2D39 & 0xFFFFFFFF
+
+
+@compiled
+def _hashes(entries: Records, spellings: Ints, gaps: Ints) -> Ints:
+    count = len(entries)
+    hashes = np.empty((count, _FEATURES), np.uint32)
+    lower = np.empty(count, np.int64)
+    for i in range(count):
+        lower[i] = spellings[i] ^ entries[i].code ^ entries[i].lower
+    run_start, run = 0, _mix(RUN, 0)
+    for i in range(count):
+        is_first = i == 0 or gaps[i - 1] == PARAGRAPH
+        is_last = i + 1 == count or gaps[i] == PARAGRAPH
+        gap_before = 2 if is_first else np.int64(gaps[i - 1] >= SPACE)
+        gap_after = 2 if is_last else np.int64(gaps[i] >= SPACE)
+        before = _EDGE if is_first else 2 * lower[i - 1] + gap_before
+        after = _EDGE if is_last else 2 * lower[i + 1] + gap_after
+        kind, next_kind = np.int64(entries[i].kind), 0 if is_last else entries[i + 1].kind
+        own = _mix(0, lower[i])
+        hashes[i, CHARACTER] = _mix(_mix(CHARACTER, 0), np.int64(spellings[i]))
+        classes = kind << 16 | next_kind << 8 | gap_before << 4 | gap_after
+        hashes[i, CLASSES] = _mix(_mix(CLASSES, 0), classes)
+        hashes[i, PAIR_BEFORE] = _mix(_mix(own, PAIR_BEFORE), before)
+        hashes[i, PAIR_AFTER] = _mix(_mix(own, PAIR_AFTER), after)
+        hashes[i, TRIPLE] = _mix(_mix(_mix(own, TRIPLE), before), after)
+        run = _mix(run, lower[i])
+        if gap_after or kind not in _RUN_CLASSES or next_kind not in _RUN_CLASSES:
+            hashes[run_start : i + 1, RUN] = run if i - run_start < _LONGEST_RUN else RUN
+            run_start, run = i + 1, _mix(RUN, 0)
+    return hashes
+
+
+@inner_loop
+def _slot_of(slots: Ints, key: int) -> int:
+    """Open addressing: the slot that holds the key, or the empty one where it would be."""
+    mask = len(slots) - 1
+    slot = key >> 7 & mask
+    while slots[slot, 1] and slots[slot, 0] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@compiled
+def _filled_slots(keys: Ints, size: int) -> Ints:
+    slots = np.zeros((size, 2), np.uint32)
+    for row in range(len(keys)):
+        slot = _slot_of(slots, np.int64(keys[row]))
+        slots[slot, 0], slots[slot, 1] = keys[row], row + 1
+    return slots
+
+
+@compiled
+def _looked_up(slots: Ints, hashes: Ints) -> Ints:
+    rows = np.empty(len(hashes), np.int64)
+    for i in range(len(hashes)):
+        rows[i] = slots[_slot_of(slots, np.int64(hashes[i])), 1]
+    return rows

@@ -1,0 +1,47 @@
+"""Running the splitter's network over paragraphs of any length, in overlapping windows."""
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.backends.fast.splitter import SplitterNetwork
+from hbparse.model.splitter import Splitter
+from hbparse.model.tokens import Tokens
+from hbparse.text.characters import Characters
+from hbparse.text.features import FeatureIndex, feature_hashes
+
+STRIDE = 256  # characters that one window answers for, counted from the paragraph's start
+_MARGIN = 32  # characters that it reads on each side of those
+
+
+class WindowReader:
+    def __init__(self, splitter: Splitter) -> None:
+        self._index, self._network = FeatureIndex(splitter.keys), SplitterNetwork(splitter)
+
+    def logits(self, characters: Characters) -> Floats:
+        """For each character, a logit for each of `model.splitter`'s questions."""
+        ends = characters.paragraph_ends()
+        starts = np.append(0, ends[:-1])
+        counts = -((starts - ends) // STRIDE)
+        floor, ceiling = np.repeat(starts, counts), np.repeat(ends, counts)
+        cores = floor + STRIDE * counted_from(np.zeros_like(counts), counts)
+        low, high = np.maximum(cores - _MARGIN, floor), cores + STRIDE + _MARGIN
+        rows = self._index.rows(feature_hashes(characters))
+        windows = as_windows(rows, low, np.minimum(high, ceiling) - low)
+        answering = counted_from(windows.starts + cores - low, np.diff(cores, append=len(rows)))
+        return self._network.logits(windows)[answering]
+
+
+def as_windows(rows: Ints, starts: Ints, lengths: Ints) -> Tokens:
+    """The features of these runs of characters, laid out as sentences are."""
+    sources = np.append(0, counted_from(starts, lengths + 1))
+    features = rows.take(sources, axis=0, mode="clip")
+    windows = Tokens(lengths, np.arange(len(sources)), {"features": features})
+    features[0] = features[windows.roots] = 0
+    return windows
+
+
+def counted_from(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    ends = np.cumsum(lengths)
+    numbers: Ints = np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1])
+    return numbers

@@ -1,0 +1,86 @@
+"""Training a splitter's network."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from tqdm import tqdm
+
+from hbparse.arrays import Ints
+from hbparse.backends.dynet.layers import pick
+from hbparse.backends.dynet.runtime import dy
+from hbparse.backends.dynet.splitter import SplitterNetwork
+from hbparse.model.file import as_stored
+from hbparse.model.initial import fresh_weights
+from hbparse.model.splitter import Splitter, SplitterSettings
+from hbparse.text.features import FeatureIndex, feature_hashes
+from hbparse.text.fusions import learn_fusions
+from hbparse.training.losses import logistic_loss
+from hbparse.training.optimiser import Optimiser, seeded
+from hbparse.training.splitter.examples import answered, shuffled_windows
+from hbparse.training.splitter.spacing import WrittenSentence
+from hbparse.training.splitter.variation import Variations
+
+log = logging.getLogger(__name__)
+_LEARNING_RATE = 6e-3
+_DROPOUT = 0.2
+_BATCH_CHARACTERS = 3_000
+_FEWEST_BATCHES = 30  # a pass; a small treebank gets small ones
+_FEWEST_UPDATES = 150
+_PASSES, _MOST_PASSES = 20, 40  # for a million characters, and for far fewer
+_MIN_FEATURE_COUNT = 2
+_MOST_FEATURES = 60_000
+_SHORT_WORDS = 2.5  # characters a word. Such scripts leave more to decide, and more time for it.
+
+
+def fit_splitter(
+    sentences: Sequence[WrittenSentence], english: bool, effort: float, seed: int, progress: bool
+) -> Splitter:
+    """`effort` scales the number of passes."""
+    variations = Variations(sentences)
+    sample = answered(variations.lines(Random(seed))).characters
+    size = len(sample)
+    splitter = Splitter(_settings(sentences, size, english), _keys(feature_hashes(sample)))
+    splitter.weights = fresh_weights(splitter.shapes(), np.random.default_rng(seed), {})
+    batch = max(100, min(_BATCH_CHARACTERS, size // _FEWEST_BATCHES))
+    passes = effort * min(_MOST_PASSES, _PASSES * (1e6 / size) ** 0.5)
+    passes = max(round(passes), -(-_FEWEST_UPDATES // max(1, size // batch)))
+    log.info("training the splitter on %d characters for %d passes", size, passes)
+    network, index = SplitterNetwork(splitter), FeatureIndex(splitter.keys)
+    network.dropout = _DROPOUT
+    optimiser = Optimiser(network, _LEARNING_RATE)
+    for done in tqdm(range(passes), "splitter", leave=False, disable=None if progress else True):
+        random = seeded(seed, done)
+        text, seen = answered(variations.lines(Random(int(random.integers(1 << 62))))), 0
+        for windows in shuffled_windows(text, index, batch, random):
+            dy.renew_cg()
+            logits = pick(network.logits(windows.tokens), windows.tokens.words)
+            loss = logistic_loss(logits, windows.answers, windows.asked) / batch
+            optimiser.update(loss, (done + seen / len(text.characters)) / passes)
+            seen += len(windows.answers)
+        optimiser.snapshot()
+    return replace(splitter, weights=as_stored(optimiser.average))
+
+
+def _settings(sentences: Sequence[WrittenSentence], size: int, english: bool) -> SplitterSettings:
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    spaced = [token.form for token in tokens if " " in token.form]
+    width = 64 if size / len(tokens) < _SHORT_WORDS else 32
+    return SplitterSettings(
+        input_size=width,
+        hidden_size=width,
+        layers=1,
+        english=english,
+        spaces_in_words=sum(any(map(str.isalpha, form)) for form in spaced) > len(tokens) / 2000,
+        spaces_in_numbers=any(form[0].isdigit() for form in spaced),
+        fusions=learn_fusions((token.form, token.words) for token in tokens),
+    )
+
+
+def _keys(hashes: Ints) -> Ints:
+    keys, counts = np.unique(hashes, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_FEATURES]
+    chosen = commonest[counts[commonest] >= min(_MIN_FEATURE_COUNT, counts.max())]
+    return np.sort(keys[chosen])
