@@ -24,6 +24,11 @@ def source_name(path: StrPath) -> str:
     return "<stdin>" if path == STANDARD_STREAM else os.fspath(path)
 
 
+def is_regular_file(path: StrPath) -> bool:
+    """Unlike a pipe, it can be read twice, and never keeps its reader waiting."""
+    return path != STANDARD_STREAM and os.path.isfile(path)
+
+
 def is_gzip(path: StrPath) -> bool:
     return os.fspath(path).lower().endswith(".gz")
 

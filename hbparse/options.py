@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal, Self, get_args
 import msgspec
 
 from hbparse.errors import HbparseError
+from hbparse.files import StrPath
 
 Names = tuple[str, ...]  # also accepted as one string, with commas between them
+Paths = tuple[StrPath, ...]  # also accepted as one path; its flag may be repeated
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,12 @@ def _checked(declared: Field[Any], given: Any) -> Any:
     value = given.item() if getattr(given, "ndim", None) == 0 else given  # a NumPy number
     value = os.fspath(value) if isinstance(value, os.PathLike) else value
     wanted = "text"
+    if kind == Paths:
+        kind, wanted = Names, "a list of paths"
+        paths = value if isinstance(value, list | tuple) else [value]
+        value = [os.fspath(path) if isinstance(path, os.PathLike) else path for path in paths]
     if details.choices:
-        kind = Literal[details.choices] if kind is str else tuple[Literal[details.choices], ...]  # type: ignore[misc,name-defined]
+        kind = Literal[details.choices] if kind is str else tuple[Literal[details.choices], ...]  # type: ignore[misc]
         wanted = f"among {', '.join(details.choices)}"
     elif kind in (int, float):
         high = None if details.high == math.inf else details.high

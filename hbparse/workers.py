@@ -25,13 +25,13 @@ def ordered_map(
     items = iter(items)
     # The first item is done here, so that a short input starts no process.
     yield from map(function, items if jobs == 1 else islice(items, 1))
-    workers: list[_Worker] = []
-    busy: deque[_Worker] = deque()
+    workers: list[Worker] = []
+    busy: deque[Worker] = deque()
     try:
         for item in items:
             results = []
             if len(workers) < jobs:
-                workers.append(worker := _Worker(function, workers))
+                workers.append(worker := Worker(function, workers))
             else:
                 worker = busy.popleft()
                 results.append(worker.receive())
@@ -45,8 +45,10 @@ def ordered_map(
             worker.stop()
 
 
-class _Worker:
-    def __init__(self, function: Callable[[Any], Any], others: list["_Worker"]) -> None:
+class Worker:
+    """A process that answers each item that it is sent with `function(item)`."""
+
+    def __init__(self, function: Callable[[Any], Any], others: list["Worker"]) -> None:
         self._pipe, far_end = multiprocessing.Pipe()
         inherited = [worker._pipe for worker in (*others, self)]
         self._process = multiprocessing.Process(target=_serve, args=(function, far_end, inherited))
@@ -76,7 +78,7 @@ class _Worker:
     def _death(self) -> HbparseError:
         self._process.join()
         return HbparseError(
-            f"a worker process died with status {self._process.exitcode}, so the output is "
+            f"a worker process died with status {self._process.exitcode}, so the work is "
             "incomplete; if memory ran out, use fewer --jobs"
         )
 

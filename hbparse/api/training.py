@@ -1,5 +1,7 @@
 """The public functions that train. They alone bring in DyNet, and only when called."""
 
+from collections.abc import Sequence
+
 from hbparse.api.parser import Parser
 from hbparse.files import StrPath
 from hbparse.training.options import RunOptions, TrainingOptions
@@ -16,6 +18,10 @@ def train(
     learning_rate: float | None = None,
     embeddings: StrPath | None = None,
     max_vectors: int = TrainingOptions.max_vectors,
+    transformer: StrPath | None = None,
+    silver: StrPath | Sequence[StrPath] = (),
+    silver_words: int | None = None,
+    jobs: int = 1,
     tags: str | None = None,
     swap: bool | None = None,
     siblings: bool | None = None,

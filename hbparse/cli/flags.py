@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hbparse.files import STANDARD_STREAM
-from hbparse.options import Declared, Names, declaration, flags_of, value_type
+from hbparse.options import Declaration, Declared, Names, Paths, declaration, flags_of, value_type
 from hbparse.pipeline.options import INPUT_KINDS
 
 Command = Callable[..., Any]
@@ -19,23 +19,24 @@ def declared(options: type[Declared], only: Collection[str] = ()) -> Callable[[C
     def decorate(command: Command) -> Command:
         for field in reversed(fields(options)):
             if (details := declaration(field)) and (field.name in only or not only):
-                kind = value_type(field)
-                settings = {"help": details.help, "metavar": details.metavar}
-                typed: dict[str, Any] = {"default": None if kind == Names else field.default}
-                if kind is bool:
-                    typed["is_flag"] = True
-                else:
-                    typed["type"] = (
-                        click.Choice(details.choices)
-                        if details.choices and kind is str
-                        else kind
-                        if kind in (int, float)
-                        else str
-                    )
-                command = click.option(*flags_of(field), field.name, **settings, **typed)(command)
+                settings = _click_settings(value_type(field), field.default, details)
+                command = click.option(*flags_of(field), field.name, **settings)(command)
         return command
 
     return decorate
+
+
+def _click_settings(kind: Any, default: Any, details: Declaration) -> dict[str, Any]:
+    settings = {"help": details.help, "metavar": details.metavar, "default": default}
+    if kind is bool:
+        return settings | {"is_flag": True}
+    if kind == Paths:
+        return settings | {"multiple": True}
+    if kind == Names:
+        return settings | {"default": None}
+    if details.choices:
+        return settings | {"type": click.Choice(details.choices)}
+    return settings | {"type": kind if kind in (int, float) else str}
 
 
 input_file = click.argument("source", metavar="[INPUT]", default=STANDARD_STREAM)
@@ -57,8 +58,8 @@ input_kind = click.option(
     "kind",
     type=click.Choice(INPUT_KINDS),
     default="conllu",
-    help="conllu: CoNLL-U, CoNLL-U Plus or CoNLL-X. tokens: a sentence a line, spaces between words. "
-    "text: running text.",
+    help="conllu: CoNLL-U, CoNLL-U Plus or CoNLL-X. tokens: a sentence a line, spaces between "
+    "words. text: running text.",
 )
 dev = click.option(
     "--dev", metavar="FILE", help="Held-out trees.  [default: every tenth training sentence]"

@@ -52,6 +52,8 @@ cli.add_command(evaluate, "eval")
 def main() -> NoReturn:
     # Parsing calls no BLAS, so NumPy's idle threads would only compete with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # a transformer, too, gets one core a job
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     atexit.register(gc.freeze)  # collecting Numba's objects on the way out only delays the exit
     logging.basicConfig(format="%(message)s")
     logging.getLogger("hbparse").setLevel(logging.INFO)

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 from dataclasses import asdict
 from typing import Any
 
@@ -10,6 +9,7 @@ import click
 
 from hbparse import limits
 from hbparse.cli import flags
+from hbparse.files import is_regular_file
 from hbparse.pipeline.chunks import BATCH_LINES, Pace, chunks
 from hbparse.pipeline.options import Input, Options, TextOptions
 from hbparse.writing import check_writable, write_whole
@@ -54,7 +54,7 @@ def parse(
     from hbparse.pipeline.stream import parse_stream
 
     pipeline = Pipeline(load_model(model_path(model)))
-    pace = Pace(batch_size, ramp=jobs > 1 or not os.path.isfile(source))
+    pace = Pace(batch_size, ramp=jobs > 1 or not is_regular_file(source))
     given = Input(source, kind, encoding, options.skip_invalid)
     batches = chunks(pipeline.split.file(given, TextOptions.among(settings), pace), *pace)
     gc.freeze()  # or every collection would walk Numba's many objects again

@@ -21,6 +21,9 @@ def check_model(model: Model) -> None:
         sound = vectors.codes.ndim == 2 and np.isfinite(vectors.scales).all()
         if not (sound and vectors.scales.shape == (len(vectors.keys),) == vectors.codes.shape[:1]):
             raise ValueError("its word vectors do not match their keys")
+    if record := model.transformer:
+        if len(record.mean) != len(record.deviation) or min(record.deviation) <= 0:
+            raise ValueError("its transformer's statistics are impossible")
     if not (_settings_agree(model) and _targets_agree(model)):
         raise ValueError("its settings contradict each other")
     _check_weights(model.weights, model.shapes())

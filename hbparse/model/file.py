@@ -19,6 +19,7 @@ from hbparse.model.migrations import Tensors, migrate
 from hbparse.model.model import Model, Tuning
 from hbparse.model.splitter import Splitter, SplitterSettings
 from hbparse.model.targets import Targets
+from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
 from hbparse.writing import check_writable, write_whole
@@ -38,6 +39,7 @@ class _Records:
     targets: Targets
     language: str | None
     provenance: dict[str, Any]
+    transformer: Transformer | None = None
 
 
 def model_path(path: StrPath | None) -> StrPath:

@@ -1,5 +1,6 @@
 """The model that training starts from: vocabularies from the treebank, and fresh weights."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from hbparse.model.vocabulary import extended
 from hbparse.transitions.actions import Inventory
 
 _MIN_SPELLING_COUNT = 3
+_MIN_CORPUS_COUNT = 4
 _TABLE_SPREAD = 0.3
 _LEXICAL_SPREAD = 0.03  # a rare word's vector barely moves, so it should start as little noise
 _TRAIT_BIAS = -3.0  # most words lack most traits
@@ -63,6 +65,26 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
     tagged = [tree.sentence for tree in trees if size.predicts_columns]
     targets = grown_targets(model.targets, tagged)
     return replace(model, lexicon=lexicon, inventory=inventory, targets=targets)
+
+
+def grown_by_counts(model: Model, forms: Counter[str], most_words: int) -> Model:
+    """Append the commonest words and spellings of a corpus, up to that many words in all."""
+    old, words, spellings = model.lexicon, Counter[str](), Counter[str]()
+    seen = [normalised(form) for form in forms]
+    for form, count in zip(seen, forms.values(), strict=True):
+        words[form.lower()] += count
+    if model.architecture.spelling_size:
+        spellings.update(spelling_features(seen))
+
+    def grown(known: list[str], counts: Counter[str], most: int) -> list[str]:
+        return extended(known, counts, _MIN_CORPUS_COUNT)[: max(most, len(known))]
+
+    lexicon = replace(
+        old,
+        words=grown(old.words, words, most_words),
+        spellings=grown(old.spellings, spellings, most_words // 2),
+    )
+    return replace(model, lexicon=lexicon)
 
 
 def with_all_weights(model: Model, random: np.random.Generator) -> Model:

@@ -10,10 +10,12 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints
 from hbparse.model.spelling import spellings
+from hbparse.model.transformer import Embed, Transformer
 from hbparse.model.vectors import Vectors
 from hbparse.model.vocabulary import GUARD, RESERVED_IDS, ROOT, UNKNOWN, numbered
 
 _RARITY = 0.5  # a word seen once is hidden a third of the time
+_TRANSFORMER_SPREAD = 0.5  # of each standardised value; more saturates the first LSTM's gates
 
 
 class Types(NamedTuple):
@@ -21,6 +23,7 @@ class Types(NamedTuple):
 
     forms: list[str]
     tags: list[str]
+    sentences: list[tuple[str, ...]]  # for inputs that read context; then every token is a type
 
 
 class WordInput(Protocol):
@@ -105,11 +108,18 @@ class Spellings(_Learned):
         return np.where((draws < rate / 2)[:, None], UNKNOWN, values)
 
 
+class _Frozen:
+    table_rows = 0
+
+    def hidden(self, values: Floats, rate: float, counts: Ints, draws: Floats) -> Floats:
+        kept: Floats = values * (draws >= rate)[:, None]
+        return kept
+
+
 @dataclass
-class FrozenVectors:
+class FrozenVectors(_Frozen):
     vectors: Vectors
     name = "vectors"
-    table_rows = 0
 
     @property
     def size(self) -> int:
@@ -118,6 +128,23 @@ class FrozenVectors:
     def encode(self, types: Types) -> Floats:
         return self.vectors.lookup(types.forms)
 
-    def hidden(self, values: Floats, rate: float, counts: Ints, draws: Floats) -> Floats:
-        kept: Floats = values * (draws >= rate)[:, None]
-        return kept
+
+@dataclass
+class TransformerVectors(_Frozen):
+    transformer: Transformer
+    embed: Embed | None  # without it, this only describes the input
+    name = "transformer"
+
+    @property
+    def size(self) -> int:
+        return len(self.transformer.mean)
+
+    def encode(self, types: Types) -> Floats:
+        assert self.embed
+        mean = np.array(self.transformer.mean, np.float32)
+        scale = _TRANSFORMER_SPREAD / np.array(self.transformer.deviation, np.float32)
+        values, row = np.zeros((len(types.forms), self.size), np.float16), 2
+        for vectors in self.embed(types.sentences):
+            values[row : row + len(vectors)] = (vectors - mean) * scale
+            row += len(vectors)
+        return values

@@ -8,11 +8,17 @@ import numpy as np
 from hbparse.conll.layout import FORM
 from hbparse.conll.sentence import TAG_COLUMNS, Sentence
 from hbparse.model.architecture import Architecture
-from hbparse.model.inputs import FrozenVectors, GivenTags, Spellings, Types, WholeWords, WordInput
+from hbparse.model.inputs import (
+    GivenTags,
+    Spellings,
+    TransformerVectors,
+    Types,
+    WholeWords,
+    WordInput,
+)
 from hbparse.model.spelling import normalised
 from hbparse.model.symbols import stand_in
 from hbparse.model.tokens import Tokens
-from hbparse.model.vectors import Vectors
 
 
 @dataclass
@@ -26,15 +32,16 @@ class Lexicon:
 class Reader:
     """A model's kinds of word input, together."""
 
-    def __init__(self, size: Architecture, lexicon: Lexicon, vectors: Vectors | None) -> None:
+    def __init__(self, size: Architecture, lexicon: Lexicon, frozen: Sequence[WordInput]) -> None:
         self._words = WholeWords(lexicon.words, size.word_size)
         self._tag_column = TAG_COLUMNS.get(lexicon.tag_column or "")
         inputs: list[WordInput] = [
             self._words,
             GivenTags(lexicon.tags, size.tag_size),
             Spellings(lexicon.spellings, size.spelling_size),
-            *([FrozenVectors(vectors)] if vectors else []),
+            *frozen,
         ]
+        self._reads_context = any(isinstance(kind, TransformerVectors) for kind in frozen)
         self.inputs = [kind for kind in inputs if kind.size]
 
     def encode(self, sentences: Sequence[Sentence]) -> Tokens:
@@ -51,9 +58,17 @@ class Reader:
         forms, _, tags = zip(*(key.partition("\t") for key in type_ids), strict=True)
         known = self._words.ids
         seen = [form if form.isascii() else stand_in(normalised(form), known) for form in forms]
-        types = Types(seen, list(tags))
-        return Tokens(
-            lengths=np.array([len(sentence.words) for sentence in sentences]),
-            types=np.array(type_of),
-            inputs={kind.name: kind.encode(types) for kind in self.inputs},
-        )
+        types = Types(seen, list(tags), [])
+        tokens = Tokens(np.array([len(s.words) for s in sentences]), np.array(type_of), {})
+        if self._reads_context:
+            kept = [0, 1, *tokens.types[tokens.words].tolist()]
+            context = list(map(read_forms, sentences))
+            types = Types([seen[t] for t in kept], [tags[t] for t in kept], context)
+            tokens.types[tokens.words] = np.arange(2, len(kept))
+        tokens.inputs = {kind.name: kind.encode(types) for kind in self.inputs}
+        return tokens
+
+
+def read_forms(sentence: Sentence) -> tuple[str, ...]:
+    """What a transformer is given."""
+    return tuple(normalised(word[FORM]) for word in sentence.words)

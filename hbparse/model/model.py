@@ -7,11 +7,13 @@ from typing import Any
 
 from hbparse.arrays import Floats
 from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES, Architecture
+from hbparse.model.inputs import FrozenVectors, TransformerVectors, WordInput
 from hbparse.model.lexicon import Lexicon, Reader
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.shapes import Shapes, bilstm_shapes, dense_shapes, lstm_shapes
 from hbparse.model.splitter import Splitter
 from hbparse.model.targets import Targets
+from hbparse.model.transformer import Embed, Transformer
 from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
 
@@ -39,6 +41,7 @@ class Model:
     inventory: Inventory
     targets: Targets = field(default_factory=Targets)
     vectors: Vectors | None = None
+    transformer: Transformer | None = None
     weights: dict[str, Floats] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
     splitter: Splitter | None = None
@@ -55,8 +58,11 @@ class Model:
                 checksum = zlib.crc32(weights[name].tobytes(), checksum)
         return checksum
 
-    def reader(self) -> Reader:
-        return Reader(self.architecture, self.lexicon, self.vectors)
+    def reader(self, embed: Embed | None = None) -> Reader:
+        frozen: list[WordInput] = [FrozenVectors(self.vectors)] if self.vectors else []
+        if self.transformer:
+            frozen.append(TransformerVectors(self.transformer, embed))
+        return Reader(self.architecture, self.lexicon, frozen)
 
     def shapes(self) -> Shapes:
         """Every weight's name and shape."""

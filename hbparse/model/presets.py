@@ -18,6 +18,7 @@ class Preset:
     word_dropout: float
     min_word_count: int
     sibling_size: int = 0
+    most_words: int = 40_000  # in the vocabulary, once silver trees have added theirs
     guided: bool = False  # gains 0.1 to 0.3 LAS for about a fifth more parsing time
 
     def epochs_for(self, words: int) -> int:
@@ -86,6 +87,7 @@ PRESETS = {
         word_dropout=0.1,
         min_word_count=2,
         sibling_size=16,
+        most_words=30_000,
     ),
     "paper": Preset(
         Architecture(

@@ -27,6 +27,7 @@ def summary(model: Model) -> dict[str, Any]:
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": len(lexicon.words),
         "vectors": len(model.vectors.keys) if model.vectors else 0,
+        "transformer": asdict(model.transformer.checkpoint) if model.transformer else None,
         "tags": sorted(lexicon.tags or model.targets.classes.get("upos", [])),
         "labels": sorted(inventory.labels),
         "architecture": {name: value for name, value in asdict(size).items() if value},

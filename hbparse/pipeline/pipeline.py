@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from hbparse.backends.fast.reading import FastBackend
 from hbparse.backends.interface import Backend
+from hbparse.backends.transformer import reader_of
 from hbparse.conll.sentence import Sentence
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.decode import decode
 from hbparse.decoding.kept import KeptArcs
 from hbparse.decoding.parse import Parse
 from hbparse.errors import HbparseError
+from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.pipeline.admit import admit_options, admit_sentence
 from hbparse.pipeline.annotate import annotated
@@ -41,7 +43,7 @@ class Pipeline:
     """`split` makes sentences; `run` admits, encodes, tags and parses a batch of them."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self._reader, self.split = model, model.reader(), SplitStage(model)
+        self.model, self.split = model, SplitStage(model)
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
         return Pipeline, (self.model,)  # the stages are rebuilt, not copied
@@ -82,6 +84,10 @@ class Pipeline:
         backend = self._dynet_backend if options.backend == "dynet" else self._fast_backend
         tokens = self._reader.encode(sentences)
         return Batch(self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return reader_of(self.model)
 
     @cached_property
     def _tagger(self) -> Tagger:

@@ -1,7 +1,6 @@
 """The first stage: sentences from a file or a string, of each kind that `--input` names."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from hbparse.conll.blanks import filled_columns, with_file_columns
 from hbparse.conll.reader import read_conll
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
-from hbparse.files import STANDARD_STREAM, read_pieces, source_name
+from hbparse.files import is_regular_file, read_pieces, source_name
 from hbparse.model.file import english_splitter
 from hbparse.model.model import Model
 from hbparse.model.splitter import is_english
@@ -86,6 +85,6 @@ class SplitStage:
 
 def _columns_ahead(given: Input) -> frozenset[int]:
     """What a file fills anywhere. A stream cannot be read twice, and is judged as it comes."""
-    if given.path == STANDARD_STREAM or not os.path.isfile(given.path):
+    if not is_regular_file(given.path):
         return frozenset()
     return filled_columns(read_conll(given.path, given.encoding, skip_invalid=True))

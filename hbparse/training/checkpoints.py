@@ -61,7 +61,8 @@ class RunFiles:
             model.format_version = FORMAT_VERSION
         best, latest = saved[0], without_cutoff(saved[-1])
         record = latest.provenance
-        log.info("resuming after epoch %d", record["epochs_done"])
+        beyond = f" and {record['parts_done']} part(s)" if record.get("parts_done") else ""
+        log.info("resuming after epoch %d%s", record["epochs_done"], beyond)
         # A checkpoint on its own has no dev score, so any further epoch replaces it.
         best.provenance = {"dev_las": -1.0, "best_epoch": record["epochs_done"]} | best.provenance
         asked = {"epochs": options.epochs, "learning_rate": options.learning_rate}
@@ -83,6 +84,11 @@ def _difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | N
     differs = {
         "seed": options.seed not in (None, record["seed"]),
         "embeddings": options.embeddings is not None and saved.vectors != fresh.vectors,
+        "transformer": options.transformer is not None
+        and (saved.transformer and saved.transformer.checkpoint)
+        != (fresh.transformer and fresh.transformer.checkpoint),
+        "silver": record.get("silver", {}).get("checksum")
+        != fresh.provenance.get("silver", {}).get("checksum"),
         "siblings": options.siblings not in (None, saved.architecture.sibling_size > 0),
         "swap": options.swap not in (None, saved.inventory.swap),
         "multi_root": options.multi_root and not saved.inventory.multi_root,

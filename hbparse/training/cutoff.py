@@ -70,7 +70,7 @@ def add_cutoff(
             loss = cutoff_loss(layers, [examples[index] for index in group], scale) / len(group)
             total += optimiser.update(loss, (epoch - 1 + done / len(groups)) / epochs)
         log.info("epoch %d/%d  loss %.3f", epoch, epochs, total / len(groups))
-    learned = optimiser.snapshot()
+    learned = optimiser.weights()
     learned["cutoff.0.weight"] *= scale
     model.weights = as_stored(model.weights | learned)
     model = _with_threshold(model, held_out)

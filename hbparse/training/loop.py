@@ -1,51 +1,79 @@
-"""One epoch of training."""
+"""One process's updates, a stint at a time."""
 
-from tqdm import tqdm
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from hbparse.arrays import Floats
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import dy
 from hbparse.model.model import Model
 from hbparse.model.presets import Preset
+from hbparse.training.curriculum import Curriculum, Share
 from hbparse.training.losses import Objective
-from hbparse.training.minibatch import Examples
 from hbparse.training.optimiser import Optimiser, seeded
 
-_MAX_SNAPSHOTS = 4  # an epoch; copying the weights out of DyNet costs about one large update
-_UPDATES_A_SNAPSHOT = 25
+
+class Stint(NamedTuple):
+    share: Share
+    until: float  # the fraction of the share to stop at; 1 finishes it
+    weights: dict[str, Floats] | None  # to go on from, in place of its own
 
 
-class Trainer:
-    def __init__(self, model: Model, examples: Examples, preset: Preset, seed: int) -> None:
-        self._examples, self._preset, self._seed = examples, preset, seed
-        self._network = Network(model)
-        self._network.dropout = preset.dropout
-        self._objective = Objective(self._network, model.inventory)
-        self._optimiser = Optimiser(self._network, preset.learning_rate)
-        self.weights = model.weights
+class Outcome(NamedTuple):
+    weights: dict[str, Floats]
+    loss: float
+    words: int
 
-    @property
-    def average_weights(self) -> dict[str, Floats]:
-        return self._optimiser.average
 
-    def run_epoch(self, epoch: int, epochs: int, show_progress: bool) -> float:
-        """Run the `epoch`th (from 1) of `epochs` passes, and return its loss a word."""
-        random = seeded(self._seed, epoch)
-        examples, total = self._examples, self._examples.word_count
-        batch_words = self._preset.batch_words_for(total)
-        snapshots = max(1, min(_MAX_SNAPSHOTS, total // batch_words // _UPDATES_A_SNAPSHOT))
-        seen, total_loss = 0, 0.0
-        hide_bar = None if show_progress else True  # None: shown on a terminal only
-        with tqdm(
-            total=total, desc=f"epoch {epoch}", unit="w", leave=False, disable=hide_bar
-        ) as bar:
-            for batch in examples.shuffled(batch_words, random):
-                dy.renew_cg()
-                noisy = examples.with_words_hidden(batch, self._preset.word_dropout, random)
-                loss = dy.esum(list(self._objective.losses(noisy).values())) / batch_words
-                total_loss += self._optimiser.update(loss, (epoch - 1 + seen / total) / epochs)
-                before, seen = seen, seen + len(batch.words)
-                if seen * snapshots // total > before * snapshots // total:
-                    self.weights = self._optimiser.snapshot()
-                bar.update(len(batch.words))
-        return total_loss * batch_words / total
+@dataclass
+class Learner:
+    """Its network is built on first use, in the process that runs it."""
+
+    model: Model
+    curriculum: Curriculum
+    preset: Preset
+    seed: int
+
+    def __post_init__(self) -> None:
+        self._share: Share | None = None
+        self._steps: Iterator[tuple[float, int, float]] = iter(())
+
+    def __call__(self, stint: Stint) -> Outcome:
+        if stint.weights:
+            self._network.set_weights(stint.weights)
+        if stint.share != self._share:
+            self._share, self._steps = stint.share, self._updates(stint.share)
+        total, words = 0.0, 0
+        for loss, count, done in self._steps:
+            total, words = total + loss, words + count
+            if stint.until <= done and stint.until < 1:
+                break
+        return Outcome(self._optimiser.weights(), total, words)
+
+    def _updates(self, share: Share) -> Iterator[tuple[float, int, float]]:
+        curriculum, objective, optimiser = self.curriculum, self._objective, self._optimiser
+        random: np.random.Generator = seeded(self.seed, *share)
+        for batch, done in curriculum.batches(share, self.seed):
+            dy.renew_cg()
+            noisy = curriculum.gold.with_words_hidden(batch, self.preset.word_dropout, random)
+            loss = dy.esum(list(objective.losses(noisy).values())) / curriculum.batch_words
+            value = optimiser.update(loss, (share.part + done) / curriculum.parts)
+            yield value * curriculum.batch_words, len(batch.words), done
+
+    @cached_property
+    def _network(self) -> Network:
+        network = Network(self.model)
+        network.dropout = self.preset.dropout
+        return network
+
+    @cached_property
+    def _objective(self) -> Objective:
+        return Objective(self._network, self.model.inventory)
+
+    @cached_property
+    def _optimiser(self) -> Optimiser:
+        return Optimiser(self._network, self.preset.learning_rate)

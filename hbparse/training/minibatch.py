@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
+from hbparse.backends.transformer import reader_of
 from hbparse.conll.layout import FEATS, XPOS
 from hbparse.conll.treebank import GoldTree
 from hbparse.kernels.jit import compiled
@@ -38,10 +39,12 @@ class Examples:
     """A treebank, converted to numbers once."""
 
     def __init__(self, model: Model, trees: Sequence[GoldTree]) -> None:
-        targets, label_ids, reader = model.targets, model.inventory.label_ids, model.reader()
+        targets, label_ids, reader = model.targets, model.inventory.label_ids, reader_of(model)
         self._multi_root, self._inputs = model.inventory.multi_root, reader.inputs
         self._tokens = reader.encode([tree.sentence for tree in trees])
-        self._word_counts = np.bincount(self._tokens.inputs["words"][self._tokens.types, 0])
+        self.lengths = self._tokens.lengths
+        ids = self._tokens.inputs["words"][self._tokens.types, 0]
+        self.word_counts = np.bincount(ids, minlength=reader.inputs[0].table_rows)
         self._heads = [np.array(tree.heads) for tree in trees]
         labels = [[label_ids[label] for label in tree.labels] for tree in trees]
         self._labels = [np.array(row) for row in labels]
@@ -57,7 +60,7 @@ class Examples:
                 )
                 for tree in trees
             ]
-        has_traits = {XPOS, FEATS} & trees[0].sentence.file_columns
+        has_traits = {XPOS, FEATS} & trees[-1].sentence.file_columns
         trait_ids = numbered(targets.traits if has_traits else [])
         self._traits = []
         for tree in trees:
@@ -101,7 +104,7 @@ class Examples:
     ) -> Minibatch:
         """Each kind of input hides some words, independently of the others."""
         inputs = batch.tokens.inputs
-        counts = self._word_counts[inputs["words"][:, 0]]
+        counts = self.word_counts[inputs["words"][:, 0]]
         hidden = {
             kind.name: kind.hidden(inputs[kind.name], rate, counts, random.random(len(counts)))
             for kind in self._inputs

@@ -19,8 +19,7 @@ class Optimiser:
     def __init__(self, layers: Layers, peak_rate: float) -> None:
         self._layers, self._peak_rate = layers, peak_rate
         self._adam = dy.AdamTrainer(layers.collection, peak_rate, 0.9, 0.98)
-        self._updates = self._snapshots = 0
-        self.average: dict[str, Floats] = {}
+        self._updates = 0
 
     def update(self, loss: Expression, progress: float) -> float:
         """Take one step, `progress` (0 to 1) of the way through training. Returns the loss."""
@@ -37,18 +36,25 @@ class Optimiser:
             raise diverged() from None
         return value
 
-    def snapshot(self) -> dict[str, Floats]:
-        """Fold the current weights into the average, and return them."""
+    def weights(self) -> dict[str, Floats]:
         weights = self._layers.weights()
         if not all(np.abs(value).max() < _LARGEST_WEIGHT for value in weights.values()):
             raise diverged()
-        keeps = min(_AVERAGE_KEEPS, self._snapshots / (self._snapshots + 4))
-        self._snapshots += 1
-        self.average = {
-            name: keeps * self.average.get(name, value) + (1 - keeps) * value
+        return weights
+
+
+class RunningAverage:
+    def __init__(self) -> None:
+        self.weights: dict[str, Floats] = {}
+        self._count = 0
+
+    def add(self, weights: dict[str, Floats]) -> None:
+        keeps = min(_AVERAGE_KEEPS, self._count / (self._count + 4))
+        self._count += 1
+        self.weights = {
+            name: keeps * self.weights.get(name, value) + (1 - keeps) * value
             for name, value in weights.items()
         }
-        return weights
 
 
 def diverged() -> HbparseError:
@@ -58,8 +64,8 @@ def diverged() -> HbparseError:
     )
 
 
-def seeded(seed: int, epoch: int) -> np.random.Generator:
-    """This epoch's generator. DyNet's own, which draws the dropout masks, is reset from it."""
-    random = np.random.default_rng([seed, epoch])
+def seeded(*seeds: int) -> np.random.Generator:
+    """A generator. DyNet's own, which draws the dropout masks, is reset from it."""
+    random = np.random.default_rng(seeds)
     dy.reset_random_seed(int(random.integers(1, 2**31)))  # to DyNet, 0 means "unseeded"
     return random

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from hbparse import limits
 from hbparse.conll.sentence import TAG_COLUMNS
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.model.presets import PRESETS
-from hbparse.options import Declared, option
+from hbparse.options import Declared, Paths, option
 
 DEFAULT_SEED = 1
 _MAX_EPOCHS = 100_000
@@ -46,6 +47,18 @@ class TrainingOptions(RunOptions):
     max_vectors: int = option(
         100_000, "Keep this many vectors from the top of the file, besides the treebank's words."
     )
+    transformer: StrPath | None = option(
+        None,
+        "Also read with this frozen encoder: a Hugging Face name, or a folder.",
+        metavar="NAME",
+    )
+    silver: Paths = option(
+        (), "Model-labelled trees to learn from too. May be repeated.", metavar="FILE"
+    )
+    silver_words: int | None = option(
+        None, "Use only the first N silver words.  [default: all]", metavar="N", low=1
+    )
+    jobs: int = option(1, "Processes that share the work.", "-j", "--jobs", low=1, high=limits.JOBS)
     tags: str | None = option(None, "What the paper preset reads.", choices=tuple(TAG_COLUMNS))
     swap: bool | None = option(
         None, "[default: on if a tree is non-projective]", "--swap/--no-swap"
@@ -69,5 +82,7 @@ class TrainingOptions(RunOptions):
         super().__post_init__()
         if self.learning_rate == 0:
             raise HbparseError("--learning-rate must be above 0")
-        if self.from_model is not None and (self.embeddings is not None or self.tags is not None):
-            raise HbparseError("--from keeps the model's own vectors and tag column")
+        if self.from_model is not None and (self.embeddings or self.tags or self.transformer):
+            raise HbparseError("--from keeps the model's own vectors, transformer and tag column")
+        if self.silver_words and not self.silver:
+            raise HbparseError("--silver-words needs --silver")

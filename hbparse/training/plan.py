@@ -11,19 +11,29 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse import limits
+from hbparse.backends.transformer import find_checkpoint, open_encoder
 from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
 from hbparse.conll.normal_form import composed
 from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 from hbparse.model.file import load_model, model_bytes
-from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights, without_cutoff
+from hbparse.model.initial import (
+    empty_model,
+    grown_by_counts,
+    grown_to_cover,
+    with_all_weights,
+    without_cutoff,
+)
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model, Tuning
 from hbparse.model.presets import PRESETS
 from hbparse.model.spelling import normalised
+from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.options import TrainingOptions
+from hbparse.training.recipe import default_epochs
+from hbparse.training.silver import Silver
 from hbparse.training.tuning import STARTING_GUIDANCE
 from hbparse.transitions.oracle import is_projective
 
@@ -37,6 +47,7 @@ class Plan(NamedTuple):
     model: Model
     train: list[GoldTree]
     dev: list[GoldTree]
+    silver: Silver | None
 
 
 def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOptions) -> Plan:
@@ -71,6 +82,17 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
     if options.embeddings is not None:
         model.vectors = _vectors_for(train + dev, options.embeddings, options)
     model = grown_to_cover(model, train, preset.min_word_count)
+    if options.transformer is not None:
+        checkpoint = find_checkpoint(os.fspath(options.transformer))
+        unmeasured = [0.0] * open_encoder(checkpoint).size
+        model.transformer = Transformer(checkpoint, unmeasured, unmeasured)
+    silver = census = None
+    if options.silver:
+        silver = Silver(
+            options.silver, options.silver_words, options.encoding, options.skip_invalid
+        )
+        census = silver.census(model)
+        model = grown_by_counts(model, census.forms, preset.most_words)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
     model.tuning = STARTING_GUIDANCE if preset.guided else Tuning()
     language = options.language or _language_of(train_path) or model.language
@@ -90,11 +112,18 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         "fine_tuned_from": base.provenance if base else None,
         "seed": options.chosen_seed,
         "learning_rate": rate,
-        "epochs": options.epochs or preset.epochs_for(words),
+        "epochs": options.epochs or default_epochs(preset, model, words, census and census.words),
     }
+    if census:
+        names = [os.path.basename(path) for path in options.silver]
+        model.provenance["silver"] = {
+            "files": names,
+            "words": census.words,
+            "checksum": census.checksum,
+        }
     if options.embeddings is not None:
         model_bytes(model)  # fails now, not after an epoch, if the vectors are too many to save
-    return Plan(model, train, dev)
+    return Plan(model, train, dev, silver)
 
 
 def read_splits(

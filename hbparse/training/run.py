@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from hbparse.conll.treebank import GoldTree
@@ -11,15 +12,17 @@ from hbparse.evaluation.trials import run_trial
 from hbparse.files import StrPath
 from hbparse.model.file import as_stored, check_model_path
 from hbparse.model.model import Model
-from hbparse.model.presets import PRESETS
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.checkpoints import RunFiles
-from hbparse.training.loop import Trainer
+from hbparse.training.curriculum import Curriculum, GoldAlone, GoldAndSilver
 from hbparse.training.minibatch import Examples
 from hbparse.training.options import TrainingOptions
-from hbparse.training.plan import make_plan
+from hbparse.training.plan import Plan, make_plan
+from hbparse.training.recipe import recipe_of
 from hbparse.training.splitter.plan import chosen_splitter
+from hbparse.training.trainer import Trainer
+from hbparse.training.transformer import treebank_read_once
 from hbparse.training.tuning import tuned
 
 log = logging.getLogger(__name__)
@@ -31,51 +34,82 @@ def train_model(
 ) -> Model:
     files = None if output is None else RunFiles(output)
     if output is not None:
-        check_model_path(output, inputs=[train, dev, options.embeddings])
+        check_model_path(output, inputs=[train, dev, options.embeddings, *options.silver])
     elif options.resume:
         raise HbparseError("resuming needs the output path of the earlier run")
-    model, trees, held_out = make_plan(train, dev, options)
-    best = None
+    plan, best = make_plan(train, dev, options), None
     if files and options.resume:
-        model, best = files.resume(model, options)
+        model, best = files.resume(plan.model, options)
+        plan = plan._replace(model=model)
     elif files:
         files.protect_unfinished_run()
-    model.splitter = chosen_splitter(model, trees, held_out, options)
-    record = model.provenance
-    log.info(
-        "training the %s preset on %d sentences (%d words) for %d epochs, %s SWAP",
-        *(record[key] for key in ("preset", "sentences", "words", "epochs")),
-        "with" if model.inventory.swap else "without",
-    )
-    preset = replace(PRESETS[record["preset"]], learning_rate=record["learning_rate"])
-    trainer = Trainer(model, Examples(model, trees), preset, record["seed"])
-    for epoch in range(record.get("epochs_done", 0) + 1, record["epochs"] + 1):
-        start = time.perf_counter()
-        loss = trainer.run_epoch(epoch, record["epochs"], options.progress)
-        speed = record["words"] / (time.perf_counter() - start)
-        record = record | {"epochs_done": epoch}
-        candidate = replace(model, weights=as_stored(trainer.average_weights))
-        scores = _dev_scores(candidate, held_out)
-        improved = best is None or scores["las"] > best.provenance["dev_las"]
-        if improved:
-            if files and best and best.architecture.cutoff_size:
-                files.set_aside(_HAD_A_CUTOFF)
-            reached = {"best_epoch": epoch, "dev_uas": scores["uas"], "dev_las": scores["las"]}
-            best = replace(candidate, provenance=record | reached)
-        if files:
-            latest = replace(model, weights=trainer.weights, provenance=record)
-            files.save_epoch(latest, best if improved else None)
-        shown = "  ".join(f"{name.upper()} {score:.2f}" for name, score in scores.items())
-        summary = f"loss {loss:.3f}  dev {shown}  ({speed:.0f} words/s)"
-        log.info("epoch %d/%d  %s%s", epoch, record["epochs"], summary, "  best" * improved)
-    assert best is not None
-    if not best.architecture.cutoff_size:  # else it was tuned, and the cutoff fitted to that
-        best = tuned(best, held_out, preset.guided)
+    model = plan.model
+    model.splitter = chosen_splitter(model, plan.train, options)
+    with treebank_read_once(model, plan.train, plan.dev, options.progress):
+        best = _best_of_run(plan, best, files, options)
+        if not best.architecture.cutoff_size:  # else it was tuned, and the cutoff fitted to that
+            best = tuned(best, plan.dev, recipe_of(model).guided)
     best.splitter = model.splitter
-    best.provenance = best.provenance | {key: record[key] for key in ("epochs", "epochs_done")}
     if files:
         files.finish(best)
     return best
+
+
+def _best_of_run(
+    plan: Plan, best: Model | None, files: RunFiles | None, options: TrainingOptions
+) -> Model:
+    model, record, curriculum = plan.model, plan.model.provenance, _curriculum(plan)
+    epochs, parts = record["epochs"], curriculum.parts // record["epochs"]
+    log.info(
+        "training the %s preset on %d sentences (%d words)%s for %d epochs, %s SWAP",
+        *(record["preset"], record["sentences"], record["words"]),
+        f" and {record['silver']['words']} silver words" if plan.silver else "",
+        *(epochs, "with" if model.inventory.swap else "without"),
+    )
+    done = record.get("epochs_done", 0) * parts + record.get("parts_done", 0)
+    with closing(
+        Trainer(model, curriculum, recipe_of(model), record["seed"], options.jobs)
+    ) as trainer:
+        for part in range(done, curriculum.parts):
+            epoch, start = part // parts + 1, time.perf_counter()
+            name = f"epoch {epoch}/{epochs}" + f", part {part % parts + 1}/{parts}" * (parts > 1)
+            loss, words = trainer.run_part(part, name, options.progress)
+            speed = words / (time.perf_counter() - start)
+            record = record | {"epochs_done": (part + 1) // parts}
+            record |= {"parts_done": (part + 1) % parts} if parts > 1 else {}
+            candidate = replace(model, weights=as_stored(trainer.average_weights))
+            scores = _dev_scores(candidate, plan.dev)
+            improved = best is None or scores["las"] > best.provenance["dev_las"]
+            if improved:
+                if files and best and best.architecture.cutoff_size:
+                    files.set_aside(_HAD_A_CUTOFF)
+                reached = {"best_epoch": epoch, "dev_uas": scores["uas"], "dev_las": scores["las"]}
+                best = replace(candidate, provenance=record | reached)
+            if files:
+                latest = replace(model, weights=trainer.weights, provenance=record)
+                files.save_epoch(latest, best if improved else None)
+            shown = "  ".join(f"{name.upper()} {score:.2f}" for name, score in scores.items())
+            log.info(
+                "%s  loss %.3f  dev %s  (%.0f words/s)%s",
+                name,
+                loss,
+                shown,
+                speed,
+                "  best" * improved,
+            )
+    assert best is not None
+    progress = {
+        key: record[key] for key in ("epochs", "epochs_done", "parts_done") if key in record
+    }
+    return replace(best, provenance=best.provenance | progress)
+
+
+def _curriculum(plan: Plan) -> Curriculum:
+    model = plan.model
+    gold, epochs = Examples(model, plan.train), model.provenance["epochs"]
+    if plan.silver:
+        return GoldAndSilver(gold, model, plan.silver, epochs, recipe_of(model).batch_words)
+    return GoldAlone(gold, epochs, recipe_of(model).batch_words)
 
 
 def _dev_scores(model: Model, dev: Sequence[GoldTree]) -> dict[str, float]:

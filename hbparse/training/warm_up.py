@@ -2,10 +2,12 @@
 
 from hbparse.model.presets import PRESETS
 from hbparse.pipeline.warm_up import warm_up_model
-from hbparse.training.loop import Trainer
+from hbparse.training.curriculum import GoldAlone
 from hbparse.training.minibatch import Examples
+from hbparse.training.trainer import Trainer
 
 
 def compile_training() -> None:
     model, tree = warm_up_model()
-    Trainer(model, Examples(model, [tree]), PRESETS["fast"], seed=0).run_epoch(1, 1, False)
+    curriculum = GoldAlone(Examples(model, [tree]), parts=1, batch_words=1)
+    Trainer(model, curriculum, PRESETS["fast"], seed=0).run_part(0, "", show_progress=False)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from hbparse.arrays import Ints
 from hbparse.backends.dynet.bilstm import bilstm
 from hbparse.backends.dynet.layers import Layers, constant
@@ -19,7 +21,7 @@ def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
     parts = [
         summed_rows(layers, name, values[tokens.types])
         if f"{name}.table" in layers.parameters
-        else constant(values[tokens.types])
+        else constant(values[tokens.types].astype(np.float32))
         for name, values in tokens.inputs.items()
     ]
     embedded = layers.dense("token", *map(layers.drop, parts))

@@ -22,13 +22,19 @@ class Layers:
         # Parameters go into expressions as they are: `.expr()` would silently freeze them.
         self.parameters: dict[str, Any] = {}
         for name in sorted(weights):
-            value = weights[name].astype(np.float32)
-            if name.endswith(".table"):
-                self.parameters[name] = self.collection.add_lookup_parameters(value.shape, init=0)
-                self.parameters[name].init_from_array(value)
-            else:
-                self.parameters[name] = self.collection.add_parameters(value.shape, init=0)
-                self.parameters[name].set_value(value)
+            is_table = name.endswith(".table")
+            add = (
+                self.collection.add_lookup_parameters
+                if is_table
+                else self.collection.add_parameters
+            )
+            self.parameters[name] = add(weights[name].shape, init=0)
+        self.set_weights(weights)
+
+    def set_weights(self, weights: dict[str, Floats]) -> None:
+        for name, parameter in self.parameters.items():
+            fill = parameter.init_from_array if name.endswith(".table") else parameter.set_value
+            fill(weights[name].astype(np.float32))
 
     def weights(self) -> dict[str, Floats]:
         return {name: np.asarray(p.as_array(), np.float32) for name, p in self.parameters.items()}

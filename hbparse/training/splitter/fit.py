@@ -18,7 +18,7 @@ from hbparse.model.splitter import Splitter, SplitterSettings
 from hbparse.text.features import FeatureIndex, feature_hashes
 from hbparse.text.fusions import learn_fusions
 from hbparse.training.losses import logistic_loss
-from hbparse.training.optimiser import Optimiser, seeded
+from hbparse.training.optimiser import Optimiser, RunningAverage, seeded
 from hbparse.training.splitter.examples import answered, shuffled_windows
 from hbparse.training.splitter.spacing import WrittenSentence
 from hbparse.training.splitter.variation import Variations
@@ -50,7 +50,7 @@ def fit_splitter(
     log.info("training the splitter on %d characters for %d passes", size, passes)
     network, index = SplitterNetwork(splitter), FeatureIndex(splitter.keys)
     network.dropout = _DROPOUT
-    optimiser = Optimiser(network, _LEARNING_RATE)
+    optimiser, average = Optimiser(network, _LEARNING_RATE), RunningAverage()
     for done in tqdm(range(passes), "splitter", leave=False, disable=None if progress else True):
         random = seeded(seed, done)
         text, seen = answered(variations.lines(Random(int(random.integers(1 << 62))))), 0
@@ -60,8 +60,8 @@ def fit_splitter(
             loss = logistic_loss(logits, windows.answers, windows.asked) / batch
             optimiser.update(loss, (done + seen / len(text.characters)) / passes)
             seen += len(windows.answers)
-        optimiser.snapshot()
-    return replace(splitter, weights=as_stored(optimiser.average))
+        average.add(optimiser.weights())
+    return replace(splitter, weights=as_stored(average.weights))
 
 
 def _settings(sentences: Sequence[WrittenSentence], size: int, english: bool) -> SplitterSettings:

@@ -1,4 +1,4 @@
-"""Whether a training run learns a splitter, and how well that one does on dev."""
+"""Whether a training run learns a splitter."""
 
 import logging
 from collections import Counter
@@ -10,6 +10,7 @@ from hbparse.model.model import Model
 from hbparse.model.presets import PRESETS
 from hbparse.model.splitter import Splitter, is_english
 from hbparse.training.options import TrainingOptions
+from hbparse.training.recipe import default_epochs
 from hbparse.training.splitter.fit import fit_splitter
 from hbparse.training.splitter.spacing import WrittenSentence, has_spacing, written
 
@@ -19,7 +20,7 @@ _NO_SPACING = "the treebank does not record its spacing (by `# text` or SpaceAft
 
 
 def chosen_splitter(
-    model: Model, trees: Sequence[GoldTree], dev: Sequence[GoldTree], options: TrainingOptions
+    model: Model, trees: Sequence[GoldTree], options: TrainingOptions
 ) -> Splitter | None:
     record = model.provenance
     if options.splitter is False:
@@ -41,7 +42,9 @@ def chosen_splitter(
     if english and record["words"] < _LEAST_ENGLISH and not options.splitter:
         log.info("no splitter is trained on so little English; %s", instead)
         return None
-    effort = min(1.0, record["epochs"] / PRESETS[record["preset"]].epochs_for(record["words"]))
+    silver_words = record.get("silver", {}).get("words")
+    usual = default_epochs(PRESETS[record["preset"]], model, record["words"], silver_words)
+    effort = min(1.0, record["epochs"] / usual)  # a short run has a short splitter too
     return fit_splitter(as_written, english, effort, record["seed"], options.progress)
 
 

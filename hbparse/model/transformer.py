@@ -1,0 +1,22 @@
+"""What a model records of the pretrained encoder that reads for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from hbparse.arrays import Floats
+
+# From sentences' forms to a matrix each, with a row a word. `backends.transformer` makes one.
+Embed = Callable[[Sequence[tuple[str, ...]]], list[Floats]]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str  # on the hub, or a folder's absolute path
+    revision: str  # a commit, or a checksum of the folder's weights
+
+
+@dataclass
+class Transformer:
+    checkpoint: Checkpoint
+    mean: list[float]  # of the training words' vectors, which are standardised by these two
+    deviation: list[float]

@@ -1,0 +1,39 @@
+"""A preset's recipe, adapted to the data of one run."""
+
+import math
+from dataclasses import replace
+
+from hbparse.model.model import Model
+from hbparse.model.presets import PRESETS, Preset
+
+_TRANSFORMER_EPOCHS = 0.4  # of the usual number: there is less left to learn
+_LEAST_DROPOUT = 0.05
+_LARGEST_BATCH = 1_200  # words
+_UPDATES_WANTED = 12_000  # a long run's batches grow until it has about this many
+
+
+def default_epochs(
+    preset: Preset, model: Model, words: int, silver_words: int | None = None
+) -> int:
+    """With silver trees, enough to see at least as many words as gold alone would give."""
+    epochs = preset.epochs_for(words) * (_TRANSFORMER_EPOCHS if model.transformer else 1)
+    return math.ceil(epochs * words / (words + (silver_words or 0)))
+
+
+def recipe_of(model: Model) -> Preset:
+    """Here `batch_words` is the run's own."""
+    record = model.provenance
+    preset, gold = PRESETS[record["preset"]], record["words"]
+    batch_words, calm = preset.batch_words_for(gold), 1.0
+    if silver := record.get("silver"):
+        words = gold + silver["words"]
+        large = min(_LARGEST_BATCH, words * record["epochs"] // _UPDATES_WANTED)
+        batch_words = max(preset.batch_words_for(words), large)
+        calm = (gold / words) ** 0.5  # the more data, the less need of noise
+    return replace(
+        preset,
+        learning_rate=record["learning_rate"],
+        batch_words=batch_words,
+        dropout=max(_LEAST_DROPOUT, preset.dropout * calm),
+        word_dropout=preset.word_dropout * max(0.5, calm),
+    )

@@ -1,0 +1,88 @@
+"""Model-labelled trees: counted once, then streamed a shard at a time."""
+
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from hbparse.conll.blanks import with_file_columns
+from hbparse.conll.layout import FORM
+from hbparse.conll.reader import read_conll
+from hbparse.conll.sentence import Sentence, base_label
+from hbparse.conll.treebank import GoldTree, gold_tree, require_tags
+from hbparse.errors import HbparseError
+from hbparse.files import StrPath, is_regular_file
+from hbparse.model.model import Model
+from hbparse.transitions.oracle import is_projective
+
+log = logging.getLogger(__name__)
+_MOST_COUNTED = 150_000  # distinct forms; beyond that the rarest are forgotten
+
+
+@dataclass
+class Census:
+    words: int = 0
+    forms: Counter[str] = field(default_factory=Counter)
+    checksum: int = 0
+
+
+@dataclass
+class Silver:
+    paths: Sequence[StrPath]
+    most_words: int | None
+    encoding: str
+    skip_invalid: bool
+
+    def __post_init__(self) -> None:
+        for path in self.paths:
+            if not is_regular_file(path):
+                raise HbparseError(f"cannot read {path}: --silver needs a file, to read repeatedly")
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Up to the one that reaches `most_words`."""
+        words = 0
+        for path in self.paths:
+            for sentence in with_file_columns(read_conll(path, self.encoding, self.skip_invalid)):
+                if self.most_words is not None and words >= self.most_words:
+                    return
+                words += len(sentence.words)
+                if sentence.words or sentence.problem:
+                    yield sentence
+
+    def tree(self, sentence: Sentence, model: Model) -> GoldTree | None:
+        """None for one that the model could not build, such as one with a label that gold lacks."""
+        inventory = model.inventory
+        try:
+            require_tags(sentence, model.lexicon.tag_column)
+            tree = gold_tree(sentence, inventory.multi_root)
+        except HbparseError:
+            if not self.skip_invalid:
+                raise
+            return None
+        known = inventory.label_ids
+        tree.labels = [label if label in known else base_label(label) for label in tree.labels]
+        on_words, on_root = set(inventory.word_labels), inventory.root_labels
+        arcs = zip(tree.heads, tree.labels, strict=True)
+        fits = tree.heads and all(label in (on_words if head else on_root) for head, label in arcs)
+        return tree if fits and (inventory.swap or is_projective(tree.heads)) else None
+
+    def census(self, model: Model) -> Census:
+        """Also the moment to refuse a bad file."""
+        census, usable, left_out = Census(), 0, 0
+        for sentence in self.sentences():
+            census.words += len(sentence.words)
+            if tree := self.tree(sentence, model):
+                usable += 1
+                census.forms.update(forms := sentence.column(FORM))
+                census.checksum = zlib.crc32(f"{forms}{tree.heads}".encode(), census.checksum)
+                if len(census.forms) > _MOST_COUNTED:
+                    census.forms = Counter(dict(census.forms.most_common(_MOST_COUNTED * 2 // 3)))
+            else:
+                left_out += 1
+        why = "invalid, or with labels or crossing arcs that the gold trees lack"
+        if not usable:
+            raise HbparseError(f"--silver has no usable tree: its {left_out} sentences are {why}")
+        if left_out:
+            log.warning("leaving out %d silver sentence(s): %s", left_out, why)
+        return census

@@ -1,0 +1,72 @@
+"""Training on one process or several. Each learns from its own batches, and every few updates all
+go on from the mean of their weights (local SGD), so the result depends on no timing."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from hbparse.arrays import Floats
+from hbparse.model.model import Model
+from hbparse.model.presets import Preset
+from hbparse.training.curriculum import Curriculum, Share
+from hbparse.training.loop import Learner, Stint
+from hbparse.training.optimiser import RunningAverage
+from hbparse.workers import Worker
+
+_MAX_SNAPSHOTS = 4  # a part; copying the weights out of DyNet costs about one large update
+_UPDATES_A_SNAPSHOT = 25
+_UPDATES_APART = 20  # that each job makes between two meetings
+
+
+class Report(NamedTuple):
+    loss: float  # a word
+    words: int
+
+
+class Trainer:
+    def __init__(
+        self, model: Model, curriculum: Curriculum, preset: Preset, seed: int, jobs: int = 1
+    ) -> None:
+        # Averaging N jobs is like a batch N times as large, which takes a rate √N times as high.
+        preset = replace(preset, learning_rate=preset.learning_rate * jobs**0.5)
+        self._learner, self._jobs = Learner(model, curriculum, preset, seed), jobs
+        self._workers: list[Worker] = []
+        for _ in range(jobs - 1):
+            self._workers.append(Worker(self._learner, self._workers))
+        self._average = RunningAverage()
+        self.weights = model.weights
+        updates = curriculum.part_words // curriculum.batch_words
+        self._snapshots = max(1, min(_MAX_SNAPSHOTS, updates // _UPDATES_A_SNAPSHOT))
+        apart = updates / jobs / self._snapshots
+        self._stints_a_snapshot = max(1, round(apart / _UPDATES_APART)) if jobs > 1 else 1
+
+    @property
+    def average_weights(self) -> dict[str, Floats]:
+        return self._average.weights
+
+    def run_part(self, part: int, name: str, show_progress: bool) -> Report:
+        stints, loss, words = self._snapshots * self._stints_a_snapshot, 0.0, 0
+        hide_bar = None if show_progress else True  # None: shown on a terminal only
+        for done in tqdm(range(1, stints + 1), name, leave=False, disable=hide_bar):
+            shared = self.weights if self._workers else None
+            mine, *others = (
+                Stint(Share(part, job, self._jobs), done / stints, shared)
+                for job in range(self._jobs)
+            )
+            for worker, stint in zip(self._workers, others, strict=True):
+                worker.send(stint)
+            outcomes = [self._learner(mine), *(worker.receive() for worker in self._workers)]
+            self.weights = {
+                name: sum((other.weights[name] for other in outcomes[1:]), value) / self._jobs
+                for name, value in outcomes[0].weights.items()
+            }
+            loss += sum(outcome.loss for outcome in outcomes)
+            words += sum(outcome.words for outcome in outcomes)
+            if done % self._stints_a_snapshot == 0:
+                self._average.add(self.weights)
+        return Report(loss / max(1, words), words)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.stop()

@@ -1,0 +1,41 @@
+"""Reading a treebank with a transformer, once for a whole run."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from tqdm import tqdm
+
+from hbparse.backends.transformer import open_encoder
+from hbparse.conll.treebank import GoldTree
+from hbparse.model.lexicon import read_forms
+from hbparse.model.model import Model
+from hbparse.pipeline.chunks import chunks
+
+log = logging.getLogger(__name__)
+_LEAST_DEVIATION = 1e-3
+
+
+@contextmanager
+def treebank_read_once(
+    model: Model, train: Sequence[GoldTree], dev: Sequence[GoldTree], progress: bool
+) -> Iterator[None]:
+    """Also measures the vectors' mean and deviation, for a model that starts from nothing."""
+    if model.transformer is None:
+        yield
+        return
+    record, encoder = model.transformer, open_encoder(model.transformer.checkpoint)
+    sentences = [read_forms(tree.sentence) for tree in (*train, *dev)]
+    log.info("reading %d words with %s", sum(map(len, sentences)), record.checkpoint.name)
+    with encoder.remembering():
+        batches = list(chunks(sentences, weigh=len))
+        shown = tqdm(batches, "transformer", leave=False, disable=None if progress else True)
+        vectors = [matrix for batch in shown for matrix in encoder.remember(batch)][: len(train)]
+        if not any(record.deviation):
+            count = sum(map(len, vectors))
+            mean = sum(matrix.sum(axis=0, dtype=np.float64) for matrix in vectors) / count
+            variance = sum(np.square(matrix - mean).sum(axis=0) for matrix in vectors) / count
+            record.mean = np.round(mean, 5).tolist()
+            record.deviation = np.round(np.sqrt(variance) + _LEAST_DEVIATION, 5).tolist()
+        yield
