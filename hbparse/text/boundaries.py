@@ -46,7 +46,7 @@ def corrected(characters: Characters, logits: Floats, english: bool) -> Floats:
 def text_boundaries(
     characters: Characters, logits: Floats, settings: SplitterSettings, first: int, last: int
 ) -> Boundaries:
-    """A sentence starts at `first`. Only the ends that nothing after `last` could move are given."""
+    """A sentence starts at `first`. Only ends that nothing after `last` could move are given."""
     gaps = characters.gaps
     words = (logits[:, ENDS_WORD] > 0) | ((gaps != NO_GAP) & ~_may_join(characters, settings))
     tokens = words & ((logits[:, ENDS_TOKEN] > 0) | (gaps != NO_GAP))

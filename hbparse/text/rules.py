@@ -20,7 +20,7 @@ _DOMAIN = re.compile(r"@(?:[A-Za-z0-]{1,63}\.){1,6}(?:[a-z]{2,24}|[A-Z]{2,24}(?!
 _MAILBOX = re.compile(r"[A-Za-z0]+(?:[._%+'-]{1,2}[A-Za-z0]+)*\Z")
 _LONGEST_MAILBOX = 64
 _SYMBOL = re.compile(f"[{EMOJI}—“”«»„]")
-_EMOJI_INSIDE = re.compile(rf"{EMOJI}(?= [a-z])")
+_EMOJI_INSIDE = re.compile(rf"{EMOJI}(?= [a-z]| ?{EMOJI})")
 _ENDING = re.compile(
     rf"[{STOPS}](?P<closers>(?:[{_CLOSERS}]| [”»)](?!\w)){{0,4}})"
     rf"(?P<notes>{_FOOTNOTE}{{1,8}}|[⁰¹²³⁴-⁹†‡]{{1,3}}(?=\s))?(?P<emoji>(?: ?{EMOJI}){{0,20}})"
