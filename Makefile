@@ -4,9 +4,10 @@ VENV ?= .venv
 WORK ?= $(HOME)/.cache/hbparse
 TREEBANKS ?= $(WORK)/treebanks
 UD_URL ?= https://github.com/UniversalDependencies
-# folder:repository:tag
-UD ?= en_ewt:UD_English-EWT:r2.16 zh_gsd:UD_Chinese-GSD:r1.4 \
-      hu_szeged:UD_Hungarian-Szeged:r2.16 la_perseus:UD_Latin-Perseus:r2.16
+# folder:repository:revision, as measured in docs/benchmarks.md
+UD ?= en_ewt:UD_English-EWT:15d613d8 fr_sequoia:UD_French-Sequoia:f5b0496 \
+      zh_gsd:UD_Chinese-GSD:r1.4 hu_szeged:UD_Hungarian-Szeged:8f08ba6 \
+      la_perseus:UD_Latin-Perseus:ab43a14
 PAPER_MODEL ?= $(WORK)/en-paper.model
 FAST_MODEL ?= $(WORK)/en-fast.model
 
@@ -27,18 +28,25 @@ demo: $(VENV)/.installed
 	echo "We can't stay. The last train leaves at six." | $(HBPARSE) parse --input text | $(HBPARSE) show
 
 test: $(VENV)/.with-test
-	$(BIN)/pytest
+	$(HBPARSE) compile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: $(VENV)/.with-test $(VENV)/.with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 treebanks:
+	@echo "The Chinese, Hungarian and Latin treebanks are for non-commercial use (CC BY-NC-SA),"
+	@echo "and the French one has terms of its own (LGPL-LR). See each folder's LICENSE.txt."
 	@set -e; for entry in $(UD); do \
 		set -- $$(echo $$entry | tr : ' '); \
-		test -d "$(TREEBANKS)/$$1" || git -c advice.detachedHead=false \
-			clone --depth 1 --branch $$3 "$(UD_URL)/$$2" "$(TREEBANKS)/$$1"; \
+		folder="$(TREEBANKS)/$$1"; \
+		test -d "$$folder" || git clone --filter=blob:none --no-checkout "$(UD_URL)/$$2" "$$folder"; \
+		git -C "$$folder" rev-parse --quiet --verify "$$3^{commit}" >/dev/null || \
+			git -C "$$folder" fetch --depth 1000000 --tags origin '+refs/heads/*:refs/remotes/origin/*'; \
+		git -C "$$folder" checkout --quiet --detach $$3; \
 	done
 
 # Retrains the bundled model, and replaces it only when training has ended.

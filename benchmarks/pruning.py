@@ -8,24 +8,24 @@ import numpy as np
 
 from hbparse.cli.tables import table
 from hbparse.conll.treebank import read_treebank
-from hbparse.decoding.by_graph import GraphDecoder
-from hbparse.decoding.options import Options
+from hbparse.decoding.by_graph import arc_scores
 from hbparse.evaluation.trials import gold_batches, run_trial
 from hbparse.graph.eisner import eisner
 from hbparse.graph.pruning import pruned
 from hbparse.model.file import load_model, model_path
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 
 
 @click.command()
 @click.argument("gold")
 @click.option("-m", "--model", help="[default: the bundled model]")
 def main(gold: str, model: str | None) -> None:
-    decoder, trees = Decoder(load_model(model_path(model))), read_treebank(gold)
+    pipeline, trees = Pipeline(load_model(model_path(model))), read_treebank(gold)
     kept = possible = lost = words = 0
-    for batch_trees, batch in gold_batches(decoder, trees, Options()):
+    for batch_trees, batch in gold_batches(pipeline, trees, Options()):
         for index, tree in enumerate(batch_trees):
-            scores = GraphDecoder(batch, Options()).arc_scores(batch.arcs.nodes(index))
+            scores = arc_scores(batch, batch.arcs.nodes(index))
             allowed = np.isfinite(pruned(scores, Options.min_marginal, eisner(scores)))
             kept, possible = kept + allowed.sum(), possible + np.isfinite(scores).sum()
             lost += (~allowed[tree.heads, np.arange(1, len(scores))]).sum()
@@ -35,8 +35,8 @@ def main(gold: str, model: str | None) -> None:
     for name, limited in [("eisner2", []), ("hill-climb", []), ("ilp", ["nsubj", "obj"])]:
         for threshold in (0.0, Options.min_marginal):
             options = Options(name, min_marginal=threshold, at_most_one=limited)
-            run_trial(decoder, trees[:20], options)
-            trial = run_trial(decoder, trees, options)
+            run_trial(pipeline, trees[:20], options)
+            trial = run_trial(pipeline, trees, options)
             rows.append([name, f"{threshold:g}", f"{words / trial.seconds:,.0f}", trial.las])
     click.echo(table(rows))
 

@@ -6,17 +6,7 @@ Usage: python benchmarks/raw_text.py TREEBANK.conllu > TEXT.txt
 import sys
 
 from hbparse.conll.reader import read_conll
-
-
-def paragraphs(path: str) -> list[str]:
-    found: list[list[str]] = []
-    for sentence in read_conll(path):
-        comments = [line for line in sentence.lines if isinstance(line, str)]
-        if not found or any(line.startswith(("# newpar", "# newdoc")) for line in comments):
-            found.append([])
-        found[-1].append(sentence.comment("text") or "")
-    return [" ".join(sentences) for sentences in found]
-
+from hbparse.training.splitter.spacing import running_text, written
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(("\n\n".join(paragraphs(sys.argv[1])) + "\n").encode())
+    sys.stdout.buffer.write(running_text(list(map(written, read_conll(sys.argv[1])))).encode())

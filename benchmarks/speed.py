@@ -20,13 +20,13 @@ import ufal.udpipe
 from spacy.tokens import Doc
 
 from hbparse.cli.tables import table
-from hbparse.conll.sentence import FORM, UPOS
+from hbparse.conll.layout import FORM, UPOS
 from hbparse.conll.treebank import GoldTree, read_treebank
-from hbparse.decoding.options import Options
 from hbparse.evaluation.plot import new_figure, save_figure
 from hbparse.evaluation.trials import mark_arcs, run_trial
 from hbparse.model.file import load_model, model_path
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
@@ -137,7 +137,7 @@ def main(
     words = sum(len(tree.heads) for tree in gold)
     runs = {"spaCy": spacy_run(gold, peers / "en_ewt-spacy")}
     for name, path in [("bundled", model_path(bundled)), ("fast", fast), ("paper", paper)]:
-        decoder = Decoder(load_model(path))
+        decoder = Pipeline(load_model(path))
         if name == "fast":  # peers run next to their rivals, since a shared machine drifts
             runs["UDPipe greedy"] = udpipe_run(gold, peers / "en_ewt.udpipe", 1)
         if name == "paper":

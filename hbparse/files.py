@@ -83,7 +83,9 @@ def _open_text(path: StrPath, encoding: str, newline: str | None) -> IO[str]:
         return opener(path, "rt", encoding=encoding, errors=errors, newline=newline)
     if sys.stdin is None:
         raise HbparseError("cannot read standard input: it is closed; name a file instead")
-    return open(sys.stdin.fileno(), "r", -1, encoding, errors, newline, closefd=False)
+    return open(
+        sys.stdin.fileno(), encoding=encoding, errors=errors, newline=newline, closefd=False
+    )
 
 
 def has_undecoded_bytes(text: str) -> bool:

@@ -1,40 +1,51 @@
-"""Derive static word and word-piece vectors from a BERT model's input embeddings.
+"""Derive static word and word-piece vectors from a transformer's input embeddings.
 
-Usage: python scripts/derive_vectors.py OUTPUT.vec
+Usage: python scripts/derive_vectors.py OUTPUT.vec [--source NAME]
 """
 
 import click
 import numpy as np
-from huggingface_hub import hf_hub_download
-from safetensors import safe_open
+from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase
 
-from hbparse.files import write_whole
+from hbparse.writing import write_whole
 
 
 @click.command()
 @click.argument("output")
-@click.option("--source", default="google-bert/bert-base-uncased", show_default=True)
+@click.option("--source", default="google-bert/bert-base-uncased", help="A hub name, or a folder.")
 @click.option("--size", default=256, show_default=True, help="Principal components to keep.")
-def main(output: str, source: str, size: int) -> None:
-    with open(hf_hub_download(source, "vocab.txt"), encoding="utf-8") as file:
-        keys = file.read().removesuffix("\n").split("\n")
-    with safe_open(hf_hub_download(source, "model.safetensors"), "numpy") as file:
-        table = file.get_tensor("bert.embeddings.word_embeddings.weight")
-    kept = [row for row, key in enumerate(keys) if _occurs_in_english(key)]
-    table = table[kept].astype(np.float64)
+@click.option("--all-scripts", is_flag=True, help="Keep pieces that English never has.")
+def main(output: str, source: str, size: int, all_scripts: bool) -> None:
+    tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    network = AutoModel.from_pretrained(source, trust_remote_code=False)
+    rows = {
+        key: row
+        for key, row in _word_piece_keys(tokenizer).items()
+        if all_scripts or key.isascii() or key in "‘’“”–—…£€°•©®™"
+    }
+    table = network.get_input_embeddings().weight.detach().double().numpy()[list(rows.values())]
     table -= table.mean(axis=0)
     _, axes = np.linalg.eigh(table.T @ table)
     table = table @ axes[:, ::-1][:, :size]
-    table /= np.linalg.norm(table, axis=1, keepdims=True)  # BERT, too, normalises each one
+    table /= np.linalg.norm(table, axis=1, keepdims=True)  # the encoders, too, normalise each one
     with write_whole(output) as stream:
-        stream.write(f"{len(kept)} {size}\n".encode())
-        for row, vector in zip(kept, table, strict=True):
-            stream.write(f"{keys[row]} {' '.join(f'{value:.5f}' for value in vector)}\n".encode())
+        stream.write("{} {}\n".format(*table.shape).encode())
+        for key, vector in zip(rows, table, strict=True):
+            stream.write(f"{key} {' '.join(f'{value:.5f}' for value in vector)}\n".encode())
 
 
-def _occurs_in_english(key: str) -> bool:
-    is_special = key.startswith("[") and len(key) > 1
-    return not is_special and (key.isascii() or key in "‘’“”–—…£€°•©®™")
+def _word_piece_keys(tokenizer: PreTrainedTokenizerBase) -> dict[str, int]:
+    """Each piece as WordPiece writes it, whatever its own marks: `##` if it goes on with a word."""
+    anchor = tokenizer.encode("a", add_special_tokens=False)
+    before, keys = tokenizer.decode(anchor), {}
+    for row in sorted(set(tokenizer.get_vocab().values()) - set(tokenizer.all_special_ids)):
+        text = tokenizer.decode([*anchor, row], clean_up_tokenization_spaces=False)[len(before) :]
+        piece = text.strip()
+        is_reserved = len(piece) > 2 and piece[0] + piece[-1] == "[]"
+        if piece.isprintable() and len(piece.split()) == 1 and not is_reserved:
+            is_inner = not text.startswith(" ") and piece[0].isalnum()
+            keys.setdefault("##" * is_inner + piece, row)
+    return {key: row for key, row in keys.items() if "\ufffd" not in key}
 
 
 if __name__ == "__main__":

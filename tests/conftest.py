@@ -6,6 +6,7 @@ from hypothesis import settings
 
 import hbparse
 
+from languages import treebank
 from support import DEV, TRAIN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -24,6 +25,15 @@ def fast_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "fast.model"
     hbparse.train(TRAIN, DEV, path, preset="fast", epochs=16, language="en")
     return path
+
+
+@pytest.fixture(scope="session")
+def made_up_model(tmp_path_factory):
+    """Of a language with lemmas, features and fused tokens."""
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "train").write_text(treebank(250, seed=1))
+    hbparse.train(folder / "train", None, folder / "m", preset="fast", epochs=12, language="xx")
+    return folder / "m"
 
 
 def _folder(variable):

@@ -13,9 +13,12 @@ import numpy as np
 from hbparse.conll.reader import parse_block
 from hbparse.conll.treebank import read_treebank
 from hbparse.model.architecture import Architecture
+from hbparse.model.file import english_splitter
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Tuning
 from hbparse.model.vectors import Vectors
+from hbparse.text.running import RunningText
+from hbparse.text.splitter import TextSplitter
 
 ROOT = Path(__file__).parents[1]
 TRAIN, DEV, TEST = (ROOT / "data" / f"sample-{part}.conllu" for part in ("train", "dev", "test"))
@@ -23,10 +26,18 @@ FIXTURES = ROOT / "tests" / "fixtures"
 COMMAND = [sys.executable, "-m", "hbparse"]
 
 # Odd and unequal sizes, so that a transposed or wrongly padded array cannot pass.
+_SHARED = {"word_size": 5, "token_size": 7, "relation_size": 2, "stack_size": 9, "action_size": 4}
+_SHARED |= {"history_size": 6, "state_size": 11, "cutoff_size": 5, "cutoff_layers": 2}
 TINY = {
-    "paper": Architecture(5, 3, 0, 7, 0, 0, 7, 2, 9, 2, 4, 6, 11, cutoff_size=5, cutoff_layers=2),
-    "default": Architecture(5, 0, 4, 7, 3, 2, 10, 2, 9, 1, 4, 6, 11, 8, 12, 3, 5, 2),
-}
+    "paper": Architecture(
+        **_SHARED, tag_size=3, spelling_size=0, encoder_size=0, encoder_layers=0, item_size=7,
+        stack_layers=2,
+    ),
+    "default": Architecture(
+        **_SHARED, tag_size=0, spelling_size=4, encoder_size=3, encoder_layers=2, item_size=10,
+        stack_layers=1, arc_size=8, label_size=12, sibling_size=3, tagger_size=13,
+    ),
+}  # fmt: skip
 
 
 def run(*arguments, stdin=None, status=0):
@@ -56,9 +67,11 @@ def random_model(preset, seed=0):
     trees = read_treebank(TRAIN)
     for tree in trees:
         for word in tree.sentence.words:
-            word[4] = word[3]  # XPOS, so that there are traits to learn
+            word[2] = word[1].lower().removesuffix("s")
+            word[4:6] = word[3][:2], "Number=Plur" if word[1].endswith("s") else "_"
+        tree.sentence.file_columns = frozenset([2, 3, 4, 5])
     model = empty_model(TINY[preset], "upos")
-    model.lexicon.vectors = Vectors.quantise(["the", "a", "boat"], random.normal(size=(3, 2)))
+    model.vectors = Vectors.quantise(["the", "a", "boat"], random.normal(size=(3, 2)))
     model.inventory.swap = True
     model = with_all_weights(grown_to_cover(model, trees, min_word_count=1), random)
     weights = {k: random.normal(0, 0.5, w.shape).astype("f") for k, w in model.weights.items()}
@@ -94,10 +107,12 @@ def read_token_lists(path):
     return conllu.parse(path.read_text(encoding="utf-8"))
 
 
-def unpredicted(text):
-    """A file's lines with UPOS, HEAD and DEPREL taken out of its words."""
+def unpredicted(text, predicted=(3, 6, 7)):
+    """A file's lines with the `predicted` columns taken out of its words."""
     lines = [line.split("\t") for line in text.split("\n")]
-    return [c[:3] + c[4:6] + c[8:] if c[0].isdecimal() else c for c in lines]
+    return [
+        [v for i, v in enumerate(c) if i not in predicted or not c[0].isdecimal()] for c in lines
+    ]
 
 
 def official(tool, *arguments):
@@ -111,3 +126,21 @@ def official(tool, *arguments):
 def official_scores(gold, system):
     rows = [line.split("|") for line in official("udeval", "-v", gold, system).splitlines()[2:]]
     return {cells[0].strip(): float(cells[3]) for cells in rows}
+
+
+def rows_of(text):
+    """The columns of each word and range."""
+    return [line.split("\t") for line in text.splitlines() if line[:1].isdigit()]
+
+
+@cache
+def _english_splitter():
+    return TextSplitter(english_splitter())
+
+
+def english_text(offsets=False, ranges=False):
+    return RunningText(_english_splitter(), "test", offsets, ranges)
+
+
+def split_english(*passages, **options):
+    return list(english_text(**options).split(passages))

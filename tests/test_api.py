@@ -1,4 +1,6 @@
 import copy
+import dataclasses
+import inspect
 import itertools
 import pickle
 import shutil
@@ -11,7 +13,9 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError, limits
-from hbparse.decoding.options import DECODERS
+from hbparse.decoding.registry import DECODERS
+from hbparse.pipeline.options import Options
+from hbparse.training.options import RunOptions, TrainingOptions
 
 from support import TEST, conll, is_tree
 
@@ -155,7 +159,11 @@ def test_limits(parser, monkeypatch):
         (["A", "sentence"], {}, "expected a list of words"),
         (conllu.parse(conll(("a",)))[0], {}, "expected a list of words"),
         ([["a\tb"]], {}, "without tabs"),
-        ([WORDS], {"decoder": "best"}, "choose from greedy"),
+        ([None], {}, "expected a list of words"),
+        (42, {}, "a list of sentences"),
+        ([WORDS], {"b": "8"}, "-b must be from 1"),
+        ([WORDS], {"guidance": float("nan")}, "--guidance must be"),
+        ([WORDS], {"decoder": "best"}, "among greedy"),
         ([WORDS], {"b": 0}, "-b must be from 1"),
         ([WORDS], {"n_best": 10**6}, "limit of 10,000"),
         ([WORDS], {"decoder": "mst", "n_best": 2}, "use it with --decoder beam"),
@@ -194,3 +202,63 @@ def test_a_parser_pickles_as_its_path_while_the_file_lasts(fast_model, paper_mod
 def test_sentences_draw_themselves(parser):
     [parsed] = parser.parse([["<b>", "&", '"']])
     assert {"<b>", "&", '"'} <= set(ElementTree.fromstring(parsed._repr_svg_()).itertext())
+
+
+@pytest.mark.parametrize("text", [None, 42, b"Yes."])
+def test_parse_text_takes_only_text(parser, text):
+    with pytest.raises(HbparseError, match="takes a string"):
+        parser.parse_text(text)
+
+
+def test_none_means_the_default(parser):
+    found = [next(parser.parse([WORDS], "selectional", **o)) for o in ({}, {"margin": None})]
+    assert found[0].predictions == found[1].predictions
+
+
+def test_skip_invalid_loses_nothing(parser):
+    bad, none, good = parser.parse([["a", "b\tc", ""], None, ["Yes"]], skip_invalid=True)
+    assert [token["form"] for token in bad] == ["a", "b\tc", ""]
+    assert ("hbparse_error" in bad.metadata, "hbparse_error" in none.metadata) == (True, True)
+    assert arcs(good) == [(0, "root")]
+
+
+def test_misc_keeps_a_second_equals_sign_and_a_copy_its_score(parser):
+    given = conllu.TokenList([{"id": 1, "form": "Yes", "misc": {"Gloss": "a=b"}}])
+    [parsed] = parser.parse([given], scores=True)
+    assert parsed[0]["misc"]["Gloss"] == "a=b"
+    assert parsed.copy().score == parsed.score is not None
+
+
+@pytest.mark.parametrize("decoder", ["bounded", "mst"])
+def test_a_kept_label_is_as_probable_as_the_model_finds_it(parser, decoder):
+    def probability(label):
+        [parsed] = parser.parse(with_given({3: (4, label)}), decoder, keep_heads=True, scores=True)
+        assert parsed[2]["deprel"] == label
+        return float(parsed[2]["misc"]["ArcProb"])
+
+    assert probability("nsubj:new") == probability("nsubj") > 0.5
+    assert probability("nsbj") == 0
+
+
+def test_an_unknown_kept_label_spoils_neither_n_best_nor_at_most_one(parser):
+    given = with_given({3: (4, "nsbj"), 6: (4, "nsubj")})
+    assert len({tuple(arcs(s)) for s in parser.parse(given, keep_heads=True, n_best=4)}) == 4
+    [parsed] = parser.parse(given, "ilp", keep_heads=True, at_most_one=["nsubj"])
+    assert [arcs(parsed)[word] for word in (2, 5)] == [(4, "nsbj"), (4, "nsubj")]
+    given = with_given({3: (4, "nsubj:new"), 6: (4, "nsubj")})
+    with pytest.raises(HbparseError, match="--at-most-one"):
+        list(parser.parse(given, "ilp", keep_heads=True, at_most_one=["nsubj"]))
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "others"),
+    [
+        (hbparse.Parser.parse, Options, {"self", "sentences"}),
+        (hbparse.train, TrainingOptions, {"train", "dev", "output"}),
+        (hbparse.train_cutoff, RunOptions, {"train", "model", "dev", "output"}),
+    ],
+)
+def test_the_keywords_are_the_declared_options(function, options, others):
+    parameters = inspect.signature(function).parameters
+    keywords = {name: p.default for name, p in parameters.items() if name not in others}
+    assert keywords == {field.name: field.default for field in dataclasses.fields(options)}

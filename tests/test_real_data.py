@@ -4,14 +4,16 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from toy import Configuration
 
 from hbparse import HbparseError
 from hbparse.cli.main import cli
+from hbparse.conll.reader import read_conll
 from hbparse.conll.treebank import read_treebank
+from hbparse.training.splitter.spacing import running_text, written
 from hbparse.transitions.oracle import oracle
 
 from support import official, official_scores, run, unpredicted
+from toy import Configuration
 
 UNCLEAR = [
     "columns-format",
@@ -37,6 +39,16 @@ def test_the_bundled_model_on_english(treebanks, tmp_path):
         assert ours[name.lower()] == pytest.approx(theirs[name], abs=0.006)
     assert ours["las"] >= 87.5
     assert ours["upos"] >= 96.0
+
+
+def test_the_bundled_splitter_on_english(treebanks, tmp_path):
+    gold, output = treebanks / "en_ewt" / "en_ewt-ud-test.conllu", tmp_path / "out.conllu"
+    text = running_text(list(map(written, read_conll(gold))))
+    run("parse", "--input", "text", "--decoder", "greedy", "-o", output, stdin=text)
+    ours, theirs = json.loads(run("eval", gold, output, "--json")[0]), official_scores(gold, output)
+    assert ours["las"] == pytest.approx(theirs["LAS"], abs=0.006)
+    assert theirs["Words"] >= 98.8
+    assert theirs["Sentences"] >= 86
 
 
 def test_the_oracle_rebuilds_all_of_latin(treebanks):

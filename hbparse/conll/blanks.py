@@ -1,4 +1,4 @@
-"""What a file fills. A column that is blank throughout is unknown; in any other, `_` can mean none."""
+"""What a file fills. A column that is blank throughout is unknown; elsewhere `_` can mean none."""
 
 from collections.abc import Iterable, Iterator
 

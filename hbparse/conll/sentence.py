@@ -74,8 +74,9 @@ class Sentence:
                 if seen > covered:
                     yield Token(line, [line], index)
             elif line[0] != "#" and "-" in (row := line.split("\t"))[ID]:
-                if words := self.words[max(seen, covered) : int(row[ID].partition("-")[2])]:
-                    covered = max(seen, covered) + len(words)
+                first = max(seen, covered)
+                if words := self.words[first : int(row[ID].partition("-")[2])]:
+                    covered = first + len(words)
                     yield Token(row, words, index)
 
     @property

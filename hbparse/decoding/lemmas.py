@@ -39,10 +39,9 @@ class LemmaChooser:
         for word, (form, upos) in enumerate(zip(values[FORM], values[UPOS], strict=True)):
             if lemmas[word] is None:
                 found = self._candidates(form, upos)
-                is_settled = isinstance(found, str)
-                lemmas[word] = (
-                    found if is_settled else self._best(form, upos, found, vectors[rows[word]])
-                )  # type: ignore[arg-type]
+                if not isinstance(found, str):
+                    found = self._best(form, upos, found, vectors[rows[word]])
+                lemmas[word] = found
 
     def _find_candidates(self, form: str, upos: str) -> str | Ints:
         """The lemma, if the context cannot matter, or else the scripts to choose among."""

@@ -21,9 +21,9 @@ def check_model(model: Model) -> None:
         sound = vectors.codes.ndim == 2 and np.isfinite(vectors.scales).all()
         if not (sound and vectors.scales.shape == (len(vectors.keys),) == vectors.codes.shape[:1]):
             raise ValueError("its word vectors do not match their keys")
-    if record := model.transformer:
-        if len(record.mean) != len(record.deviation) or min(record.deviation) <= 0:
-            raise ValueError("its transformer's statistics are impossible")
+    record = model.transformer
+    if record and (len(record.mean) != len(record.deviation) or min(record.deviation) <= 0):
+        raise ValueError("its transformer's statistics are impossible")
     if not (_settings_agree(model) and _targets_agree(model)):
         raise ValueError("its settings contradict each other")
     _check_weights(model.weights, model.shapes())
@@ -35,7 +35,7 @@ def check_splitter(splitter: Splitter) -> None:
         min(size.input_size, size.hidden_size) > 0
         and 0 < size.layers <= _MOST_LAYERS
         and all(len(words) > 1 and all(words) for words in size.fusions.words.values())
-        and all(map(read_script, size.fusions.scripts))
+        and all(read_script(script) for script in size.fusions.scripts)
         and (keys.dtype, keys.ndim) == (np.uint32, 1)
         and len(keys) > 0
     ):

@@ -57,7 +57,7 @@ def unpacked(path: StrPath) -> Iterator[tuple[Metadata, Tensors]]:
 def _contents(path: StrPath) -> tuple[Metadata, Tensors]:
     with open(path, "rb") as raw:
         start = raw.read(9)  # the header's length, and its opening brace
-    if limits.MODEL_HEADER_BYTES < int.from_bytes(start[:8], "little") and start[8:] == b"{":
+    if int.from_bytes(start[:8], "little") > limits.MODEL_HEADER_BYTES and start[8:] == b"{":
         raise HbparseError(f"cannot read the model {path}: its header is {_LARGE_HEADER}")
     with safetensors.safe_open(path, "numpy") as file:
         text = (file.metadata() or {}).get(_METADATA_KEY)
@@ -70,14 +70,14 @@ def _contents(path: StrPath) -> tuple[Metadata, Tensors]:
                 f"({FORMAT_VERSION}); upgrade hbparse"
             )
         tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
-    if version >= _FIRST_WITH_CHECKSUM or _CHECKSUM in tensors:
-        if tensors.pop(_CHECKSUM).tolist() != [_checksum(text.encode(), tensors)]:
-            raise ValueError("its contents do not match its checksum; copy or fetch it again")
+    has_checksum = version >= _FIRST_WITH_CHECKSUM or _CHECKSUM in tensors
+    if has_checksum and tensors.pop(_CHECKSUM).tolist() != [_checksum(text.encode(), tensors)]:
+        raise ValueError("its contents do not match its checksum; copy or fetch it again")
     return metadata, tensors
 
 
 def _checksum(text: bytes, tensors: Tensors) -> int:
     checksum = zlib.crc32(text)
     for name, tensor in sorted(tensors.items()):
-        checksum = zlib.crc32(tensor, zlib.crc32(f"{name} {tensor.dtype}".encode(), checksum))
+        checksum = zlib.crc32(tensor.data, zlib.crc32(f"{name} {tensor.dtype}".encode(), checksum))
     return checksum

@@ -2,16 +2,21 @@ import numpy as np
 import pytest
 
 from hbparse.decoding.by_transitions import run_searches
-from hbparse.decoding.options import DECODERS, GRAPH_DECODERS, Options
+from hbparse.decoding.registry import DECODERS
 from hbparse.kernels.activations import tanh
 from hbparse.kernels.linear import Linear
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Descend, Expand, Judge
 
 from support import random_model
 
 CASES = [("default", name) for name in DECODERS]
-CASES += [("paper", name) for name in DECODERS if name not in GRAPH_DECODERS]
+CASES += [("paper", name) for name in DECODERS if DECODERS[name].family == "transition"]
+
+
+def parses(model, sentences, options):
+    return [result.parse for result in Pipeline(model).run(sentences, options)]
 
 
 @pytest.mark.parametrize("rows", [0, 1, 2, 3, 5, 6, 11, 49, 100])
@@ -43,9 +48,7 @@ def test_log_probabilities_and_verdicts_equal_dynets(preset):
         results = []
         for backend in ("fast", "dynet"):
             options = Options("backtrack", cutoff=True, backend=backend)
-            results += run_searches(
-                Decoder(model).batch([gold.sentence], [], options), options, task
-            )
+            results += run_searches(Pipeline(model).encode([gold.sentence], options), options, task)
         for fast, reference in zip(*results, strict=True):
             np.testing.assert_allclose(fast, reference, atol=2e-3)
 
@@ -54,30 +57,31 @@ def test_log_probabilities_and_verdicts_equal_dynets(preset):
 def test_every_decoder_gives_the_same_on_both_backends(preset, name):
     model, trees = random_model(preset)
     sentences = [tree.sentence for tree in trees[28:33]]
+    columns = tuple(model.targets.classes)
     fast, reference = (
-        Decoder(model).decode(sentences, Options(name, scores=True, backend=backend))
+        parses(model, sentences, Options(name, scores=True, backend=backend, overwrite=columns))
         for backend in ("fast", "dynet")
     )
     for ours, theirs in zip(fast, reference, strict=True):
         [a], [b] = ours.trees, theirs.trees
-        assert (a.heads, a.labels, ours.tags) == (b.heads, b.labels, theirs.tags)
+        assert (a.heads, a.labels, ours.columns) == (b.heads, b.labels, theirs.columns)
         assert [a.score, *a.probabilities] == pytest.approx([b.score, *b.probabilities], abs=5e-3)
 
 
 @pytest.mark.parametrize(("preset", "name"), CASES)
 def test_batch_mates_change_not_one_bit(preset, name):
     model, trees = random_model(preset)
-    decoder, options = Decoder(model), Options(name, scores=True)
-    together = decoder.decode([tree.sentence for tree in trees], options)
+    options = Options(name, scores=True)
+    together = parses(model, [tree.sentence for tree in trees], options)
     for tree, parse in list(zip(trees, together, strict=True))[::10]:
-        [alone] = decoder.decode([tree.sentence], options)[0].trees
+        [alone] = parses(model, [tree.sentence], options)[0].trees
         assert (alone.heads, alone.score) == (parse.trees[0].heads, parse.trees[0].score)
 
 
 def test_guidance_adds_up_to_its_definition_and_is_never_positive():
     model, trees = random_model("default")
     sentences = [tree.sentence for tree in trees[:20]]
-    batch = Decoder(model).batch(sentences, [], Options())
+    batch = Pipeline(model).encode(sentences, Options())
 
     def task(tree):
         leaf = yield Descend(tree.origin)
@@ -99,6 +103,6 @@ def test_guidance_adds_up_to_its_definition_and_is_never_positive():
         return tip.score
 
     unguided = run_searches(
-        Decoder(model).batch(sentences, [], Options()), Options(guidance=0), replay
+        Pipeline(model).encode(sentences, Options()), Options(guidance=0), replay
     )
     assert unguided == pytest.approx([score for _, score in guided], abs=2e-3)

@@ -58,7 +58,7 @@ def test_a_full_disk_spares_the_old_output(fast_model, precious):
     assert (precious.read_text(), os.listdir(precious.parent)) == ("precious", ["out"])
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
 def test_a_kill_spares_the_old_output(fast_model, precious, number):
     with started("parse", "-m", fast_model, "-o", precious) as process:
         process.stdin.write(TEST.read_bytes())
@@ -68,6 +68,19 @@ def test_a_kill_spares_the_old_output(fast_model, precious, number):
         assert process.wait() != 0
     assert precious.read_text() == "precious"
     assert number == signal.SIGKILL or os.listdir(precious.parent) == ["out"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_in_the_middle_of_compiled_code_is_one_line(fast_model, number):
+    flags = ["--input", "tokens", "--decoder", "eisner", "--batch-size", 1]
+    with started("parse", "-m", fast_model, *flags) as process:
+        process.stdin.write(b"Yes\n" + b"dog " * 1000 + b"\n")
+        process.stdin.flush()
+        process.stdout.readline()
+        time.sleep(0.3)
+        process.send_signal(number)
+        assert process.stderr.read() == b"hbparse: error: interrupted\n"
+        assert process.wait() == 128 + number
 
 
 def size_of(path):

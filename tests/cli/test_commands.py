@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import conllu
 import pytest
 
-from hbparse.decoding.options import DECODERS
+from hbparse.decoding.registry import DECODERS
 
 from support import (
     DEV,
@@ -121,6 +121,15 @@ def test_compare_lists_every_decoder_and_the_cutoff(tmp_path):
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_compare_makes_the_papers_tables(tmp_path):
+    flags = ["-m", FIXTURES / "v1-default.model", "-b", 4, "--heuristic", "prose"]
+    report = run("compare", TRAIN, *flags, "--decoders", "backtrack", "--no-punct", "--json")[0]
+    parsed = run("parse", TRAIN, *flags, "--decoder", "backtrack", "--stats", tmp_path / "s")[0]
+    scores = json.loads(run("eval", TRAIN, "-", "--no-punct", "--json", stdin=parsed)[0])
+    row, counts = json.loads(report)["decoders"][1], json.loads((tmp_path / "s").read_text())
+    assert (row["las"], row["predictions"]) == (scores["las"], counts["predictions"] / 80)
+
+
 @pytest.mark.parametrize("decoder", ["beam", "bounded"])
 def test_the_search_tree_has_a_circle_a_prediction(fast_model, decoder):
     flags = ["-m", fast_model, "--input", "tokens", "--decoder", decoder]
@@ -153,13 +162,24 @@ def test_the_first_run_compiles_for_all_later_ones(paper_model, tmp_path, monkey
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     run("parse", TEST, "-m", paper_model, "--decoder", "greedy")
     code = f"""
-import conllu, hbparse, hbparse.kernels.jit
+import conllu, hbparse, hbparse.kernels.cache
 sentences = conllu.parse(open({str(TEST)!r}).read())
 parser = hbparse.load()
-for decoder in {DECODERS}:
+list(parser.parse_text("Café 😀."))
+for decoder in {list(DECODERS)}:
     for flag in False, True:
         list(parser.parse(sentences, decoder, scores=flag, keep_heads=flag))
-print(hbparse.kernels.jit.had_to_compile())
+print(list(hbparse.kernels.cache.compiled_here))
 """
     assert os.listdir(tmp_path)
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_compile_leaves_nothing_for_training_to_compile():
+    run("compile")
+    code = f"""
+import hbparse, hbparse.kernels.cache
+hbparse.train({str(TRAIN)!r}, preset="fast", epochs=1, splitter=True)
+print(list(hbparse.kernels.cache.compiled_here))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -7,9 +7,10 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 import hbparse
-from hbparse import HbparseError
-from hbparse.model.file import FORMAT_VERSION
+from hbparse import HbparseError, limits
+from hbparse.model.migrations import FORMAT_VERSION
 
+from languages import text_of
 from support import DEV, FIXTURES, TEST, TRAIN, read_token_lists
 
 MODEL = FIXTURES / "v1-default.model"
@@ -33,9 +34,39 @@ def test_a_checkpoint_of_each_format_version_resumes(version, tmp_path):
     assert (training["epochs_done"], training["best_epoch"]) == (2, 2)
 
 
-def test_saving_a_loaded_model_changes_nothing(tmp_path):
-    hbparse.load(MODEL).save(tmp_path / "m")
-    assert (tmp_path / "m").read_bytes() == MODEL.read_bytes()
+@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
+def test_a_model_of_each_format_version_splits_and_tags_as_it_did(version):
+    expected = (FIXTURES / f"v{version}-text.conllu").read_text()
+    parser = hbparse.load(FIXTURES / f"v{version}-text.model")
+    assert "".join(s.serialize() for s in parser.parse_text(text_of(expected))) == expected
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_model_saved_again_is_the_same_model(tmp_path, version):
+    old = hbparse.load(FIXTURES / f"v{version}-default.model")
+    old.save(tmp_path / "a")
+    (new := hbparse.load(tmp_path / "a")).save(tmp_path / "b")
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert new.info() == old.info() | {"format_version": FORMAT_VERSION}
+    results = [list(p.parse(read_token_lists(TEST), scores=True, retag=True)) for p in (old, new)]
+    assert results[0] == results[1]
+
+
+def test_no_damaged_byte_goes_unnoticed(tmp_path):
+    sound = (FIXTURES / f"v{FORMAT_VERSION}-text.model").read_bytes()
+    for place in np.random.default_rng(0).integers(len(sound), size=150):
+        (tmp_path / "m").write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
+        with pytest.raises(HbparseError):
+            hbparse.load(tmp_path / "m")
+
+
+def test_a_header_over_the_limit_is_neither_written_nor_read(tmp_path, monkeypatch):
+    parser = hbparse.load(MODEL)
+    monkeypatch.setattr(limits, "MODEL_HEADER_BYTES", 1000)
+    with pytest.raises(HbparseError, match="limit of 1,000 bytes.*--max-vectors"):
+        parser.save(tmp_path / "m")
+    with pytest.raises(HbparseError, match="header is over safetensors' limit"):
+        hbparse.load(MODEL)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +78,7 @@ def test_saving_a_loaded_model_changes_nothing(tmp_path):
         (lambda m, t: t.update({"state.bias": t["state.bias"] * np.nan}), "finite"),
         (lambda m, t: t.update(extra=np.zeros(1)), "'extra' is not a weight"),
         (lambda m, t: m["vector_keys"].pop(), "vectors do not match"),
-        (lambda m, t: m["inventory"].update(labels=[1]), "'labels' has the wrong type"),
+        (lambda m, t: m["inventory"].update(labels=[1]), "Expected `str`.*labels"),
         (lambda m, t: m["inventory"].update(root_labels=[]), "contradict"),
         (lambda m, t: m["architecture"].update(stack_layers=10**9), "contradict"),
         (lambda m, t: m["tuning"].update(arc_guidance=-1.0), "contradict"),

@@ -10,7 +10,7 @@ BODY = "cat 1.0 0.0\nRoute 66 0.5 0.5\n. . . 0.0 -1.0\n7 -1.0 0.0\n"
 
 
 def read(tmp_path, text, name="v.vec", needed=(), limit=100):
-    data = text.encode()
+    data = text.encode(errors="surrogateescape")
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
     return read_vectors(tmp_path / name, needed, limit, "utf-8")
 
@@ -31,6 +31,11 @@ def test_every_layout_gives_the_same_table(tmp_path, text, name):
     np.testing.assert_allclose(
         found / found[0, 0], [[1, 0], [0.5, 0.5], [0, -1], [0, 0]], atol=0.01
     )
+
+
+def test_a_key_cut_in_the_middle_of_a_character_is_left_out(tmp_path, caplog):
+    assert read(tmp_path, "2 2\ncaf\udcc3 0.5 1.0\ndog 1.0 0.5\n").keys == ["dog"]
+    assert "left out 1" in caplog.text
 
 
 def test_a_large_file_keeps_its_top_and_the_needed_words(tmp_path):
@@ -54,6 +59,8 @@ def test_an_unknown_word_is_the_mean_of_its_pieces(tmp_path):
         ("4 3\n" + BODY, "v.vec:2: vectors of uneven length"),
         (BODY + "dog nan 1.0\n", "v.vec:5: .*not a finite number"),
         ("just some words\n", "v.vec:1: expected a word and its values"),
+        ("5 2\n" + BODY, "v.vec:1: the header promises 5 vectors.* after 4"),
+        ("\udce9t\udce9 0.5 1.0\n" * 20, "v.vec:11: .*--encoding"),
         ("", "holds no vectors"),
     ],
 )

@@ -1,14 +1,15 @@
 """What every transition decoder promises, checked on made-up scores."""
 
 import pytest
-from toy import ToyNetwork, inventory
 
-from hbparse.decoding.by_transitions import SEARCHES
+from hbparse.decoding.registry import DECODERS
 from hbparse.search.scorer import Settings
 
 from support import is_tree
+from toy import ToyNetwork, inventory
 
 EVERYTHING = 10_000
+SEARCHES = {name: d.function for name, d in DECODERS.items() if d.family == "transition"}
 VARIANTS = [(name, "authors") for name in SEARCHES] + [("backtrack", "prose")]
 each_decoder = pytest.mark.parametrize(("name", "heuristic"), VARIANTS)
 
@@ -20,7 +21,7 @@ def network(request):
 
 
 def search(network, name, words, b, every_state=False, **settings):
-    [found] = network.search(SEARCHES[name][0], Settings(b, **settings), [words], (), every_state)
+    [found] = network.search(SEARCHES[name], Settings(b, **settings), [words], (), every_state)
     return found
 
 
@@ -62,7 +63,7 @@ def test_predictions_are_bounded_and_no_state_is_scored_twice(network, name, heu
 @each_decoder
 def test_neighbours_in_a_batch_change_nothing(network, name, heuristic):
     lengths, settings = [3, 8, 1, 5], Settings(4, heuristic=heuristic)
-    together = network.search(SEARCHES[name][0], settings, lengths)
+    together = network.search(SEARCHES[name], settings, lengths)
     assert together == [search(network, name, n, 4, heuristic=heuristic) for n in lengths]
 
 

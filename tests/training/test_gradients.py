@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from hbparse.backends.dynet.network import Network
-from hbparse.backends.dynet.reading import ReferenceReading
+from hbparse.backends.dynet.reading import DynetReading
 from hbparse.backends.dynet.runtime import dy
-from hbparse.pipeline.pipeline import Decoder
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.cutoff import cutoff_loss
 from hbparse.training.cutoff_examples import cutoff_examples
 from hbparse.training.losses import Objective
@@ -34,7 +34,7 @@ def losses(model, batch):
 def test_every_parameter_gets_a_gradient(preset):
     model, trees, examples, chosen = setting(preset)
     network, _keep_alive, parts = losses(model, examples.minibatch(chosen))
-    cutoff = cutoff_loss(network, cutoff_examples(Decoder(model), trees[:3]), scale=0.1)
+    cutoff = cutoff_loss(network, cutoff_examples(Pipeline(model), trees[:3]), scale=0.1)
     dy.esum([*parts.values(), cutoff]).backward()
     assert set(network.parameters) == set(model.shapes())
     assert [name for name, p in network.parameters.items() if not p.grad_as_array().any()] == []
@@ -70,9 +70,9 @@ def test_the_batched_loss_equals_the_step_by_step_loss(preset):
     for sentence in chosen:
         dy.renew_cg()
         batch = examples.minibatch([sentence])
-        reading = ReferenceReading(held[0], batch.tokens)
+        reading = DynetReading(held[0], batch.tokens)
         for step, (action, moves) in enumerate(zip(batch.actions, batch.legal, strict=True)):
-            logits = reading.step(batch.states, len(batch.tokens.types) + step).npvalue()
+            logits = reading.stack_lstm.step(batch.states, len(batch.tokens.types) + step).npvalue()
             total += np.logaddexp.reduce(logits[model.inventory.moves & moves > 0]) - logits[action]
     assert batched == pytest.approx(total, rel=1e-4)
 

@@ -8,12 +8,14 @@ import pytest
 import hbparse
 from hbparse import HbparseError
 from hbparse.conll.treebank import read_treebank
-from hbparse.decoding.options import Options
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model
-from hbparse.pipeline.pipeline import Decoder
-from hbparse.training.loop import Trainer
+from hbparse.model.vocabulary import UNKNOWN
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.losses import Objective
+from hbparse.training.optimiser import Optimiser, RunningAverage
+from hbparse.training.trainer import Trainer
 
 from support import DEV, TEST, TRAIN, conll
 
@@ -23,7 +25,7 @@ QUICK = {"preset": "fast", "epochs": 1}
 @pytest.mark.parametrize("fixture", ["paper_model", "fast_model"])
 def test_training_learns(request, fixture):
     model = load_model(request.getfixturevalue(fixture))
-    assert run_trial(Decoder(model), read_treebank(TEST), Options()).las > 70
+    assert run_trial(Pipeline(model), read_treebank(TEST), Options()).las > 70
     assert model.inventory.swap
     assert model.provenance["sentences"] == 80
 
@@ -39,19 +41,19 @@ def test_the_seed_decides_the_model(tmp_path, preset):
 
 
 def test_the_best_epoch_is_kept(tmp_path, monkeypatch, caplog):
-    real = Trainer.run_epoch
+    real = Trainer.run_part
 
-    def spoil_the_last(trainer, epoch, *rest):
-        loss = real(trainer, epoch, *rest)
-        for weight in trainer.average_weights.values() if epoch == 6 else ():
+    def spoil_the_last(trainer, part, *rest):
+        report = real(trainer, part, *rest)
+        for weight in trainer.average_weights.values() if part == 5 else ():
             weight[:] = 0
-        return loss
+        return report
 
-    monkeypatch.setattr(Trainer, "run_epoch", spoil_the_last)
+    monkeypatch.setattr(Trainer, "run_part", spoil_the_last)
     caplog.set_level("INFO", "hbparse")
     hbparse.train(TRAIN, DEV, tmp_path / "m", preset="paper", epochs=6)
     logged = [float(score) for score in re.findall(r"LAS (\S+)", caplog.text)]
-    kept = run_trial(Decoder(load_model(tmp_path / "m")), read_treebank(DEV), Options("greedy"))
+    kept = run_trial(Pipeline(load_model(tmp_path / "m")), read_treebank(DEV), Options("greedy"))
     assert kept.las == pytest.approx(max(logged), abs=0.01)
     assert kept.las > logged[-1]
 
@@ -128,16 +130,41 @@ def test_bad_outputs_fail_before_training(tmp_path):
             hbparse.train(train, tmp_path / "no-such-dev", output)
 
 
-def test_the_cutoff_is_stored_and_the_parser_stays_frozen(paper_model, tmp_path):
-    hbparse.train_cutoff(TRAIN, paper_model, DEV, tmp_path / "m", epochs=1)
-    before, after = load_model(paper_model), load_model(tmp_path / "m")
-    assert all(
-        np.array_equal(weight, after.weights[name]) for name, weight in before.weights.items()
-    )
-    assert after.weights["cutoff.1.recurrent"].shape == (1200, 300)
-    full, cut = (
-        run_trial(Decoder(after), read_treebank(DEV), Options("backtrack", cutoff=cutoff))
-        for cutoff in (False, True)
-    )
-    assert cut.predictions <= full.predictions
-    assert cut.las >= full.las
+def test_words_are_hidden_in_training_and_rare_ones_most(monkeypatch):
+    seen, real = [], Objective.losses
+
+    def watched(objective, batch):
+        seen.append({name: ids[batch.words, 0] for name, ids in batch.tokens.inputs.items()})
+        return real(objective, batch)
+
+    monkeypatch.setattr(Objective, "losses", watched)
+    hbparse.train(TRAIN, DEV, preset="paper", epochs=3)  # it knows every word of TRAIN
+    words, tags = (np.concatenate([batch[name] for batch in seen]) for name in ("words", "tags"))
+    forms = [form.lower() for tree in read_treebank(TRAIN) for form in tree.sentence.column(1)]
+    expected = np.mean([0.05 + 0.5 / (0.5 + forms.count(form)) for form in forms])
+    assert np.mean(words == UNKNOWN) == pytest.approx(expected, abs=0.03)
+    assert UNKNOWN not in tags
+
+
+def test_dropout_is_on_and_the_rate_warms_up_and_decays(monkeypatch):
+    rates, real = [], Optimiser.update
+
+    def watched(optimiser, loss, progress):
+        value = real(optimiser, loss, progress)
+        rates.append(optimiser._adam.learning_rate)
+        assert optimiser._layers.dropout == 0.15
+        return value
+
+    monkeypatch.setattr(Optimiser, "update", watched)
+    hbparse.train(TRAIN, DEV, preset="paper", epochs=5, learning_rate=0.01)
+    peak = int(np.argmax(rates))
+    assert rates[0] < 0.001 < 0.005 < rates[peak] <= 0.01
+    assert rates[peak:] == sorted(rates[peak:], reverse=True)
+    assert rates[-1] == pytest.approx(0.0003)
+
+
+def test_the_running_average_follows_the_weights_and_smooths_them():
+    average = RunningAverage()
+    for step in range(60):
+        average.add({"w": np.array([5.0 + (-1) ** step])})
+    assert average.weights["w"][0] == pytest.approx(5, abs=0.12)

@@ -1,7 +1,6 @@
 import random
 
 import pytest
-from toy import ToyNetwork, inventory
 
 from hbparse.conll.cycles import cycles
 from hbparse.decoding.kept import KeptArcs, KeptArcsFilter, is_reachable
@@ -9,6 +8,8 @@ from hbparse.search.backtrack import backtrack
 from hbparse.search.greedy import greedy
 from hbparse.search.scorer import Settings
 from hbparse.transitions.constraints import FREE
+
+from toy import ToyNetwork, inventory
 
 
 def obeys(tree, kept):

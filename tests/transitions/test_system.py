@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import Configuration, ToyNetwork, inventory
 
 from hbparse.search.greedy import greedy
 from hbparse.search.scorer import Settings
@@ -9,6 +8,7 @@ from hbparse.transitions.actions import SWAP
 from hbparse.transitions.oracle import is_projective, oracle
 
 from support import all_trees, has_crossing, is_tree
+from toy import Configuration, ToyNetwork, inventory
 
 
 def check_replay(heads, multi_root):

@@ -1,0 +1,117 @@
+import unicodedata
+from itertools import pairwise
+
+import pytest
+import regex
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from hbparse.conll.reader import parse_block
+
+from support import ROOT, english_text, split_english
+
+PROSE = (ROOT / "data" / "sample.txt").read_text()
+PIECES = [*"aB1 .,'\"<&#-!\n\r\t\u00a0\u200b\u200d\u00ad\u0301\u0327\u2028\ufeff\u0085中한😀ßİ"]
+PIECES += [
+    "\r\n",
+    "\n\n",
+    "can't",
+    "e\u0301",
+    "\u1112\u1161\u11ab",
+    "👩‍👧",
+    "🇫🇮",
+    "\u212b",
+    "http://a.b",
+]
+awkward = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=30).map("".join)
+
+
+def tokens(sentences):
+    return [token.row for sentence in sentences for token in sentence.tokens()]
+
+
+def place(row):
+    return tuple(map(int, row[9].rpartition("TokenRange=")[2].split(":")))
+
+
+def serialized(sentences):
+    return "".join(sentence.serialize() for sentence in sentences)
+
+
+@given(awkward, st.booleans())
+@example("\ufeffCafe\u0301\r\n\r\ncan't", True)
+@settings(max_examples=400)
+def test_offsets_cut_each_token_out_of_the_original_text(text, ranges):
+    rows = tokens(split_english(text, offsets=True, ranges=ranges))
+    text, places = text.removeprefix("\ufeff"), list(map(place, rows))
+    assert [unicodedata.normalize("NFC", text[low:high]) for low, high in places] == [
+        row[1] for row in rows
+    ]
+    for (_, end), (start, _) in pairwise([(0, 0), *places, (len(text), 0)]):
+        assert end <= start
+        assert not regex.sub(r"[\s\p{Cc}\p{Cf}]", "", text[end:start])
+
+
+@given(awkward)
+def test_output_is_conllu_whose_words_rebuild_its_text(text):
+    for sentence in split_english(text):
+        again = parse_block(sentence.serialize().splitlines()[:-1], "test", 1)
+        rebuilt = "".join(word[1] + " " * (word[9] == "_") for word in again.words)
+        assert rebuilt.strip() == again.comment("text")
+
+
+@pytest.mark.parametrize("cluster", ["👩‍👩‍👧", "🇫🇮", "1️⃣", "👍🏽", "?\u0301\u0327"])
+def test_a_grapheme_cluster_is_never_cut(cluster):
+    forms = [row[1] for row in tokens(split_english(f"So{cluster}{cluster}!{cluster}"))]
+    assert sum(form.count(unicodedata.normalize("NFC", cluster)) for form in forms) == 3
+
+
+@pytest.mark.parametrize("size", [1, 97, 5_000])
+def test_it_does_not_matter_how_the_text_arrives(size):
+    long = PROSE.replace("\n", " ") * (30 if size > 1 else 1)
+    text = f"{long}\r\n\r\nCafe\u0301 👩‍👧 {'and so on ' * (400 if size > 1 else 2)}\n\n{PROSE}"
+    pieces = [text[start : start + size] for start in range(0, len(text), size)]
+    whole, parts = (serialized(split_english(*t, offsets=True)) for t in ([text], pieces))
+    assert parts == whole
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "  \n") + "\n\n\n",
+        lambda text: "\ufeff" + unicodedata.normalize("NFD", text),
+    ],
+)
+def test_it_does_not_matter_how_the_text_was_saved(saved):
+    text = f"The café\nwas shut. Zoë left.\n\n{PROSE}"
+    assert serialized(split_english(saved(text))) == serialized(split_english(text))
+
+
+def test_sentences_come_before_an_endless_paragraph_ends():
+    read = []
+
+    def passages():
+        while True:
+            read.append(None)
+            yield "The dog sleeps\nhere. " * 100
+
+    sentences = english_text().split(passages())
+    assert {next(sentences).comment("text") for _ in range(1000)} == {"The dog sleeps here."}
+    assert len(read) < 15
+
+
+def test_a_transcript_without_punctuation_is_cut():
+    words = PROSE.lower().replace(".", "").replace("?", "").replace("!", "").split() * 60
+    sentences = split_english(" ".join(words))
+    assert "".join(row[1] for row in tokens(sentences)) == "".join(words)
+    assert max(len(sentence.words) for sentence in sentences) <= 300
+
+
+@pytest.mark.parametrize("unit", ["!", "\u0301", "🇫", "a", "a.", "[1]"])
+def test_a_hundred_thousand_of_anything_is_kept(unit):
+    text = "x" + unit * (100_000 // len(unit))
+    sentences = split_english(text)
+    assert "".join(row[1] for row in tokens(sentences)) == text
+    assert max(len(sentence.words) for sentence in sentences) <= 400

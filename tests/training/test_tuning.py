@@ -1,0 +1,62 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hbparse.conll.treebank import read_treebank
+from hbparse.evaluation.compare import Contest, compare_decoders
+from hbparse.evaluation.trials import run_trial
+from hbparse.model.file import load_model
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
+from hbparse.training import tuning
+
+from support import DEV, FIXTURES, TRAIN, random_model
+
+
+def test_each_setting_gets_the_value_that_dev_likes_best(monkeypatch):
+    model, trees = random_model("default")
+    liked = {grid.setting: grid.values[1] for grid in tuning.grids(model, guided=True)}
+
+    def closeness(candidate, dev, grid):
+        return -abs(getattr(candidate.tuning, grid.setting) - liked[grid.setting])
+
+    monkeypatch.setattr(tuning, "dev_score", closeness)
+    chosen = tuning.tuned(model, trees[:10], guided=True).tuning
+    assert {name: getattr(chosen, name) for name in liked} == liked
+    assert len(liked) >= 7
+
+
+def test_the_scores_that_tuning_logs_are_those_of_real_parses(caplog):
+    caplog.set_level("INFO", "hbparse")
+    model, trees = load_model(FIXTURES / "v1-default.model"), read_treebank(DEV)
+    chosen = tuning.tuned(model, trees, guided=True)
+    line = re.search("label guidance.*", caplog.text)[0]
+    logged = [float(score) for score in re.findall(r"\d: (\d+\.\d\d)", line)]
+    assert run_trial(Pipeline(chosen), trees, Options()).las == pytest.approx(max(logged), abs=0.01)
+
+
+@pytest.mark.parametrize("decoder", ["bounded", "mst"])
+def test_arc_probabilities_are_calibrated_on_dev(decoder):
+    model, trees = random_model("default")
+    model = replace(model, weights={name: 2 * value for name, value in model.weights.items()})
+
+    def gap(model):
+        trial = run_trial(Pipeline(model), trees, Options(decoder, scores=True))
+        claimed = np.concatenate([parse.trees[0].probabilities for parse in trial.parses])
+        return abs(claimed.mean() - trial.marks.arc.mean())
+
+    assert gap(tuning.tuned(model, trees, guided=False)) < 0.02 < gap(model)
+
+
+def test_a_trained_model_keeps_its_calibration(fast_model):
+    assert set(load_model(fast_model).tuning.calibration) == {"transition", "graph"}
+
+
+def test_compare_keeps_the_b_that_is_best_on_dev():
+    pipeline = Pipeline(load_model(FIXTURES / "v1-default.model"))
+    test, dev, widths = read_treebank(DEV), read_treebank(TRAIN), (1, 2, 16)
+    scores = {b: run_trial(pipeline, dev, Options("beam", b)).las for b in widths}
+    _, chosen = compare_decoders(pipeline, test, dev, Contest(["beam"], widths)).decoders
+    assert scores[chosen.b] == max(scores.values()) > min(scores.values())
