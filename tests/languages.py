@@ -1,7 +1,7 @@
 """Treebanks of a made-up language, written in three ways.
 
 Nouns end in -o, or -os in the plural; verbs in -at or -ant, for a lemma in -ar. `de lo` is written
-`du`, and a verb with the pronoun `lu` fuses, as `bakat lu` in `bakallu`. `lo` elides before a vowel.
+`du`, and the pronoun `lu` fuses with a verb: `bakat lu` is `bakallu`. `lo` elides before a vowel.
 """
 
 from random import Random
@@ -66,7 +66,7 @@ def _sentence(words, number, script):
 
 
 def treebank(count, seed, script="fused"):
-    """`script` is "fused", "syllables" (spaces inside nouns) or "unspaced". Stems differ by seed."""
+    """`script` is "fused", "syllables" (spaces inside nouns) or "unspaced". Stems vary by seed."""
     random = Random(seed)
     stems = [
         random.choice(["", "", "a"]) + "".join(random.choices(_SYLLABLES, k=2))[:-1]

@@ -36,6 +36,7 @@ TINY = {
     "default": Architecture(
         **_SHARED, tag_size=0, spelling_size=4, encoder_size=3, encoder_layers=2, item_size=10,
         stack_layers=1, arc_size=8, label_size=12, sibling_size=3, tagger_size=13,
+        grandparent_size=2, arity_size=4,
     ),
 }  # fmt: skip
 
@@ -75,7 +76,11 @@ def random_model(preset, seed=0):
     model.inventory.swap = True
     model = with_all_weights(grown_to_cover(model, trees, min_word_count=1), random)
     weights = {k: random.normal(0, 0.5, w.shape).astype("f") for k, w in model.weights.items()}
-    tuning = Tuning(0.7, 0.4) if preset == "default" else Tuning()
+    tuning = (
+        Tuning(0.7, 0.4, grandparent_weight=0.6, arity_weight=0.8)
+        if preset == "default"
+        else Tuning()
+    )
     return replace(model, weights=weights, tuning=tuning), trees
 
 
@@ -144,3 +149,18 @@ def english_text(offsets=False, ranges=False):
 
 def split_english(*passages, **options):
     return list(english_text(**options).split(passages))
+
+
+def full_score(scores, factors, heads):
+    siblings, grandparents, arities = factors
+    total = scores[heads, np.arange(1, len(scores))].sum()
+    for head in range(1, len(scores)):
+        total += arities[head, min(list(heads).count(head), arities.shape[1] - 1)]
+        above = grandparents[0, heads[head - 1]] * grandparents[1, head]
+        for side in (range(head - 1, 0, -1), range(head + 1, len(scores))):
+            inner = siblings[2, head]
+            for word in (word for word in side if heads[word - 1] == head):
+                total += (siblings[0, head] * inner * siblings[3, word]).sum()
+                total += (above * grandparents[2, word]).sum()
+                inner = siblings[1, word]
+    return total

@@ -103,7 +103,7 @@ class ToyNetwork:
             return Found(
                 [leaf.score for leaf in leaves],
                 [history_of(tree.forest.states, leaf.node) for leaf in leaves],
-                [tuple(map(tuple, tree.arcs(leaf.node).tolist())) for leaf in leaves],
+                [tuple(tuple(part.tolist()) for part in tree.arcs(leaf.node)) for leaf in leaves],
                 proven,
                 tree.predictions,
                 int(tree.forest.states["depth"][tree.explored()].max()),

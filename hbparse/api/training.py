@@ -25,6 +25,7 @@ def train(
     tags: str | None = None,
     swap: bool | None = None,
     siblings: bool | None = None,
+    grandparents: bool | None = None,
     splitter: bool | None = None,
     multi_root: bool = False,
     language: str | None = None,

@@ -9,8 +9,8 @@ from hbparse.model.tokens import Tokens
 class Reading(Protocol):
     """A network's view of some sentences. Tokens and states are named by their table rows.
 
-    Rows of logits may be padded on the right. Tagging, arcs, labels, siblings and the cutoff
-    exist only where the model's `Architecture` has them.
+    Rows of logits may be padded on the right. All but the actions exist only
+    where the model's `Architecture` has them.
     """
 
     def action_logits(self, states: Records, rows: Ints) -> Floats:
@@ -32,6 +32,12 @@ class Reading(Protocol):
 
     def sibling_factors(self) -> Floats:
         """(roles, tokens, size), as `graph.siblings` describes."""
+
+    def grandparent_factors(self) -> Floats:
+        """Likewise, as `graph.full_score` does."""
+
+    def arity_logits(self) -> Floats:
+        """For each token, of each number of dependents."""
 
 
 class Backend(Protocol):

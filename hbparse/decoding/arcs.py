@@ -7,6 +7,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints
 from hbparse.backends.interface import Reading
+from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.jit import compiled, inner_sum
 from hbparse.model.tokens import Tokens
 
@@ -35,10 +36,7 @@ class ArcScores:
         return _log_probabilities(self.as_head, self.as_dependent, nodes)
 
     def label_log_probabilities(self, heads: Ints, dependents: Ints) -> Floats:
-        logits = self.reading.label_logits(heads, dependents)[:, : self.label_count]
-        shifted: Floats = logits - logits.max(axis=1, keepdims=True)
-        shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-        return shifted
+        return log_softmax(self.reading.label_logits(heads, dependents)[:, : self.label_count])
 
 
 @inner_sum

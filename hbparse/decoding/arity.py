@@ -1,4 +1,4 @@
-"""`--at-most-one`: the best tree in which no head has a limited label twice."""
+"""The `ilp` decoder: the best tree in which no head has a limited label twice."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from hbparse import limits
 from hbparse.arrays import Floats, Ints
 from hbparse.conll.sentence import base_label
 from hbparse.decoding.options import DecodingOptions
+from hbparse.graph.full_score import Factors
 from hbparse.graph.ilp import ilp
 from hbparse.graph.pruning import pruned
 
@@ -21,6 +22,7 @@ class Labelled(NamedTuple):
     heads: Ints  # an entry a word
     labels: Ints
     timed_out: bool = False
+    fell_back: bool = False
 
 
 def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Ints:
@@ -30,9 +32,14 @@ def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Ints:
 
 
 def within_limits(
-    scores: Floats, tree: Ints, label_scores: LabelScores, classes: Ints, options: DecodingOptions
+    scores: Floats,
+    factors: Factors | None,
+    tree: Ints,
+    label_scores: LabelScores,
+    classes: Ints,
+    options: DecodingOptions,
 ) -> Labelled | None:
-    """`tree` is the best one without limits. Unlikely arcs are tried only if the others fail."""
+    """`tree` is a good one, limits aside. Unlikely arcs are tried only if the others fail."""
     deadline, class_count = time.monotonic() + options.time_limit, len(options.at_most_one) + 1
     if len(tree) <= _LONGEST_PRUNED_BY_MARGINALS:
         likely = pruned(scores, options.min_marginal, tree)
@@ -47,11 +54,25 @@ def within_limits(
         for label_class in range(class_count):
             cost = costs[:, classes == label_class].max(axis=1, initial=-np.inf)
             by_class[heads, words, label_class] = scores[heads, words] + cost
-        if solution := ilp(by_class, deadline - time.monotonic()):
+        is_small = _pair_count(heads, words) <= limits.ILP_PARTS
+        if solution := ilp(
+            by_class, deadline - time.monotonic(), factors if is_small else None, tree
+        ):
             costs = label_scores(solution.heads[1:], np.arange(1, len(tree)))
             costs[classes != solution.classes[1:, None]] = -np.inf
-            return Labelled(solution.heads[1:], costs.argmax(axis=1), not solution.optimal)
+            return Labelled(
+                solution.heads[1:],
+                costs.argmax(axis=1),
+                not solution.optimal,
+                bool(factors) and not is_small,
+            )
     return None
+
+
+def _pair_count(heads: Ints, words: Ints) -> int:
+    """About as many as there are sibling and grandparent parts."""
+    below, above = (np.bincount(ends, minlength=words.max() + 1) for ends in (heads, words))
+    return int((below * (below // 2 + above)).sum())
 
 
 def _best_arcs(scores: Floats, tree: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Decoding a batch with the algorithms in `hbparse.graph`, then labelling the arcs."""
 
 import math
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -9,15 +9,16 @@ from hbparse.arrays import Floats, Ints
 from hbparse.decoding.arity import Labelled, label_classes, within_limits
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.confidence import log_odds
+from hbparse.decoding.factors import BatchFactors
 from hbparse.decoding.labels import Labeller
 from hbparse.decoding.options import DecodingOptions
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.decoding.registry import GraphDecoder
+from hbparse.graph.full_score import tree_score
 from hbparse.graph.ilp import breaks_limits
 from hbparse.graph.inside_outside import projective_marginals
 from hbparse.graph.matrix_tree import marginals
-from hbparse.graph.problem import Problem
-from hbparse.graph.siblings import HEAD
+from hbparse.graph.problem import Problem, Schedule, TooMuchWorkError
 from hbparse.kernels.jit import compiled
 
 
@@ -36,6 +37,8 @@ class _GraphDecoding:
     def __init__(self, batch: Batch, options: DecodingOptions) -> None:
         assert isinstance(options.method, GraphDecoder)
         self._batch, self._options, self._decode = batch, options, options.method.function
+        self._method, self._factors = options.method, BatchFactors(batch, options)
+        self._schedule = Schedule(options.sweeps, options.cooling, options.seed)
         self._marginals = projective_marginals if options.method.projective else marginals
         self._classes = label_classes(batch.model.inventory.labels, options.at_most_one)
         self._labeller = Labeller(batch, self._classes < len(options.at_most_one))
@@ -46,30 +49,35 @@ class _GraphDecoding:
         model_scores = scores = arc_scores(batch, nodes)
         if batch.kept:
             scores = np.where(batch.kept[sentence].arc_mask(), scores, -np.inf)
-        tree = self._decode(Problem(scores, partial(self._siblings, nodes), options.min_marginal))
+        factors = partial(self._factors.of, nodes)
+        problem = Problem(scores, factors, options.min_marginal, self._schedule, options.max_work)
+        try:
+            tree, fell_back = self._decode(problem), False
+        except TooMuchWorkError as error:
+            tree, fell_back = error.fallback, True
         if tree is None:
-            return self._failure(sentence, "no projective tree can keep the given arcs; mst can")
-        label_scores = partial(self._labeller.scores, sentence)
-        arcs = Labelled(tree[1:], label_scores(tree[1:], np.arange(1, len(nodes))).argmax(axis=1))
-        limited = len(options.at_most_one)
-        if limited and breaks_limits(arcs.heads, self._classes[arcs.labels], limited + 1):
-            solved = within_limits(scores, tree, label_scores, self._classes, options)
-            if solved is None:
-                return self._failure(sentence, "found no tree that obeys --at-most-one")
-            arcs = solved
+            kind = "projective" if self._method.projective else options.decoder
+            return self._failure(sentence, f"no {kind} tree can keep the given arcs; mst can")
+        if (arcs := self._labelled(sentence, problem, tree)) is None:
+            return self._failure(sentence, "found no tree that obeys --at-most-one")
         result = Tree(arcs.heads.tolist(), batch.label_names(arcs.labels), None)
         if options.scores:
             self._add_scores(result, model_scores, nodes, arcs)
-        return Parse([result], timed_out=arcs.timed_out)
+            result.objective = tree_score(model_scores, factors(), np.append(-1, arcs.heads))
+        return Parse([result], timed_out=arcs.timed_out, fell_back=fell_back or arcs.fell_back)
 
-    def _siblings(self, nodes: Ints) -> Floats:
-        return self._sibling_factors.take(nodes, axis=1)
-
-    @cached_property
-    def _sibling_factors(self) -> Floats:
-        factors = self._batch.reading.sibling_factors()
-        factors[HEAD] *= self._batch.model.tuning.sibling_weight
-        return factors
+    def _labelled(self, sentence: int, problem: Problem, tree: Ints) -> Labelled | None:
+        label_scores, options = partial(self._labeller.scores, sentence), self._options
+        arcs = Labelled(tree[1:], label_scores(tree[1:], np.arange(1, len(tree))).argmax(axis=1))
+        if "time_limit" not in self._method.reads:
+            return arcs
+        factors = problem.factors() if problem.factors().looks_beyond_siblings else None
+        limited = len(options.at_most_one)
+        if factors or breaks_limits(arcs.heads, self._classes[arcs.labels], limited + 1):
+            return within_limits(
+                problem.scores, factors, tree, label_scores, self._classes, options
+            )
+        return arcs
 
     def _add_scores(self, tree: Tree, scores: Floats, nodes: Ints, arcs: Labelled) -> None:
         """Under the first-order model, whichever decoder found the tree."""

@@ -49,12 +49,24 @@ class DecodingOptions(Declared):
         high=100,
     )
     min_marginal: float = option(
-        1e-4, "eisner2, hill-climb, ilp: prune arcs less probable than this; 0 keeps all.", high=1
+        1e-4, "Graph decoders from eisner2 on: prune less probable arcs; 0 keeps all.", high=1
     )
+    grandparent_weight: float | None = option(
+        None, "hill-climb, ilp, anneal: 0 turns that score off.  [default: chosen on dev]", high=100
+    )
+    arity_weight: float | None = option(None, "Likewise, for numbers of dependents.", high=100)
     at_most_one: Names = option(
         (), "ilp: labels that a head may have once only, as in nsubj,obj.", metavar="LABELS"
     )
     time_limit: float = option(5.0, "ilp: seconds a sentence.")
+    sweeps: int = option(60, "anneal: passes over a sentence.", low=1, high=limits.SWEEPS)
+    cooling: float = option(
+        0.97, "anneal: multiplies the temperature after each sweep. 1 draws a sample.", high=1
+    )
+    seed: int = option(1, "anneal: the same seed gives the same trees.")
+    max_work: int = option(
+        2_000_000, "gap1: steps a sentence, after which eisner's tree is taken.", high=10**9
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -12,6 +12,7 @@ class Tree:
     score: float | None  # graph decoders work it out only for --scores
     evidence: Floats | None = None  # (words, clues) that `confidence` turns into probabilities
     probabilities: list[float] | None = None
+    objective: float | None = None  # for --scores: what a graph decoder maximised
 
 
 @dataclass(slots=True)
@@ -20,5 +21,6 @@ class Parse:
     predictions: int = 0
     proven: bool = False
     timed_out: bool = False
+    fell_back: bool = False  # to a cheaper method, since the exact one had too much to do
     columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
     problem: str | None = None

@@ -37,6 +37,11 @@ class GraphDecoder(Decoder):
     cubic: bool = True  # or slower
     needs_siblings: bool = False
 
+    @property
+    def has_full_score(self) -> bool:
+        """Whether it uses grandparents and arities, where a model has them."""
+        return "arity_weight" in self.reads
+
 
 def _half(b: int) -> int:
     return (b + 1) // 2
@@ -44,6 +49,7 @@ def _half(b: int) -> int:
 
 _SEARCH = ("b", "guidance", "n_best")
 _PRUNED = ("min_marginal",)
+_FULL = (*_PRUNED, "grandparent_weight", "arity_weight")
 DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
     "greedy": TransitionDecoder("search.greedy:greedy", ("b", "guidance"), lambda b: 1),
     "beam": TransitionDecoder("search.beam:beam", _SEARCH, lambda b: b),
@@ -58,9 +64,13 @@ DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
     "eisner2": GraphDecoder(
         "graph.eisner:decode_second_order", _PRUNED, projective=True, needs_siblings=True
     ),
-    "hill-climb": GraphDecoder("graph.hill_climb:decode", _PRUNED, needs_siblings=True),
-    # The integer program runs only where the spanning tree breaks a limit: see `arity`.
-    "ilp": GraphDecoder("graph.mst:decode", (*_PRUNED, "at_most_one", "time_limit")),
+    "hill-climb": GraphDecoder("graph.hill_climb:decode", _FULL, needs_siblings=True),
+    # The integer program starts from this tree, and runs only where it could do better.
+    "ilp": GraphDecoder("graph.ilp:first_guess", (*_FULL, "at_most_one", "time_limit")),
+    "anneal": GraphDecoder(
+        "graph.anneal:decode", (*_FULL, "sweeps", "cooling", "seed"), needs_siblings=True
+    ),
+    "gap1": GraphDecoder("graph.gap1:decode", (*_PRUNED, "max_work")),
 }
 
 

@@ -114,4 +114,4 @@ def decode_second_order(problem: Problem) -> Ints | None:
     if (first_order := eisner(problem.scores)) is None:
         return None
     scores = pruned(problem.scores, problem.min_marginal, first_order)
-    return eisner2(scores, problem.sibling_factors())
+    return eisner2(scores, problem.factors().siblings)

@@ -1,32 +1,37 @@
-"""Approximate second-order non-projective parsing (McDonald and Pereira 2006).
+"""Approximate higher-order non-projective parsing (McDonald and Pereira 2006).
 
 Each round tries every allowed arc and makes the best single change, so the score never falls.
 """
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints, as_int
+from hbparse.arrays import Floats, Ints
 from hbparse.graph.eisner import eisner, eisner2
+from hbparse.graph.full_score import Factors, attachment_worth, descends
 from hbparse.graph.mst import mst
 from hbparse.graph.problem import Problem
 from hbparse.graph.pruning import pruned
-from hbparse.graph.siblings import NONE, adjacent_siblings, sibling_score
 from hbparse.kernels.jit import compiled
 
 _SMALLEST_GAIN = 1e-6  # so that rounding cannot keep the climb going
 
 
 def decode(problem: Problem) -> Ints | None:
-    scores, factors = problem.scores, problem.sibling_factors()
+    return pruned_peak(problem)[1]
+
+
+def pruned_peak(problem: Problem) -> tuple[Floats, Ints | None]:
+    """The arcs that are considered, and the tree that the climb ends on."""
+    scores, factors = problem.scores, problem.factors()
     if (start := eisner(scores)) is None:  # kept arcs cross, so no projective tree will do
         start = mst(scores)
     else:
         scores = pruned(scores, problem.min_marginal, start)
-        start = eisner2(scores, factors)
-    return None if start is None else hill_climb(scores, factors, start)
+        start = eisner2(scores, factors.siblings)
+    return scores, None if start is None else hill_climb(scores, factors, start)
 
 
-def hill_climb(scores: Floats, factors: Floats, start: Ints) -> Ints:
+def hill_climb(scores: Floats, factors: Factors, start: Ints) -> Ints:
     """Change one head at a time while the score rises. No such change can move the root."""
     heads = start.copy()
     while _improve(scores, factors, heads):
@@ -35,29 +40,17 @@ def hill_climb(scores: Floats, factors: Floats, start: Ints) -> Ints:
 
 
 @compiled
-def _improve(scores: Floats, factors: Floats, heads: Ints) -> bool:
+def _improve(scores: Floats, factors: Factors, heads: Ints) -> bool:
     best, best_head, best_word = _SMALLEST_GAIN, 0, 0
     for word in range(1, len(heads)):
-        current = _worth(scores, factors, heads, heads[word], word)
+        if heads[word] == 0:
+            continue
+        current = attachment_worth(scores, factors, heads, heads[word], word)
         for head in range(1, len(heads)):
             if head != word and scores[head, word] > -np.inf:
-                gain = _worth(scores, factors, heads, head, word) - current
-                ancestor = head
-                while gain > best and ancestor and ancestor != word:
-                    ancestor = heads[ancestor]
-                if gain > best and ancestor != word:
+                gain = attachment_worth(scores, factors, heads, head, word) - current
+                if gain > best and not descends(heads, head, word):
                     best, best_head, best_word = gain, head, word
     if best_word:
         heads[best_word] = best_head
     return best_word > 0
-
-
-@compiled
-def _worth(scores: Floats, factors: Floats, heads: Ints, head: int, word: int) -> float:
-    """What attaching `word` to `head` adds to the score of the rest of the tree."""
-    inner, outer = adjacent_siblings(heads, head, word, as_int(1), len(heads))
-    worth: float = scores[head, word] + sibling_score(factors, head, inner, word)
-    if outer != NONE:
-        worth += sibling_score(factors, head, word, outer)
-        worth -= sibling_score(factors, head, inner, outer)
-    return worth

@@ -5,6 +5,7 @@ holds the unlimited labels. Cycles are ruled out lazily, as solutions turn out t
 """
 
 import time
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,11 @@ import numpy as np
 from hbparse.arrays import Floats, Ints
 from hbparse.conll.cycles import cycles
 from hbparse.errors import missing_extra
+from hbparse.graph import hill_climb
+from hbparse.graph.full_score import Factors, tree_score
+from hbparse.graph.ilp_parts import Arcs, Program, add_full_score
 from hbparse.graph.mst import mst
+from hbparse.graph.problem import Problem
 
 
 class Solution(NamedTuple):
@@ -30,51 +35,40 @@ def require_solver() -> Any:
     return scipy
 
 
+def first_guess(problem: Problem) -> Ints | None:
+    return (
+        hill_climb.decode(problem)
+        if problem.factors().looks_beyond_siblings
+        else mst(problem.scores)
+    )
+
+
 def breaks_limits(heads: Ints, classes: Ints, class_count: int) -> bool:
     limited = classes < class_count - 1
     slots = heads[limited] * class_count + classes[limited]
     return len(set(slots.tolist())) < len(slots)
 
 
-def ilp(scores: Floats, time_limit: float) -> Solution | None:
-    """`scores[h, d, c]` scores an arc with a label of class c.
+def ilp(
+    scores: Floats, time_limit: float, factors: Factors | None = None, start: Ints | None = None
+) -> Solution | None:
+    """`scores[h, d, c]` scores an arc with a label of class c. `start` is a good tree.
 
     At the time limit, the best tree seen that obeys the limits is returned, as not optimal.
     """
-    scipy, deadline = require_solver(), time.monotonic() + time_limit
-    size, _, class_count = scores.shape
+    deadline, (size, _, class_count) = time.monotonic() + time_limit, scores.shape
     if (first_order := mst(scores.max(axis=2))) is None:
         return None
-    fallbacks = [_relabelled(scores, first_order)]
+    fallbacks = [_relabelled(scores, tree) for tree in (first_order, start) if tree is not None]
     heads, words, classes = np.nonzero(np.isfinite(scores))
     real = (words > 0) & (words != heads)
     heads, words, classes = heads[real], words[real], classes[real]
-
-    def sums(group: Ints, member: Ints, low: float, high: float) -> Any:
-        """Bounds the number of chosen variables in each group, among those that are members."""
-        variables = np.flatnonzero(member)
-        names, rows = np.unique(group[variables], return_inverse=True)
-        entries = np.ones(len(rows)), (rows, variables)
-        matrix = scipy.sparse.csr_matrix(entries, shape=(len(names), len(heads)))
-        return scipy.optimize.LinearConstraint(matrix, low, high)
-
-    constraints = [
-        sums(words, words > 0, 1, 1),
-        sums(heads, heads == 0, 1, 1),
-        sums(heads * class_count + classes, classes < class_count - 1, 0, 1),
-        sums(np.minimum(heads, words) * size + np.maximum(heads, words), heads > 0, 0, 1),
-    ]
+    program = _program(scores, heads, words, classes, factors)
     while (remaining := deadline - time.monotonic()) > 0:
-        result = scipy.optimize.milp(
-            -scores[heads, words, classes],
-            constraints=[constraint for constraint in constraints if constraint.A.shape[0]],
-            integrality=1,
-            bounds=(0, 1),
-            options={"time_limit": remaining, "mip_rel_gap": 0},
-        )
+        result = _solve(program, remaining)
         if result.x is None:
             break
-        chosen = result.x > 0.5
+        chosen = result.x[: len(heads)] > 0.5
         found = Solution(np.full(size, -1), np.full(size, class_count - 1), bool(result.success))
         found.heads[words[chosen]], found.classes[words[chosen]] = heads[chosen], classes[chosen]
         loops = cycles(found.heads[1:].tolist())
@@ -85,13 +79,54 @@ def ilp(scores: Floats, time_limit: float) -> Solution | None:
             break
         for cycle in loops:
             inside = np.isin(heads, cycle) & np.isin(words, cycle)
-            constraints.append(sums(inside, inside, 0, len(cycle) - 1))
-    best = max(fallbacks, key=lambda solution: _total(scores, solution))
-    return best if _total(scores, best) > -np.inf else None
+            program.count(np.flatnonzero(inside).tolist(), 0, len(cycle) - 1)
+    best = max(fallbacks, key=lambda solution: _total(scores, factors, solution))
+    return best if _total(scores, factors, best) > -np.inf else None
 
 
-def _total(scores: Floats, solution: Solution) -> float:
-    return float(scores[solution.heads[1:], np.arange(1, len(scores)), solution.classes[1:]].sum())
+def _program(
+    scores: Floats, heads: Ints, words: Ints, classes: Ints, factors: Factors | None
+) -> Program:
+    """Its first variables are these labelled arcs."""
+    program = Program(scores[heads, words, classes].tolist(), [True] * len(heads))
+    arcs: Arcs = defaultdict(list)
+    one, at_most_one = defaultdict(list), defaultdict(list)
+    triples = zip(heads.tolist(), words.tolist(), classes.tolist(), strict=True)
+    for variable, (head, word, label_class) in enumerate(triples):
+        arcs[head, word].append(variable)
+        one[word].append(variable)
+        if head:
+            at_most_one["between", min(head, word), max(head, word)].append(variable)
+        else:
+            one[0].append(variable)
+        if label_class < scores.shape[2] - 1:
+            at_most_one["labelled", head, label_class].append(variable)
+    for groups, low in ((one, 1), (at_most_one, 0)):
+        for variables in groups.values():
+            program.count(variables, low, 1)
+    if factors:
+        add_full_score(program, arcs, factors)
+    return program
+
+
+def _solve(program: Program, seconds: float) -> Any:
+    scipy, (rows, columns, values) = require_solver(), zip(*program.entries, strict=True)
+    shape = len(program.bounds), len(program.gains)
+    matrix = scipy.sparse.csr_matrix((values, (rows, columns)), shape, float)
+    return scipy.optimize.milp(
+        -np.array(program.gains),
+        constraints=scipy.optimize.LinearConstraint(matrix, *np.array(program.bounds).T),
+        integrality=program.whole,
+        bounds=(0, 1),
+        options={"time_limit": seconds, "mip_rel_gap": 0},
+    )
+
+
+def _total(scores: Floats, factors: Factors | None, solution: Solution) -> float:
+    arcs = scores[:, np.arange(len(scores)), solution.classes]
+    if factors:
+        return tree_score(np.ascontiguousarray(arcs), factors, solution.heads)
+    return float(arcs[solution.heads[1:], np.arange(1, len(scores))].sum())
 
 
 def _relabelled(scores: Floats, heads: Ints) -> Solution:

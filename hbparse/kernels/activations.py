@@ -34,6 +34,13 @@ def sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
+def log_softmax(logits: Floats) -> Floats:
+    """Of each row."""
+    shifted: Floats = logits - logits.max(axis=1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return shifted
+
+
 def tanh(values: Floats) -> Floats:
     """In place, as is `relu`."""
     _tanh_in_place(values.ravel())

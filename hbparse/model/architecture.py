@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+PRECISIONS = ("int8", "float32")
 CONTEXT_WORDS = 4  # see transitions.states.context_words
 SIBLING_ROLES = 4  # head, inner sibling, head standing in for a missing sibling, dependent
+GRANDPARENT_ROLES = 3  # grandparent, head, dependent
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Architecture:
     cutoff_size: int = 0
     cutoff_layers: int = 0
     tagger_size: int = 0  # of a hidden layer under the columns. Zero: they read the BiLSTM.
+    grandparent_size: int = 0
+    arity_size: int = 0  # numbers of dependents told apart, from none; the last means "or more"
 
     @property
     def has_bilstm(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hbparse.arrays import Floats
 from hbparse.conll.sentence import TAG_COLUMNS
+from hbparse.model.architecture import PRECISIONS
 from hbparse.model.columns import COLUMN_NAMES
 from hbparse.model.edit_scripts import read_script
 from hbparse.model.model import Model
@@ -50,7 +51,7 @@ def _settings_agree(model: Model) -> bool:
     required += [size.state_size, len(inventory.root_labels), len(inventory.word_labels)]
     bilstm = [size.encoder_size, size.encoder_layers, size.arc_size, size.label_size]
     on_bilstm = [model.tuning.arc_guidance, model.tuning.label_guidance, size.tagger_size]
-    on_bilstm.append(len(model.targets.classes))
+    on_bilstm += [len(model.targets.classes), size.sibling_size]
     tuned = [value for value in asdict(model.tuning).values() if isinstance(value, float)]
     return (
         all(required)
@@ -58,6 +59,8 @@ def _settings_agree(model: Model) -> bool:
         and max(size.stack_layers, size.encoder_layers, size.cutoff_layers) <= _MOST_LAYERS
         and (all(bilstm) or (not any(bilstm + on_bilstm) and size.token_size == size.item_size))
         and all(0 <= weight < 1e3 for weight in tuned)
+        and model.tuning.precision in PRECISIONS
+        and bool(size.grandparent_size) == bool(size.arity_size) <= bool(size.sibling_size)
         and bool(size.cutoff_size) == bool(size.cutoff_layers)
         and bool(size.spelling_size) == bool(lexicon.spellings)
         and lexicon.tag_column in (TAG_COLUMNS if size.tag_size else [None])
@@ -74,6 +77,7 @@ def _targets_agree(model: Model) -> bool:
         all(name in COLUMN_NAMES and classes for name, classes in targets.classes.items())
         and [set(values) for values in zip(*targets.combinations, strict=True)] == tags
         and all(targets.lemmas.values())
+        and all(key.count("\t") == 2 and count > 0 for key, count in targets.arc_counts.items())
     )
 
 

@@ -111,5 +111,5 @@ def _fresh(name: str, shape: tuple[int, ...], random: np.random.Generator) -> Fl
         return random.normal(0, _LEXICAL_SPREAD if is_lexical else _TABLE_SPREAD, shape)
     limit = np.sqrt(6 / sum(shape))  # Glorot and Bengio (2010)
     # Products of two or three learned vectors start small, or their softmax starts saturated.
-    is_product = name.startswith(("arc.biaffine", "sibling"))
+    is_product = name.startswith(("arc.biaffine", "sibling", "grandparent"))
     return random.uniform(-limit, limit, shape) * (0.3 if is_product else 1)

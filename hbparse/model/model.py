@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from hbparse.arrays import Floats
-from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES, Architecture
+from hbparse.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES, Architecture
 from hbparse.model.inputs import FrozenVectors, TransformerVectors, WordInput
 from hbparse.model.lexicon import Lexicon, Reader
 from hbparse.model.migrations import FORMAT_VERSION
@@ -26,12 +26,15 @@ class Tuning:
     label_guidance: float = 0.0
     length_penalty: float = 0.0  # on the logarithm of an arc's length, for the graph decoders
     sibling_weight: float = 1.0
+    grandparent_weight: float = 0.0
+    arity_weight: float = 0.0
     cutoff_threshold: float = 0.5
     # Logistic weights that turn evidence about an arc into its probability, by decoder family.
     calibration: dict[str, list[float]] = field(default_factory=dict)
     trait_weight: float = 1.0  # of single features' scores, beside those of whole tags
     lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
     known_lemma_bonus: float = 4.0  # added to the score of a script that gives a lemma seen before
+    precision: str = "int8"  # of the products, unless an option says otherwise
 
 
 @dataclass
@@ -109,7 +112,9 @@ class Model:
         }
         for role in range(SIBLING_ROLES):
             shapes |= dense_shapes(f"sibling{role}", size.sibling_size, encoded)
-        return shapes
+        for role in range(GRANDPARENT_ROLES):
+            shapes |= dense_shapes(f"grandparent{role}", size.grandparent_size, encoded)
+        return shapes | dense_shapes("arity", size.arity_size, encoded)
 
     def _column_shapes(self) -> Shapes:
         size, encoded = self.architecture, 2 * self.architecture.encoder_size

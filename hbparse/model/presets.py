@@ -1,10 +1,11 @@
 """The named networks, each with the recipe that trains it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hbparse.model.architecture import Architecture
 
 _LARGE_TREEBANK_WORDS = 200_000
+_ARITIES = 8
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,16 @@ class Preset:
     sibling_size: int = 0
     most_words: int = 40_000  # in the vocabulary, once silver trees have added theirs
     guided: bool = False  # gains 0.1 to 0.3 LAS for about a fifth more parsing time
+
+    def with_scorers(self, size: Architecture, siblings: bool, grandparents: bool) -> Architecture:
+        """The arity scorer comes with the grandparent one."""
+        rank = size.sibling_size or self.sibling_size
+        return replace(
+            size,
+            sibling_size=rank * siblings,
+            grandparent_size=rank * grandparents,
+            arity_size=_ARITIES * grandparents,
+        )
 
     def epochs_for(self, words: int) -> int:
         """A smaller treebank needs more passes, though fewer updates in all."""

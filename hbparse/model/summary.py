@@ -19,6 +19,7 @@ def summary(model: Model) -> dict[str, Any]:
         "swap": inventory.swap,
         "multi_root": inventory.multi_root,
         "siblings": size.sibling_size > 0,
+        "grandparents": size.grandparent_size > 0,
         "cutoff": size.cutoff_size > 0,
         "cutoff_threshold": model.tuning.cutoff_threshold if size.cutoff_size else None,
         "guidance": model.tuning.arc_guidance,

@@ -1,9 +1,10 @@
 """What a model has seen of the columns that it predicts."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.model.columns import COLUMNS, Column, word_traits
 from hbparse.model.edit_scripts import folded
@@ -19,6 +20,8 @@ class Targets:
     traits: list[str] = field(default_factory=list)
     combinations: list[tuple[str, ...]] = field(default_factory=list)  # of the tag columns' classes
     lemmas: dict[str, list[str]] = field(default_factory=dict)  # by `lemma_key`, commonest first
+    # How often each label joined each UPOS of a word to each of a head: see `arc_key`.
+    arc_counts: dict[str, int] = field(default_factory=dict)
 
     def columns(self, decoding: str | None = None) -> list[Column]:
         """Those that the model predicts; or of those, the ones decoded in one way."""
@@ -32,6 +35,10 @@ class Targets:
 
 def lemma_key(form: str, upos: str) -> str:
     return f"{folded(form)}\t{upos}"
+
+
+def arc_key(label: str, upos: str, head_upos: str) -> str:
+    return f"{label}\t{upos}\t{head_upos}"
 
 
 def gold_classes(column: Column, sentence: Sentence) -> list[str | None]:
@@ -50,6 +57,7 @@ def grown_targets(old: Targets, sentences: Sequence[Sentence]) -> Targets:
         {name: found for name, found in classes.items() if found},
         extended(old.traits, traits, _MIN_TRAIT_COUNT),
         lemmas=dict(old.lemmas),
+        arc_counts=dict(Counter(old.arc_counts) + Counter(_arc_keys(sentences))),
     )
     new.combinations = _combinations(old, new, seen)
     pairs = [(lemma_key(normalised(w[FORM]), w[UPOS]), w[LEMMA]) for w in words]
@@ -57,6 +65,14 @@ def grown_targets(old: Targets, sentences: Sequence[Sentence]) -> Targets:
         if not is_blank(lemma) and lemma not in (known := new.lemmas.get(key, [])):
             new.lemmas[key] = [*known, lemma]
     return new
+
+
+def _arc_keys(sentences: Sequence[Sentence]) -> Iterator[str]:
+    for sentence in sentences:
+        tags = [BLANK, *sentence.column(UPOS)]
+        for position, word in enumerate(sentence.words):
+            if not is_blank(word[DEPREL]) and not is_blank(word[UPOS]):
+                yield arc_key(word[DEPREL], word[UPOS], tags[sentence.head(position) or 0])
 
 
 def _combinations(

@@ -32,7 +32,11 @@ def admit_options(model: Model, options: Options) -> None:
     if isinstance(method, GraphDecoder) and method.needs_siblings and not size.sibling_size:
         raise HbparseError(
             f"the {options.decoder} decoder needs a model trained with --siblings; "
-            "this one suits eisner, mst and ilp"
+            "this one suits eisner, mst, gap1 and ilp"
+        )
+    if (options.grandparent_weight or options.arity_weight) and not size.grandparent_size:
+        raise HbparseError(
+            "this model has no grandparent or arity scores; train it with --grandparents"
         )
     if options.cutoff and not size.cutoff_size:
         raise HbparseError(
@@ -42,7 +46,7 @@ def admit_options(model: Model, options: Options) -> None:
         if label_classes(labels, [name]).all():
             known = ", ".join(sorted(labels))
             raise HbparseError(f"--at-most-one: no label {name!r}; this model has {known}")
-    if options.at_most_one:
+    if "time_limit" in method.reads and (options.at_most_one or size.grandparent_size):
         require_solver()
 
 

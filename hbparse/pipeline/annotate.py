@@ -16,7 +16,8 @@ from hbparse.decoding.parse import Parse, Tree
 from hbparse.pipeline.options import Options
 
 _RANK, _SCORE, _PROVEN, _ERROR = (f"hbparse_{key}" for key in ("rank", "score", "proven", "error"))
-_OUR_COMMENTS = (_RANK, _SCORE, _PROVEN, _ERROR, ARC_PROBABILITIES)
+_OBJECTIVE = "hbparse_objective"
+_OUR_COMMENTS = (_RANK, _SCORE, _OBJECTIVE, _PROVEN, _ERROR, ARC_PROBABILITIES)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 
@@ -30,6 +31,8 @@ def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Se
         comments = [comment_line(_RANK, rank)] if options.n_best else []
         if tree.score is not None and (options.scores or options.n_best):
             comments.append(comment_line(_SCORE, f"{tree.score:.6f}"))
+        if tree.objective is not None:
+            comments.append(comment_line(_OBJECTIVE, f"{tree.objective:.6f}"))
         if options.scores and options.proves:
             comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
         probabilities = [f"{probability:.4f}" for probability in tree.probabilities or ()]

@@ -30,6 +30,7 @@ class Stats:
     decode_seconds: float = 0.0  # summed over the jobs
     skipped: int = 0
     timed_out: int = 0
+    fallbacks: int = 0
 
     def __add__(self, other: "Stats") -> "Stats":
         return Stats(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -63,6 +64,7 @@ class _Job:
                 stats.predictions += parse.predictions
                 stats.proven_optimal += parse.proven
                 stats.timed_out += parse.timed_out
+                stats.fallbacks += parse.fell_back
         return _Output("".join(texts).encode(errors="backslashreplace"), stats, warnings)
 
 

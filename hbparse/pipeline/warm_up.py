@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from hbparse.conll.layout import HEAD, LEMMA, UPOS, XPOS
+from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.registry import DECODERS
+from hbparse.decoding.registry import DECODERS, readers_of
 from hbparse.kernels.cache import compiled_here
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Model, Tuning
@@ -30,9 +30,11 @@ def warm_up_model() -> tuple[Model, GoldTree]:
     """Random weights, with every part that has kernels of its own."""
     tree = GoldTree(warm_up_sentence(), [2, 0, 2], ["dep", "root", "dep"])
     tree.sentence.words[0][LEMMA] = "a"
-    size = replace(PRESETS["fast"].architecture, sibling_size=1)
+    for word, head, label in zip(tree.sentence.words, tree.heads, tree.labels, strict=True):
+        word[HEAD], word[DEPREL] = str(head), label
+    size = PRESETS["fast"].with_scorers(PRESETS["fast"].architecture, True, True)
     model = grown_to_cover(empty_model(size, "upos"), [tree], min_word_count=1)
-    model.tuning = Tuning(arc_guidance=1.0, label_guidance=1.0)
+    model.tuning = Tuning(arc_guidance=1.0, label_guidance=1.0, grandparent_weight=1.0)
     return with_all_weights(model, np.random.default_rng(0)), tree
 
 
@@ -40,7 +42,7 @@ def warm_up_model() -> tuple[Model, GoldTree]:
 def compile_parsing() -> None:
     pipeline = Pipeline(replace(warm_up_model()[0], language="en"))
     sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
-    for name in DECODERS:
+    for name in DECODERS.keys() - readers_of("time_limit"):  # the solver has no kernels of its own
         pipeline.run(sentences, Options(name, scores=True, keep_heads=True))
 
 

@@ -90,6 +90,7 @@ def _difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | N
         "silver": record.get("silver", {}).get("checksum")
         != fresh.provenance.get("silver", {}).get("checksum"),
         "siblings": options.siblings not in (None, saved.architecture.sibling_size > 0),
+        "grandparents": options.grandparents not in (None, saved.architecture.grandparent_size > 0),
         "swap": options.swap not in (None, saved.inventory.swap),
         "multi_root": options.multi_root and not saved.inventory.multi_root,
         "tags": options.tags not in (None, saved.lexicon.tag_column or "upos"),

@@ -7,14 +7,14 @@ from hbparse.backends.dynet.layers import as_rows, by_level, constant, pick
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.kernels.jit import compiled
+from hbparse.training.higher_order import HeadChoices
 from hbparse.training.minibatch import Minibatch
-from hbparse.training.siblings import sibling_loss
 from hbparse.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
 from hbparse.transitions.states import GUARD_ROW, context_words
 
 _FORBIDDEN = -1e4  # added to a logit; infinity would turn gradients into NaN
 _TRAIT_WEIGHT = 0.5
-_SIBLING_WEIGHT = 0.5
+_HIGHER_ORDER_WEIGHTS = {"siblings": 0.5, "grandparents": 0.25, "arity": 0.25}
 
 
 class Objective:
@@ -34,22 +34,38 @@ class Objective:
         if not network.architecture.scores_arcs:
             return losses
         arcs = arc_scores(network, batch, encoded)
-        losses["arcs"] = _cross_entropy(arcs, batch.heads - batch.states["first"][batch.words])
-        heads, dependents = network.label_factors(encoded)
-        labels = network.label_logits(pick(heads, batch.heads), pick(dependents, batch.words))
-        losses["labels"] = _cross_entropy(labels, batch.labels)
+        first = batch.states["first"][batch.words]
+        if (known := np.flatnonzero(batch.knows_head)).size:
+            losses["arcs"] = _cross_entropy(pick(arcs, known), (batch.heads - first)[known])
+            losses |= self._higher_order_losses(batch, encoded, arcs)
+        if (known := np.flatnonzero(batch.knows_label)).size:
+            heads, dependents = network.label_factors(encoded)
+            pairs = pick(heads, batch.heads[known]), pick(dependents, batch.words[known])
+            losses["labels"] = _cross_entropy(network.label_logits(*pairs), batch.labels[known])
         tagging = network.tagging_vectors(encoding)
         for name, classes in batch.classes.items():
             if (known := classes >= 0).any():
                 logits = network.dense(name, pick(tagging, batch.words[known]))
                 losses[name] = _cross_entropy(logits, classes[known])
-        if batch.traits.size:
-            traits = network.dense("traits", pick(tagging, batch.words))
-            losses["traits"] = logistic_loss(traits, batch.traits) * _TRAIT_WEIGHT
-        if network.architecture.sibling_size:
-            factors = network.sibling_factors(encoded)
-            losses["siblings"] = sibling_loss(batch, factors, as_rows(arcs)) * _SIBLING_WEIGHT
+        if batch.traits.size and (known := batch.knows_traits).any():
+            traits = network.dense("traits", pick(tagging, batch.words[known]))
+            losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
         return losses
+
+    def _higher_order_losses(
+        self, batch: Minibatch, encoded: Expression, arcs: Expression
+    ) -> dict[str, Expression]:
+        network, size = self._network, self._network.architecture
+        if not size.sibling_size:
+            return {}
+        choices = HeadChoices(batch, as_rows(arcs))
+        losses = {"siblings": choices.sibling_loss(network.sibling_factors(encoded))}
+        if size.grandparent_size:
+            losses["grandparents"] = choices.grandparent_loss(network.grandparent_factors(encoded))
+            arities = np.bincount(batch.heads, minlength=len(batch.tokens.types))[batch.words]
+            logits = network.dense("arity", pick(encoded, batch.words))
+            losses["arity"] = _cross_entropy(logits, arities.clip(max=size.arity_size - 1))
+        return {name: loss * _HIGHER_ORDER_WEIGHTS[name] for name, loss in losses.items()}
 
     def _transition_loss(self, batch: Minibatch, encoded: Expression) -> Expression:
         network, states, offset = self._network, batch.states, len(batch.tokens.types)

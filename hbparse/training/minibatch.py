@@ -7,7 +7,8 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.transformer import reader_of
-from hbparse.conll.layout import FEATS, XPOS
+from hbparse.conll.layout import DEPREL, FEATS, HEAD, XPOS
+from hbparse.conll.sentence import BLANKS, Sentence
 from hbparse.conll.treebank import GoldTree
 from hbparse.kernels.jit import compiled
 from hbparse.model.columns import word_traits
@@ -31,8 +32,11 @@ class Minibatch:
     words: Ints  # the tokens that are words; the arrays below run parallel to it
     heads: Ints  # as tokens
     labels: Ints
+    knows_head: Ints  # False where a partial tree was completed by the model
+    knows_label: Ints
     classes: dict[str, Ints]  # by column; -1 where the treebank has none
-    traits: Floats  # (words, traits), 0 or 1; no traits if the treebank has none
+    traits: Floats  # (words, traits), 0 or 1
+    knows_traits: Ints
 
 
 class Examples:
@@ -60,8 +64,8 @@ class Examples:
                 )
                 for tree in trees
             ]
-        has_traits = {XPOS, FEATS} & trees[-1].sentence.file_columns
-        trait_ids = numbered(targets.traits if has_traits else [])
+        self._known = [_known(tree.sentence) for tree in trees]
+        trait_ids = numbered(targets.traits)
         self._traits = []
         for tree in trees:
             traits = np.zeros((len(tree.heads), len(trait_ids)), np.bool_)
@@ -97,7 +101,9 @@ class Examples:
         heads = np.where(heads, states["first"][words] + heads - 1, states["root"][words])
         labels, traits = joined(self._labels), joined(self._traits)
         classes = {name: joined(arrays) for name, arrays in self._classes.items()}
-        return Minibatch(tokens, states, actions, legal, words, heads, labels, classes, traits)
+        knows_head, knows_label, knows_traits = joined(self._known).T
+        arcs = words, heads, labels, knows_head, knows_label
+        return Minibatch(tokens, states, actions, legal, *arcs, classes, traits, knows_traits)
 
     def with_words_hidden(
         self, batch: Minibatch, rate: float, random: np.random.Generator
@@ -110,6 +116,14 @@ class Examples:
             for kind in self._inputs
         }
         return replace(batch, tokens=replace(batch.tokens, inputs=hidden))
+
+
+def _known(sentence: Sentence) -> Ints:
+    """For each word: are its head, its label and its traits annotated?"""
+    has_traits = not sentence.file_columns.isdisjoint([XPOS, FEATS])
+    return np.array(
+        [(w[HEAD] not in BLANKS, w[DEPREL] not in BLANKS, has_traits) for w in sentence.words]
+    )
 
 
 def shuffled_groups(lengths: Ints, size: int, random: np.random.Generator) -> list[Ints]:

@@ -65,8 +65,14 @@ class TrainingOptions(RunOptions):
     )
     siblings: bool | None = option(
         None,
-        "Train the scorer that eisner2 and hill-climb need.  [default: on, except for paper]",
+        "Train the scorer that eisner2, hill-climb and anneal need.  "
+        "[default: on, except for paper]",
         "--siblings/--no-siblings",
+    )
+    grandparents: bool | None = option(
+        None,
+        "Also train grandparent and arity scorers.  [default: on if over 3% of the trees cross]",
+        "--grandparents/--no-grandparents",
     )
     splitter: bool | None = option(
         None,
@@ -84,5 +90,7 @@ class TrainingOptions(RunOptions):
             raise HbparseError("--learning-rate must be above 0")
         if self.from_model is not None and (self.embeddings or self.tags or self.transformer):
             raise HbparseError("--from keeps the model's own vectors, transformer and tag column")
+        if self.grandparents and self.siblings is False:
+            raise HbparseError("--grandparents needs the sibling scorer; leave out --no-siblings")
         if self.silver_words and not self.silver:
             raise HbparseError("--silver-words needs --silver")

@@ -17,6 +17,7 @@ from hbparse.conll.normal_form import composed
 from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
+from hbparse.model.architecture import Architecture
 from hbparse.model.file import load_model, model_bytes
 from hbparse.model.initial import (
     empty_model,
@@ -27,7 +28,7 @@ from hbparse.model.initial import (
 )
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model, Tuning
-from hbparse.model.presets import PRESETS
+from hbparse.model.presets import PRESETS, Preset
 from hbparse.model.spelling import normalised
 from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
@@ -40,6 +41,7 @@ from hbparse.transitions.oracle import is_projective
 log = logging.getLogger(__name__)
 _HELD_OUT_EVERY = 10
 _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows
+_FREE_ORDER = 0.03  # of trees cross; below that, grandparents cost training time for little
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
 
 
@@ -61,6 +63,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
     train, dev = read_splits(model, train_path, dev_path, options.encoding, options.skip_invalid)
 
     projective = [tree for tree in train if is_projective(tree.heads)]
+    crossing_share = 1 - len(projective) / len(train)
     needs_swap = model.inventory.swap or len(projective) < len(train)
     swap = needs_swap if options.swap is None else options.swap
     if not swap and len(projective) < len(train):
@@ -72,13 +75,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         train = projective
     model.inventory = replace(model.inventory, swap=swap)
 
-    if options.siblings is not None or base is None:
-        size = (
-            0
-            if options.siblings is False
-            else model.architecture.sibling_size or preset.sibling_size
-        )
-        model.architecture = replace(model.architecture, sibling_size=size)
+    model.architecture = _with_scorers(model, preset, options, base is None, crossing_share)
     if options.embeddings is not None:
         model.vectors = _vectors_for(train + dev, options.embeddings, options)
     model = grown_to_cover(model, train, preset.min_word_count)
@@ -156,6 +153,17 @@ def read_splits(
     return trees, usable
 
 
+def _with_scorers(
+    model: Model, preset: Preset, options: TrainingOptions, is_new: bool, crossing_share: float
+) -> Architecture:
+    size, siblings, grandparents = model.architecture, options.siblings, options.grandparents
+    if siblings is None:
+        siblings = bool(size.scores_arcs and (is_new or size.sibling_size or grandparents))
+    if grandparents is None:
+        grandparents = crossing_share > _FREE_ORDER if is_new else size.grandparent_size > 0
+    return preset.with_scorers(size, siblings, siblings and grandparents)
+
+
 def _preset_name(options: TrainingOptions, base: Model | None) -> str:
     if base is None:
         return options.preset or "default"
@@ -169,8 +177,9 @@ def _check_suits_preset(options: TrainingOptions, name: str) -> None:
     size = PRESETS[name].architecture
     if options.tags == "xpos" and not size.tag_size:
         raise HbparseError(f"the {name} preset reads no tags; --tags applies to --preset paper")
-    if options.siblings and not size.scores_arcs:
-        raise HbparseError("--siblings needs an arc scorer; use --preset default or fast")
+    for scorer in ("siblings", "grandparents"):
+        if getattr(options, scorer) and not size.scores_arcs:
+            raise HbparseError(f"--{scorer} needs an arc scorer; use --preset default or fast")
 
 
 def _vectors_for(trees: Sequence[GoldTree], path: StrPath, options: TrainingOptions) -> Vectors:

@@ -67,11 +67,11 @@ def test_errors_name_the_place(evaluate, system, message):
 
 
 def test_the_bootstrap_matches_the_normal_interval():
-    right = np.arange(2000) % 4 > 0
-    low, high = paired_interval(right, np.zeros(2000, bool), np.ones(2000, int))
+    right, everyone = np.arange(2000) % 4 > 0, np.ones(2000, bool)
+    low, high = paired_interval(right, np.zeros(2000, bool), everyone, np.ones(2000, int))
     margin = 196 * np.sqrt(0.75 * 0.25 / 2000)
     assert (low, high) == pytest.approx((75 - margin, 75 + margin), abs=0.25)
-    assert paired_interval(right, right, np.full(200, 10)) == (0, 0)
+    assert paired_interval(right, right, everyone, np.full(200, 10)) == (0, 0)
 
 
 def test_calibration_mends_overconfidence():

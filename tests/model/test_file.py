@@ -63,7 +63,7 @@ def test_no_damaged_byte_goes_unnoticed(tmp_path):
 def test_a_header_over_the_limit_is_neither_written_nor_read(tmp_path, monkeypatch):
     parser = hbparse.load(MODEL)
     monkeypatch.setattr(limits, "MODEL_HEADER_BYTES", 1000)
-    with pytest.raises(HbparseError, match="limit of 1,000 bytes.*--max-vectors"):
+    with pytest.raises(HbparseError, match=r"over safetensors.*--max-vectors"):
         parser.save(tmp_path / "m")
     with pytest.raises(HbparseError, match="header is over safetensors' limit"):
         hbparse.load(MODEL)

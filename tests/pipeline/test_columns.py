@@ -53,7 +53,7 @@ def test_given_values_are_replaced_only_where_named(parse, options, replaced):
 
 def test_blank_features_mean_none_only_in_a_file_that_has_some(parse, made_up_model, tmp_path):
     blank, wanted = changed(GOLD, feats="_"), column(GOLD, FEATS)
-    assert column(parse(blank), FEATS) == wanted
+    assert column(parse(blank), FEATS) == column(parse(GOLD, overwrite="feats"), FEATS)
     (tmp_path / "in").write_text(blank + GOLD)
     expected = ["_"] * len(wanted) + wanted
     assert column(parse(blank + GOLD), FEATS) == expected

@@ -67,7 +67,7 @@ def test_a_treebank_without_spacing_gets_a_note_and_no_splitter(tmp_path, caplog
     (tmp_path / "t").write_text(conll(*words) * 20)
     parser = hbparse.train(tmp_path / "t", **QUICK)
     assert "does not record its spacing" in caplog.text
-    with pytest.raises(HbparseError, match="no splitter.*--input tokens"):
+    with pytest.raises(HbparseError, match=r"no splitter.*--input tokens"):
         parser.parse_text("我来。")
     with pytest.raises(HbparseError, match="cannot train a splitter"):
         hbparse.train(tmp_path / "t", splitter=True, **QUICK)

@@ -3,16 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hbparse.backends.dynet.layers import as_rows, constant
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.reading import DynetReading
 from hbparse.backends.dynet.runtime import dy
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.cutoff import cutoff_loss
 from hbparse.training.cutoff_examples import cutoff_examples
+from hbparse.training.higher_order import HeadChoices
 from hbparse.training.losses import Objective
 from hbparse.training.minibatch import Examples
 
-from support import has_crossing, random_model
+from support import full_score, has_crossing, is_tree, random_model
 
 each_preset = pytest.mark.parametrize("preset", ["paper", "default"])
 
@@ -43,15 +45,15 @@ def test_every_parameter_gets_a_gradient(preset):
 @each_preset
 def test_gradients_match_finite_differences(preset):
     model, _, examples, chosen = setting(preset)
-    batch, step = examples.minibatch(chosen[2:4]), 2e-3
+    batch, step = examples.minibatch(chosen[2:4]), 5e-4
     for task in losses(model, batch)[2]:
         network, _keep_alive, parts = losses(model, batch)
         parts[task].backward()
-        # The sibling loss treats the first-order scores as constants.
+        # The higher orders treat the scores below them as constants.
         gradients = {
             name: parameter.grad_as_array().reshape(model.weights[name].shape)
             for name, parameter in network.parameters.items()
-            if task != "siblings" or name.startswith("sibling")
+            if task not in ("siblings", "grandparents") or name.startswith(task[:-1])
         }
         norm = np.sqrt(sum(np.square(gradient).sum() for gradient in gradients.values()))
         values = []
@@ -85,3 +87,27 @@ def test_padding_does_not_leak_into_any_loss():
         return np.array([loss.value() for loss in held[2].values()])
 
     np.testing.assert_allclose(values(chosen), sum(values([s]) for s in chosen), rtol=1e-4)
+
+
+def test_the_grandparent_loss_compares_whole_trees():
+    _, trees, examples, _ = setting("default")
+    gold, random = trees[0].heads, np.random.default_rng(0)
+    words, batch = len(gold), examples.minibatch([0])
+    siblings, grandparents = (random.normal(size=(roles, words + 2, 2)) for roles in (4, 3))
+    arcs = random.normal(size=(words, words + 1))  # ROOT is last here, and first in `full_score`
+    nodes, scores = (
+        np.roll(np.arange(1, words + 2), 1),
+        np.roll(np.pad(arcs.T, ((0, 0), (1, 0))), 1, 0),
+    )
+    factors = siblings[:, nodes], grandparents[:, nodes], np.zeros((words + 1, 1))
+    expected = 0.0
+    for word in range(1, words + 1):
+        others = [h for h in np.argsort(-scores[:, word]) if h not in (word, gold[word - 1])]
+        rivals = [[*gold[: word - 1], head, *gold[word:]] for head in [gold[word - 1], *others[:3]]]
+        totals = [full_score(scores, factors, tree) for tree in rivals if is_tree(tree, True)]
+        expected += np.logaddexp.reduce(totals) - totals[0]
+    dy.renew_cg()
+    choices = HeadChoices(batch, arcs)
+    choices.sibling_loss(list(map(constant, siblings)))
+    loss = choices.grandparent_loss(list(map(constant, grandparents)))
+    assert as_rows(loss).item() == pytest.approx(expected, rel=1e-4)

@@ -74,7 +74,7 @@ def test_a_run_resumes_in_the_middle_of_its_silver(pairs, batches, tmp_path, mon
 
 def test_a_bad_silver_file_is_refused_before_training(pairs, batches):
     pairs.write_text(PAIR + PAIR.replace("\t0\t", "\t1\t"))
-    with pytest.raises(HbparseError, match="silver:[45]: .*cycle"):
+    with pytest.raises(HbparseError, match=r"silver:[45]: .*cycle"):
         hbparse.train(DEV, TEST, silver=pairs, **QUICK)
     assert not batches
 

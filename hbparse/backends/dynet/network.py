@@ -9,7 +9,7 @@ from hbparse.arrays import Ints
 from hbparse.backends.dynet.encoder import Encoding, encode
 from hbparse.backends.dynet.layers import Layers, pick
 from hbparse.backends.dynet.runtime import Expression, dy
-from hbparse.model.architecture import CONTEXT_WORDS, SIBLING_ROLES
+from hbparse.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
@@ -67,3 +67,6 @@ class Network(Layers):
     def sibling_factors(self, encoded: Expression) -> list[Expression]:
         """A sibling score sums the product of a head's, a sibling's and a dependent's factor."""
         return [self.dense(f"sibling{role}", encoded) for role in range(SIBLING_ROLES)]
+
+    def grandparent_factors(self, encoded: Expression) -> list[Expression]:
+        return [self.dense(f"grandparent{role}", encoded) for role in range(GRANDPARENT_ROLES)]

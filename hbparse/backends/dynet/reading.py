@@ -66,3 +66,9 @@ class DynetReading:
 
     def sibling_factors(self) -> Floats:
         return np.stack([as_rows(f) for f in self._network.sibling_factors(self._encoded)])
+
+    def grandparent_factors(self) -> Floats:
+        return np.stack([as_rows(f) for f in self._network.grandparent_factors(self._encoded)])
+
+    def arity_logits(self) -> Floats:
+        return as_rows(self._network.dense("arity", self._encoded))

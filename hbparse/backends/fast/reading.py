@@ -8,7 +8,7 @@ from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.fast.network import Network
 from hbparse.backends.fast.stack_lstm import StackLstmRows
 from hbparse.kernels.activations import add_rows, relu, tanh
-from hbparse.model.architecture import SIBLING_ROLES
+from hbparse.model.architecture import GRANDPARENT_ROLES, SIBLING_ROLES
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
@@ -92,3 +92,9 @@ class FastReading:
 
     def sibling_factors(self) -> Floats:
         return np.stack([self._project(f"sibling{role}") for role in range(SIBLING_ROLES)])
+
+    def grandparent_factors(self) -> Floats:
+        return np.stack([self._project(f"grandparent{role}") for role in range(GRANDPARENT_ROLES)])
+
+    def arity_logits(self) -> Floats:
+        return self._project("arity")
