@@ -7,6 +7,7 @@ CUBIC_SENTENCE_WORDS = 1_000  # for the chart parsers, marginals and the integer
 MODEL_HEADER_BYTES = 100_000_000  # safetensors' own
 ILP_ARCS = 20_000  # candidates in one integer program
 ILP_PARTS = 50_000  # pairs of them, beyond which it scores arcs alone
+LIMITED_LABELS = 48  # each takes a bit of a machine word
 SWEEPS = 1_000_000
 JOBS = 256
 SEARCH_WIDTH = 10_000  # b, and the K of n-best lists

@@ -78,7 +78,8 @@ def _checked(declared: Field[Any], given: Any) -> Any:
         paths = value if isinstance(value, list | tuple) else [value]
         value = [os.fspath(path) if isinstance(path, os.PathLike) else path for path in paths]
     if details.choices:
-        kind = Literal[details.choices] if kind is str else tuple[Literal[details.choices], ...]  # type: ignore[misc]
+        choice: Any = Literal.__getitem__(details.choices)
+        kind = choice if kind is str else tuple[choice, ...]
         wanted = f"among {', '.join(details.choices)}"
     elif kind in (int, float):
         high = None if details.high == math.inf else details.high

@@ -1,12 +1,13 @@
 """The sentences that the Python API returns."""
 
+from collections.abc import Iterator
+
 import conllu
 
-from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import to_sentence, tokens_and_metadata
-from hbparse.decoding.parse import Parse
 from hbparse.drawing.diagram import diagram_of
 from hbparse.drawing.svg import draw_svg
+from hbparse.pipeline.pipeline import Result
 
 
 class ParsedSentence(conllu.TokenList):
@@ -16,6 +17,7 @@ class ParsedSentence(conllu.TokenList):
     proven_optimal: bool = False  # only the bounded decoder proves
     predictions: int = 0
     rank: int = 1  # in an n-best list
+    _result: Result | None = None  # tells what was given from what was predicted
 
     def copy(self) -> "ParsedSentence":
         """As shallow as a `TokenList`'s."""
@@ -27,8 +29,11 @@ class ParsedSentence(conllu.TokenList):
         return draw_svg([diagram_of(to_sentence(self, 1))])
 
 
-def parsed_sentence(sentence: Sentence, parse: Parse, rank: int) -> ParsedSentence:
-    result = ParsedSentence(*tokens_and_metadata(sentence))
-    result.score = parse.trees[rank - 1].score if parse.trees else None
-    result.proven_optimal, result.predictions, result.rank = parse.proven, parse.predictions, rank
-    return result
+def parsed_sentences(result: Result) -> Iterator[ParsedSentence]:
+    parse = result.parse
+    for rank, sentence in enumerate(result.annotated(), 1):
+        parsed = ParsedSentence(*tokens_and_metadata(sentence))
+        parsed.score = parse.trees[rank - 1].score if parse.trees else None
+        parsed.proven_optimal, parsed.predictions = parse.proven, parse.predictions
+        parsed.rank, parsed._result = rank, result
+        yield parsed

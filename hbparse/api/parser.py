@@ -7,7 +7,8 @@ from typing import Any
 
 import conllu
 
-from hbparse.api.parsed import ParsedSentence, parsed_sentence
+from hbparse.api.corrections import with_correction
+from hbparse.api.parsed import ParsedSentence, parsed_sentences
 from hbparse.conll.blanks import filled_columns, with_file_columns
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import SentenceLike, to_sentence
@@ -21,6 +22,7 @@ from hbparse.pipeline.options import Options, TextOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.warm_up import finish_compiling
 
+_FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
 _Identity = tuple[str, int, int]  # a file's path, size and time of change
 
 
@@ -49,6 +51,7 @@ class Parser:
         min_marginal: float = Options.min_marginal,
         grandparent_weight: float | None = None,
         arity_weight: float | None = None,
+        grammar: bool = False,
         at_most_one: Sequence[str] = (),
         time_limit: float = Options.time_limit,
         sweeps: int = Options.sweeps,
@@ -64,10 +67,9 @@ class Parser:
         """
         if isinstance(sentences, str | os.PathLike):
             raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
-        options = Options.among(locals())
+        options = self._checked(Options.among(locals()))
         if not isinstance(sentences, Iterable):
             raise HbparseError(f"parse takes a list of sentences, not {sentences!r:.40}")
-        self._pipeline.check(options)
         tag_column = self._pipeline.model.lexicon.tag_column
         converted: Iterable[Sentence] = (
             to_sentence(given, number, tag_column, options.skip_invalid)
@@ -89,6 +91,30 @@ class Parser:
             raise HbparseError(f"parse_text takes a string, not {text!r:.40}")
         return self.parse(self._pipeline.split.string(text, TextOptions.among(locals())), **options)
 
+    def correct(
+        self,
+        sentence: conllu.TokenList,
+        word: int,
+        *,
+        head: int | None = None,
+        deprel: str | None = None,
+        upos: str | None = None,
+        **options: Any,
+    ) -> ParsedSentence:
+        """Fix something about the word with that ID, and parse again around all the fixes so far.
+
+        `"_"` takes a fix back. The options are those that the sentence was parsed with, or as given.
+        """
+        given = with_correction(sentence, word, head, deprel, upos)
+        earlier = getattr(sentence, "_result", None)
+        settings = vars(earlier.options) if earlier and "decoder" not in options else {}
+        settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
+        return next(self._parse_all([[given]], self._checked(Options(**settings))))
+
+    def _checked(self, options: Options) -> Options:
+        self._pipeline.check(options)
+        return options
+
     def _parse_all(
         self, batches: Iterable[list[Sentence]], options: Options
     ) -> Iterator[ParsedSentence]:
@@ -96,8 +122,7 @@ class Parser:
             results = self._pipeline.run(batch, options)
             finish_compiling()
             for result in results:
-                for rank, sentence in enumerate(result.annotated(), 1):
-                    yield parsed_sentence(sentence, result.parse, rank)
+                yield from parsed_sentences(result)
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints."""

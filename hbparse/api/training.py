@@ -1,14 +1,16 @@
 """The public functions that train. They alone bring in DyNet, and only when called."""
 
+import os
 from collections.abc import Sequence
 
 from hbparse.api.parser import Parser
+from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.training.options import RunOptions, TrainingOptions
 
 
 def train(
-    train: StrPath,
+    train: StrPath | Sequence[StrPath],
     dev: StrPath | None = None,
     output: StrPath | None = None,
     *,
@@ -22,6 +24,9 @@ def train(
     silver: StrPath | Sequence[StrPath] = (),
     silver_words: int | None = None,
     jobs: int = 1,
+    partial: bool = False,
+    unsupervised: bool = False,
+    head_rules: bool = False,
     tags: str | None = None,
     swap: bool | None = None,
     siblings: bool | None = None,
@@ -35,14 +40,17 @@ def train(
     encoding: str = "utf-8",
     progress: bool = False,
 ) -> Parser:
-    """Train on a CoNLL file. With `output`, the best model so far is saved after each epoch.
+    """Train on CoNLL files. With `output`, the best model so far is saved after each epoch.
 
     The keywords are the flags of `hbparse train`. Scores are logged to the `hbparse` logger.
     """
     from hbparse.training.run import train_model
 
     options = TrainingOptions.among(locals())
-    return Parser(train_model(train, dev, output, options))
+    paths = [train] if isinstance(train, str | os.PathLike) else train
+    if not (isinstance(paths, Sequence) and paths):
+        raise HbparseError(f"train takes a path, or a list of paths, not {train!r:.40}")
+    return Parser(train_model(paths, dev, output, options))
 
 
 def train_cutoff(

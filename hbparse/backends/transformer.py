@@ -37,7 +37,8 @@ class _Window(NamedTuple):
 
 def reader_of(model: Model) -> Reader:
     """The model's word inputs, with its encoder loaded if it has one."""
-    return model.reader(model.transformer and open_encoder(model.transformer.checkpoint).embed)
+    record = model.transformer
+    return model.reader(open_encoder(record.checkpoint).embed if record else None)
 
 
 def find_checkpoint(name: str) -> Checkpoint:
@@ -168,7 +169,7 @@ class Encoder:
         with torch.inference_mode():
             layers = self._network(ids, attention_mask=mask.long(), output_hidden_states=True)
             chosen = layers.hidden_states[self._first_layer :]
-            mean: Floats = (sum(layer.float() for layer in chosen) / len(chosen)).numpy()
+            mean: Floats = torch.stack(chosen).float().mean(dim=0).numpy()
         return mean[:, len(self._before) :]
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -27,7 +27,7 @@ def _numbers(text: str) -> list[int]:
 @click.option("-b", "widths", type=_numbers, default="2,4,8,16,32", metavar="LIST")
 @click.option("--decoders", default="", metavar="LIST", help="[default: all that suit the model]")
 @click.option("--plot", metavar="FILE", help="Draw LAS against predictions: .png, .svg or .pdf.")
-@flags.declared(Options, ["heuristic"])
+@flags.declared(Options, ["heuristic", "grandparent_weight", "arity_weight", "grammar"])
 @flags.no_punct
 @flags.as_json
 @flags.encoding
@@ -38,10 +38,10 @@ def compare(
     widths: list[int],
     decoders: str,
     plot: str | None,
-    heuristic: str,
     no_punct: bool,
     as_json: bool,
     encoding: str,
+    **options: Any,
 ) -> None:
     """Compare the decoders' accuracy and cost on a treebank."""
     from hbparse.conll.treebank import read_treebank
@@ -57,7 +57,7 @@ def compare(
     pipeline = Pipeline(load_model(model_path(model)))
     trees = read_treebank(gold, encoding, multi_root=True)
     held_out = read_treebank(dev, encoding, multi_root=True) if dev else None
-    contest = Contest(decoders.replace(",", " ").split(), widths, heuristic, no_punct)
+    contest = Contest(decoders.replace(",", " ").split(), widths, options, no_punct)
     comparison = compare_decoders(pipeline, trees, held_out, contest)
     click.echo(json.dumps(asdict(comparison), indent=2) if as_json else _report(comparison))
     if plot:

@@ -1,7 +1,7 @@
 """`hbparse evaluate`, also called `eval`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 import click
@@ -28,15 +28,25 @@ def evaluate(gold: str, system: str, as_json: bool, **options: Any) -> None:
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
         return
-    totals = {"UAS": scores.uas, "LAS": scores.las, "MLAS": scores.mlas, "BLEX": scores.blex}
+    totals: dict[str, Any] = {
+        "UAS": scores.uas,
+        "LAS": scores.las,
+        "MLAS": scores.mlas,
+        "BLEX": scores.blex,
+    }
     totals |= {name.upper(): getattr(scores, name) for name in COLUMN_NAMES}
     if scores.exact_match is None:
         totals |= {"Words F1": scores.words_f1, "Sentences F1": scores.sentences_f1}
     else:
         totals["Exact match"] = scores.exact_match
+    if scores.oracle_las is not None:
+        totals |= {"Oracle UAS": scores.oracle_uas, "Oracle LAS": scores.oracle_las}
     counts = [["Words", scores.words], ["Sentences", scores.sentences]]
     click.echo(table([*totals.items(), *counts]))
     if scores.labels:
         header = ["label", "gold", "system", "correct", "precision", "recall", "F1"]
         rows = [[label, *asdict(score).values()] for label, score in scores.labels.items()]
         click.echo("\n" + table([header, *rows]))
+    if scores.confusions:
+        header = ["confused", "gold", "system", "count"]
+        click.echo("\n" + table([header, *map(astuple, scores.confusions)]))

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 
 from hbparse.errors import HbparseError
 
-_FORMATS = {".svg": "svg", ".html": "html", ".htm": "html"}
-_DOCUMENTS = (".pdf", ".ps", ".eps", ".tex", ".docx", ".webp")  # besides `mimetypes`' images
+_FORMATS = {".svg": "svg", ".html": "html", ".htm": "html", ".tex": "tikz", ".json": "json"}
+_DOCUMENTS = (".pdf", ".ps", ".eps", ".docx", ".webp")  # besides `mimetypes`' images
 
 
 def picture_format(output: str, offered: Sequence[str], asked: str | None = None) -> str:
     """`asked`, or what the name says, or else the first one offered. A name must not mislead."""
     ending = os.path.splitext(output.lower().removesuffix(".gz"))[1]
     is_image = mimetypes.types_map.get(ending, "").startswith("image/")
-    if ending not in _FORMATS and (is_image or ending in _DOCUMENTS):
-        raise HbparseError(
-            f"cannot write {output}: this command draws {', '.join(offered)} only; "
-            "name an .svg file, and convert that"
-        )
-    return asked or (_FORMATS[ending] if _FORMATS.get(ending) in offered else offered[0])
+    named = _FORMATS.get(ending)
+    if named not in offered and (is_image or ending in (*_DOCUMENTS, ".tex")):
+        raise HbparseError(f"cannot write {output}: this command writes {', '.join(offered)} only")
+    return asked or (named if named in offered else offered[0])

@@ -7,19 +7,28 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
+from hbparse.files import STANDARD_STREAM, is_regular_file
 from hbparse.writing import require_standard_output
 
 
 @click.command()
-@click.argument("path", metavar="[MODEL]", required=False)
+@click.argument("path", metavar="[MODEL|TREEBANK]", required=False)
 @flags.as_json
-def info(path: str | None, as_json: bool) -> None:
-    """Describe a model; by default, the bundled English one."""
+@flags.encoding
+def info(path: str | None, as_json: bool, encoding: str) -> None:
+    """Describe a model, by default the bundled English one; or a treebank."""
+    from hbparse.conll.reader import read_conll
+    from hbparse.evaluation.census import treebank_summary
+    from hbparse.model.container import looks_like_model
     from hbparse.model.file import load_model, model_path
     from hbparse.model.summary import summary
 
     require_standard_output()
-    facts = summary(load_model(model_path(path)))
+    found = model_path(path)
+    if found == STANDARD_STREAM or (is_regular_file(found) and not looks_like_model(found)):
+        facts = treebank_summary(read_conll(found, encoding))
+    else:
+        facts = summary(load_model(found))
     click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))
 
 
@@ -30,7 +39,7 @@ def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:
             yield name
             yield from _lines(value, indent + "  ")
         elif value is not None:
-            yield f"{name:<22}{_plain(value)}"
+            yield f"{name:<21} {_plain(value)}"
 
 
 def _plain(value: Any) -> str:

@@ -16,6 +16,7 @@ from hbparse.cli.compile import compile_kernels
 from hbparse.cli.evaluate import evaluate
 from hbparse.cli.info import info
 from hbparse.cli.parse import parse
+from hbparse.cli.review import review
 from hbparse.cli.search_tree import search_tree
 from hbparse.cli.show import show
 from hbparse.cli.signals import end_on_signals
@@ -40,6 +41,7 @@ for _command in (
     parse,
     evaluate,
     compare,
+    review,
     show,
     search_tree,
     info,

@@ -14,7 +14,7 @@ from hbparse.writing import check_writable, write_whole
 
 _SEARCH_OPTIONS = (
     *("decoder", "b", "cutoff", "heuristic", "prune", "margin", "guidance"),
-    *("keep_heads", "backend"),
+    *("keep_heads", "grammar", "at_most_one", "retag", "backend"),
 )
 
 

@@ -11,3 +11,11 @@ def table(rows: Sequence[Sequence[object]]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
         for row in cells
     )
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> str:
+    """Every column is aligned left, by its width on a screen."""
+    from hbparse.drawing.terminal import padded
+
+    columns = [padded(list(column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))

@@ -9,12 +9,12 @@ from hbparse.training.options import TrainingOptions
 
 
 @click.command()
-@click.argument("treebank", metavar="TRAIN")
+@click.argument("treebanks", metavar="TRAIN...", nargs=-1, required=True)
 @flags.dev
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The best epoch is kept here.")
 @flags.declared(TrainingOptions)
-def train(treebank: str, dev: str | None, output: str, **options: Any) -> None:
-    """Train a parser, with its tagger and splitter, on a CoNLL-U or CoNLL-X treebank."""
+def train(treebanks: tuple[str, ...], dev: str | None, output: str, **options: Any) -> None:
+    """Train a parser, with its tagger and splitter, on CoNLL-U or CoNLL-X files."""
     import hbparse
 
-    hbparse.train(treebank, dev, output, progress=True, **options)
+    hbparse.train(treebanks, dev, output, progress=True, **options)

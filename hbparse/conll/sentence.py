@@ -23,6 +23,7 @@ TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 BLANKS = (BLANK, "")
 ARC_PROBABILITY = "ArcProb="  # in MISC
 ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has no MISC
+RANK = "hbparse_rank"  # a comment, in n-best lists
 NO_SPACE_AFTER = "SpaceAfter=No"
 _HEAD = re.compile("[0-9]{1,9}")
 

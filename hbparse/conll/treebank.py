@@ -1,14 +1,14 @@
 """Sentences with gold trees, checked before any work is spent on them."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from hbparse.conll.blanks import filled_columns
 from hbparse.conll.cycles import cycles
-from hbparse.conll.layout import DEPREL
+from hbparse.conll.layout import DEPREL, HEAD
 from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import BLANKS, TAG_COLUMNS, Sentence, is_blank
+from hbparse.conll.sentence import BLANKS, TAG_COLUMNS, Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 
@@ -30,8 +30,12 @@ def read_treebank(
     skip_invalid: bool = False,
     multi_root: bool = False,
     tag_column: str | None = None,
+    tree_of: Callable[[Sentence, bool], GoldTree] | None = None,
 ) -> list[GoldTree]:
-    """Read every tree of a file; `tag_column` names a column that each word must fill."""
+    """Read every tree of a file; `tag_column` names a column that each word must fill.
+
+    `tree_of` stands in for `gold_tree`, where the file's trees need not be whole.
+    """
     trees, problems = [], []
     for sentence in read_conll(path, encoding, skip_invalid=True):
         if sentence.problem:
@@ -39,7 +43,7 @@ def read_treebank(
         elif sentence.words:
             try:
                 require_tags(sentence, tag_column)
-                trees.append(gold_tree(sentence, multi_root))
+                trees.append((tree_of or gold_tree)(sentence, multi_root))
             except HbparseError as error:
                 problems.append(str(error))
     if problems and not (skip_invalid and trees):
@@ -55,6 +59,10 @@ def read_treebank(
     for tree in trees:
         tree.sentence.file_columns = filled
     return trees
+
+
+def is_partial(sentence: Sentence) -> bool:
+    return any(word[HEAD] in BLANKS or word[DEPREL] in BLANKS for word in sentence.words)
 
 
 def require_tags(sentence: Sentence, tag_column: str | None) -> None:
@@ -81,16 +89,21 @@ def gold_heads(sentence: Sentence) -> list[int]:
 
 
 def gold_tree(sentence: Sentence, multi_root: bool) -> GoldTree:
-    heads, labels = gold_heads(sentence), sentence.column(DEPREL)
+    for position, word in enumerate(sentence.words):
+        for name, place in (("HEAD", HEAD), ("DEPREL", DEPREL)):
+            if word[place] in BLANKS:
+                cause = f"{name} is missing; only train --partial takes unfinished trees"
+                raise sentence.error(cause, position)
+    require_forest(sentence, heads := gold_heads(sentence), multi_root)
+    return GoldTree(sentence, heads, sentence.column(DEPREL))
+
+
+def require_forest(sentence: Sentence, heads: Sequence[int | None], multi_root: bool) -> None:
     require_no_cycle(sentence, heads)
     roots = [position for position, head in enumerate(heads) if head == 0]
     if len(roots) > 1 and not multi_root:
         cause = "several roots; if this treebank allows them, train with --multi-root"
         raise sentence.error(cause, roots[1])
-    for position, label in enumerate(labels):
-        if is_blank(label):
-            raise sentence.error("DEPREL is missing", position)
-    return GoldTree(sentence, heads, labels)
 
 
 def require_no_cycle(sentence: Sentence, heads: Sequence[int | None]) -> None:

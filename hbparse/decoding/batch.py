@@ -9,6 +9,7 @@ from hbparse.backends.interface import Reading
 from hbparse.conll.sentence import Sentence
 from hbparse.decoding.arcs import ArcScores
 from hbparse.decoding.kept import KeptArcs
+from hbparse.decoding.rules import Rules
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
@@ -20,6 +21,7 @@ class Batch:
     tokens: Tokens
     reading: Reading
     kept: Sequence[KeptArcs] = ()  # for every sentence, or for none
+    rules: Rules | None = None
 
     @cached_property
     def arcs(self) -> ArcScores:

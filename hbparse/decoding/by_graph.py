@@ -6,14 +6,15 @@ from functools import partial
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.decoding.arity import Labelled, label_classes, within_limits
 from hbparse.decoding.batch import Batch
+from hbparse.decoding.by_ilp import within_limits
 from hbparse.decoding.confidence import log_odds
 from hbparse.decoding.factors import BatchFactors
-from hbparse.decoding.labels import Labeller
+from hbparse.decoding.labels import Labelled, Labeller, label_classes
 from hbparse.decoding.options import DecodingOptions
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.decoding.registry import GraphDecoder
+from hbparse.decoding.ruled_tree import discounted, mended
 from hbparse.graph.full_score import tree_score
 from hbparse.graph.ilp import breaks_limits
 from hbparse.graph.inside_outside import projective_marginals
@@ -41,16 +42,24 @@ class _GraphDecoding:
         self._schedule = Schedule(options.sweeps, options.cooling, options.seed)
         self._marginals = projective_marginals if options.method.projective else marginals
         self._classes = label_classes(batch.model.inventory.labels, options.at_most_one)
-        self._labeller = Labeller(batch, self._classes < len(options.at_most_one))
+        self._limited = self._classes < len(options.at_most_one)
 
     def parse(self, sentence: int) -> Parse:
         batch, options = self._batch, self._options
-        nodes = batch.arcs.nodes(sentence)
+        labeller = Labeller(batch, sentence, self._limited)
+        nodes, rules = labeller.nodes, batch.rules
         model_scores = scores = arc_scores(batch, nodes)
         if batch.kept:
             scores = np.where(batch.kept[sentence].arc_mask(), scores, -np.inf)
         factors = partial(self._factors.of, nodes)
-        problem = Problem(scores, factors, options.min_marginal, self._schedule, options.max_work)
+        is_corrected = rules and rules.is_corrected[nodes].any()
+        problem = Problem(
+            discounted(scores, labeller) if is_corrected else scores,
+            factors,
+            options.min_marginal,
+            self._schedule,
+            options.max_work,
+        )
         try:
             tree, fell_back = self._decode(problem), False
         except TooMuchWorkError as error:
@@ -58,16 +67,18 @@ class _GraphDecoding:
         if tree is None:
             kind = "projective" if self._method.projective else options.decoder
             return self._failure(sentence, f"no {kind} tree can keep the given arcs; mst can")
-        if (arcs := self._labelled(sentence, problem, tree)) is None:
+        if (arcs := self._labelled(labeller, problem, tree)) is None:
             return self._failure(sentence, "found no tree that obeys --at-most-one")
+        if rules:
+            arcs = mended(rules, scores, labeller, arcs, self._method.projective)
         result = Tree(arcs.heads.tolist(), batch.label_names(arcs.labels), None)
         if options.scores:
             self._add_scores(result, model_scores, nodes, arcs)
             result.objective = tree_score(model_scores, factors(), np.append(-1, arcs.heads))
         return Parse([result], timed_out=arcs.timed_out, fell_back=fell_back or arcs.fell_back)
 
-    def _labelled(self, sentence: int, problem: Problem, tree: Ints) -> Labelled | None:
-        label_scores, options = partial(self._labeller.scores, sentence), self._options
+    def _labelled(self, labeller: Labeller, problem: Problem, tree: Ints) -> Labelled | None:
+        label_scores, options = labeller.scores, self._options
         arcs = Labelled(tree[1:], label_scores(tree[1:], np.arange(1, len(tree))).argmax(axis=1))
         if "time_limit" not in self._method.reads:
             return arcs

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from hbparse.decoding.kept import KeptArcsFilter
 from hbparse.decoding.options import DecodingOptions
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.decoding.registry import TransitionDecoder
+from hbparse.decoding.ruled_search import charge_rules
 from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacity
 from hbparse.model.model import Model
 from hbparse.search.scorer import Request, Settings, Tip
@@ -66,6 +68,8 @@ def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> 
     adjustments: list[Adjustment] = []
     if tuning.arc_guidance or tuning.label_guidance:
         adjustments.append(Guidance(batch.arcs, tuning))
+    if batch.rules:
+        adjustments.append(partial(charge_rules, batch.rules))
     if not all(kept.is_empty for kept in batch.kept):
         adjustments.append(KeptArcsFilter(batch.kept, model.inventory))
     assert isinstance(options.method, TransitionDecoder)

@@ -1,31 +1,52 @@
 """The labels of a graph decoder's arcs."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.conll.sentence import base_label
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.kept import FOREIGN
 
 
-class Labeller:
-    def __init__(self, batch: Batch, limited: Ints) -> None:
-        """`limited` marks the labels that a foreign kept label must not count as."""
-        self._batch, self._limited = batch, limited
-        inventory = batch.model.inventory
-        seen = [
-            [label in names for label in inventory.labels]
-            for names in (inventory.word_labels, inventory.root_labels)
-        ]
-        self._masks = np.where(seen, 0, -np.inf).astype(np.float32)
+class Labelled(NamedTuple):
+    heads: Ints  # an entry a word
+    labels: Ints
+    timed_out: bool = False
+    fell_back: bool = False
 
-    def scores(self, sentence: int, heads: Ints, words: Ints) -> Floats:
+
+def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Ints:
+    """Each label's index in `limited`, where `nsubj` covers `nsubj:pass`; or one past the end."""
+    index = {name: number for number, name in enumerate(limited)}
+    return np.array([index.get(base_label(n), index.get(n, len(limited))) for n in labels])
+
+
+class Labeller:
+    """For one sentence. Arcs are given as heads and words, numbered as in `hbparse.graph`."""
+
+    def __init__(self, batch: Batch, sentence: int, limited: Ints) -> None:
+        """`limited` marks the labels that a foreign kept label must not count as."""
+        self._batch, self._limited, self.nodes = batch, limited, batch.arcs.nodes(sentence)
+        self._kept = np.array(batch.kept[sentence].labels) if batch.kept else None
+
+    def scores(self, heads: Ints, words: Ints) -> Floats:
+        """Less what the rules charge for a label whatever the rest of the tree."""
+        scores, rules, nodes = self.unruled_scores(heads, words), self._batch.rules, self.nodes
+        if rules:
+            costs = rules.as_dependent[nodes[words]] + rules.as_head[nodes[heads]]
+            scores -= costs * ~rules.is_exempt[nodes[words], None]
+        return scores
+
+    def unruled_scores(self, heads: Ints, words: Ints) -> Floats:
         """For each arc, its labels' logits; -inf for the labels that it may not have."""
-        arcs = self._batch.arcs
-        nodes = arcs.nodes(sentence)
-        logits = arcs.reading.label_logits(nodes[heads], nodes[words])[:, : arcs.label_count]
-        scores: Floats = logits + self._masks[(heads == 0).view(np.int8)]
-        if self._batch.kept:
-            kept = np.array(self._batch.kept[sentence].labels)[words - 1, None]
+        arcs, masks = self._batch.arcs, self._batch.model.inventory.label_masks
+        logits = arcs.reading.label_logits(self.nodes[heads], self.nodes[words])
+        scores: Floats = logits[:, : arcs.label_count] + masks[(heads == 0).view(np.int8)]
+        if self._kept is not None:
+            kept = self._kept[words - 1, None]
             scores[(kept >= 0) & (kept != np.arange(arcs.label_count))] = -np.inf
             scores[(kept == FOREIGN) & self._limited] = -np.inf
         return scores

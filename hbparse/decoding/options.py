@@ -55,8 +55,9 @@ class DecodingOptions(Declared):
         None, "hill-climb, ilp, anneal: 0 turns that score off.  [default: chosen on dev]", high=100
     )
     arity_weight: float | None = option(None, "Likewise, for numbers of dependents.", high=100)
+    grammar: bool = option(False, "Obey the syntax rules of the UD validator's level 3.")
     at_most_one: Names = option(
-        (), "ilp: labels that a head may have once only, as in nsubj,obj.", metavar="LABELS"
+        (), "Labels that a head may have once only, as in nsubj,obj.", metavar="LABELS"
     )
     time_limit: float = option(5.0, "ilp: seconds a sentence.")
     sweeps: int = option(60, "anneal: passes over a sentence.", low=1, high=limits.SWEEPS)
@@ -78,6 +79,8 @@ class DecodingOptions(Declared):
                     f"{self.flag(name)} does not apply to the {self.decoder} decoder; "
                     f"use it with --decoder {' or '.join(readers)}"
                 )
+        if len(set(self.at_most_one)) > limits.LIMITED_LABELS and self.decoder != "ilp":
+            raise HbparseError(f"--at-most-one takes {limits.LIMITED_LABELS} labels, except in ilp")
         if self.cutoff and self.tree_count > 1:
             raise HbparseError("--cutoff stops at one tree; leave it out to use --n-best")
 

@@ -13,6 +13,7 @@ class Tree:
     evidence: Floats | None = None  # (words, clues) that `confidence` turns into probabilities
     probabilities: list[float] | None = None
     objective: float | None = None  # for --scores: what a graph decoder maximised
+    columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
 
 
 @dataclass(slots=True)
@@ -22,5 +23,4 @@ class Parse:
     proven: bool = False
     timed_out: bool = False
     fell_back: bool = False  # to a cheaper method, since the exact one had too much to do
-    columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
     problem: str | None = None

@@ -66,7 +66,7 @@ DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
     ),
     "hill-climb": GraphDecoder("graph.hill_climb:decode", _FULL, needs_siblings=True),
     # The integer program starts from this tree, and runs only where it could do better.
-    "ilp": GraphDecoder("graph.ilp:first_guess", (*_FULL, "at_most_one", "time_limit")),
+    "ilp": GraphDecoder("graph.ilp:first_guess", (*_FULL, "time_limit")),
     "anneal": GraphDecoder(
         "graph.anneal:decode", (*_FULL, "sweeps", "cooling", "seed"), needs_siblings=True
     ),

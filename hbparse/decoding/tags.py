@@ -4,26 +4,32 @@ A combination scores the sum of its three classes' logits and of its single feat
 of those are linear in one vector, so they fold into one layer.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.conll.layout import BLANK
+from hbparse.conll.layout import BLANK, DEPREL
 from hbparse.decoding.lemmas import Values
+from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.linear import Linear
 from hbparse.model.columns import word_traits
+from hbparse.model.grammar import TAGS, acting_tag, tag_suits
 from hbparse.model.model import Model
 from hbparse.model.vocabulary import numbered
 
 _SCORES_AT_ONCE = 1 << 19
 _DISAGREEMENT = np.float32(1e3)  # the price of each given value that a combination contradicts
+_UNSUITABLE = np.float32(300)  # and of a tag that the grammar forbids
 _NOT_GIVEN = -1
 
 
 class TagChooser:
     def __init__(self, model: Model) -> None:
         targets, self._columns = model.targets, model.targets.columns("tags")
+        self._weights = model.weights
         names = [column.name for column in self._columns]
         self._class_ids = [numbered(targets.classes[name]) for name in names]
         self._values = np.array(targets.combinations, object).T  # (columns, combinations)
@@ -35,30 +41,25 @@ class TagChooser:
             _layer(model, name)[ids] for name, ids in zip(names, self._classes, strict=True)
         )
         assert isinstance(layer, np.ndarray)
+        described = [dict(zip(names, values, strict=True)) for values in targets.combinations]
+        self._acting = [acting_tag(t.get("upos", BLANK), t.get("feats", BLANK)) for t in described]
         if targets.traits and {"xpos", "feats"} & {*names}:
             of_traits, trait_ids = _layer(model, "traits"), numbered(targets.traits)
-            for row, combination in zip(layer, targets.combinations, strict=True):
-                tags = dict(zip(names, combination, strict=True))
+            for row, tags in zip(layer, described, strict=True):
                 traits = word_traits(tags.get("xpos", BLANK), tags.get("feats", BLANK))
                 ids = [trait_ids[trait] for trait in traits if trait in trait_ids]
                 row += model.tuning.trait_weight * of_traits[ids].sum(axis=0)
         self._scorer = Linear(layer[:, :-1], layer[:, -1])
 
     def fill(self, values: Values, vectors: Floats, rows: Ints) -> None:
+        """If `values` has labels, the tags suit them wherever the given values allow."""
         columns = [values[column.place] for column in self._columns]
         if not any(None in column for column in columns):
             return
-        given = [  # a value that the model does not know constrains nothing
-            (np.fromiter(map(ids.get, column, repeat(_NOT_GIVEN)), np.int64), classes)  # type: ignore[arg-type]
-            for column, ids, classes in zip(columns, self._class_ids, self._classes, strict=True)
-            if any(column)
-        ]
-        best, step = np.empty(len(rows), np.int64), 1 + _SCORES_AT_ONCE // self._scorer.size
-        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
-            scores = self._scorer(vectors, rows[part])[:, : self._scorer.size]
-            for wanted, classes in given:
-                is_given = wanted[part, None] != _NOT_GIVEN
-                scores -= _DISAGREEMENT * (is_given & (wanted[part, None] != classes))
+        best = np.empty(len(rows), np.int64)
+        for part, scores in self._scores(values, vectors, rows):
+            for row, label in zip(scores, values.get(DEPREL, [])[part], strict=False):
+                row -= _UNSUITABLE * np.array([not tag_suits(tag, label) for tag in self._acting])
             best[part] = scores.argmax(axis=1)
         for column, chosen in zip(columns, self._values[:, best].tolist(), strict=True):
             column[:] = (
@@ -66,6 +67,41 @@ class TagChooser:
                 if any(column)
                 else chosen
             )
+
+    def tag_costs(self, values: Values, vectors: Floats, rows: Ints) -> Floats:
+        """(words, `grammar.TAGS`): how far the best combination that acts as each lies behind."""
+        costs = np.empty((len(rows), len(TAGS)), np.float32)
+        members = [np.flatnonzero(np.equal(self._acting, tag)) for tag in TAGS]
+        for part, scores in self._scores(values, vectors, rows):
+            by_combination = np.ascontiguousarray(scores.T)
+            bests = [by_combination[group].max(axis=0, initial=-np.inf) for group in members]
+            costs[part] = (by_combination.max(axis=0) - bests).T
+        return costs
+
+    def upos_scores(self, vectors: Floats, rows: Ints) -> Floats:
+        """Log-probabilities, from that column's own layer."""
+        return log_softmax(self._upos(vectors, rows)[:, : self._upos.size])
+
+    @cached_property
+    def _upos(self) -> Linear:
+        return Linear(self._weights["upos.weight"], self._weights["upos.bias"])
+
+    def _scores(
+        self, values: Values, vectors: Floats, rows: Ints
+    ) -> Iterator[tuple[slice, Floats]]:
+        columns = [values[column.place] for column in self._columns]
+        given = [  # a value that the model does not know constrains nothing
+            (np.fromiter(map(ids.get, column, repeat(_NOT_GIVEN)), np.int64), classes)
+            for column, ids, classes in zip(columns, self._class_ids, self._classes, strict=True)
+            if any(column)
+        ]
+        step = 1 + _SCORES_AT_ONCE // self._scorer.size
+        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
+            scores = self._scorer(vectors, rows[part])[:, : self._scorer.size]
+            for wanted, classes in given:
+                is_given = wanted[part, None] != _NOT_GIVEN
+                scores -= _DISAGREEMENT * (is_given & (wanted[part, None] != classes))
+            yield part, scores
 
 
 def _layer(model: Model, name: str) -> Floats:

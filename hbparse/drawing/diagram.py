@@ -1,6 +1,9 @@
 """What a picture of one sentence shows, whatever its format."""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hbparse.conll.layout import DEPREL, FORM, MISC, UPOS
@@ -8,7 +11,6 @@ from hbparse.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
     Sentence,
-    base_label,
     is_blank,
 )
 
@@ -23,12 +25,12 @@ class Node:
     """A word and the arc into it."""
 
     form: str
-    tag: str
+    notes: list[str]  # its tag, and any other columns that were asked for
     head: int | None  # as in the file
     label: str
     probability: float | None
     doubtful: bool
-    correction: str | None  # the gold arc, if this one is wrong
+    remark: str | None  # what is wrong with it
     level: int = 0  # arcs that overlap lie on different levels, shorter ones lower
 
 
@@ -41,41 +43,47 @@ class Diagram:
     def levels(self) -> int:
         return max((node.level for node in self.nodes), default=0)
 
+    @property
+    def is_right_to_left(self) -> bool:
+        letters = Counter(unicodedata.bidirectional(node.form[0]) for node in self.nodes)
+        return letters["R"] + letters["AL"] > letters["L"]
+
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def diagram_of(sentence: Sentence, gold: Sentence | None = None, doubt: float = DOUBT) -> Diagram:
+def diagram_of(
+    sentence: Sentence,
+    remarks: Mapping[int, str] | None = None,
+    doubt: float = DOUBT,
+    columns: Sequence[int] = (UPOS,),
+) -> Diagram:
+    """`remarks` are by position, from 0."""
     nodes = []
     listed = [ARC_PROBABILITY + p for p in (sentence.comment(ARC_PROBABILITIES) or "").split()]
     miscs = listed if len(listed) == len(sentence.words) else sentence.column(MISC)
     for position, word in enumerate(sentence.words):
-        found = _PROBABILITY.search(miscs[position])
+        found, remark = _PROBABILITY.search(miscs[position]), (remarks or {}).get(position)
         probability = float(found[1]) if found else None
+        label, *notes = (
+            "" if is_blank(word[p]) else printable(word[p]) for p in (DEPREL, *columns)
+        )
         nodes.append(
             Node(
-                form=printable(word[FORM]),
-                tag="" if is_blank(word[UPOS]) else printable(word[UPOS]),
+                form=printable(word[FORM]) or " ",
+                notes=notes,
                 head=sentence.head(position),
-                label="" if is_blank(word[DEPREL]) else printable(word[DEPREL]),
+                label=label,
                 probability=probability,
                 doubtful=probability is not None and probability < doubt,
-                correction=_correction(sentence, gold, position) if gold else None,
+                remark=remark and printable(remark),
             )
         )
     _assign_levels(nodes)
     text = sentence.comment("text") or " ".join(sentence.column(FORM))
     name = sentence.comment("sent_id")
     return Diagram(printable(f"{name}: {text}" if name else text), nodes)
-
-
-def _correction(sentence: Sentence, gold: Sentence, position: int) -> str | None:
-    head, label = gold.head(position), gold.words[position][DEPREL]
-    same_label = base_label(label) == base_label(sentence.words[position][DEPREL])
-    if head is None or (head == sentence.head(position) and same_label):
-        return None
-    return printable(f"{label} of {gold.words[head - 1][FORM]} ({head})" if head else label)
 
 
 def _assign_levels(nodes: list[Node]) -> None:

@@ -12,39 +12,72 @@ _MARGIN, _GAP, _LEVEL_HEIGHT, _LINE_HEIGHT, _CORNER = 12, 16, 24, 17, 6
 _FOOT_OFFSET = 7  # an arc leaves its head beside the arrow that enters it
 
 _PAGE_START = f"""<!DOCTYPE html>
-<html><head><meta charset="utf-8"><title>hbparse</title>
+<html><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>hbparse</title>
 <style>
 body {{ font-family: sans-serif; margin: 2em; color: {INK}; background: white }}
 h2 {{ font-size: 1em; font-weight: normal; border-top: 1px solid #d0d7de; padding-top: 1em }}
 div {{ overflow-x: auto }}
 </style></head><body>
-<p><span style="color: {AMBER}">Dashed arcs are doubtful.</span>
-<span style="color: {RED}">Red arcs differ from the gold tree.</span></p>
 """
+_GOLD = "differs from the gold tree"
 
 
-def draw_html(diagrams: Iterable[Diagram]) -> Iterator[str]:
+def draw_html(diagrams: Iterable[Diagram], red_means: str = _GOLD) -> Iterator[str]:
     yield _PAGE_START
+    for colour, text in _legend(red_means).items():
+        yield f'<p style="color: {colour}">{html.escape(text)}</p>\n'
     for diagram in diagrams:
-        yield f"<h2>{html.escape(diagram.title)}</h2>\n<div>{draw_svg([diagram])}</div>\n"
+        picture = draw_svg([diagram], with_legend=False)
+        yield f'<h2 dir="auto">{html.escape(diagram.title)}</h2>\n<div>{picture}</div>\n'
     yield "</body></html>\n"
 
 
-def draw_svg(diagrams: Iterable[Diagram]) -> str:
+def draw_svg(diagrams: Iterable[Diagram], with_legend: bool = True) -> str:
     """One picture, the sentences one under another."""
-    svg, width, top = canvas(), 0.0, float(_MARGIN)
+    svg, width, top, colours = canvas(), 0.0, float(_MARGIN), set[str]()
     for diagram in diagrams:
         group = add(svg, "g", text_anchor="middle", font_size=_SMALL_SIZE)
         add(group, "title", diagram.title)
         centres, right = _centres(diagram.nodes)
+        if diagram.is_right_to_left:
+            centres = [right + _MARGIN - x for x in centres]
         base = top + (diagram.levels + 1) * _LEVEL_HEIGHT + _SMALL_SIZE
-        for node, x in zip(diagram.nodes, centres, strict=True):
-            _draw_word(group, node, x, base)
+        for number, (node, x) in enumerate(zip(diagram.nodes, centres, strict=True), 1):
+            _draw_word(group, node, number, x, base)
             if node.head is not None:
                 _draw_arc(group, node, x, centres[node.head - 1], base, top + _SMALL_SIZE)
-        lines = 3 if any(node.correction for node in diagram.nodes) else 2
+        colours |= {_colour(node) for node in diagram.nodes}
+        lines = 2 + max((len(_small_lines(node)) for node in diagram.nodes), default=0)
         width, top = max(width, right), base + lines * _LINE_HEIGHT + _MARGIN
+    for colour, text in _legend(_GOLD).items():
+        if with_legend and colour in colours:
+            add(
+                svg,
+                "text",
+                text,
+                x=_MARGIN,
+                y=top + _SMALL_SIZE,
+                font_size=_SMALL_SIZE,
+                fill=colour,
+            )
+            width, top = max(width, _MARGIN + text_width(text, _SMALL_SIZE)), top + _LINE_HEIGHT
     return finished(svg, width + _MARGIN, top)
+
+
+def _legend(red_means: str) -> dict[str, str]:
+    return {AMBER: "dashed: in doubt, with its probability", RED: f"red: {red_means}"}
+
+
+def _colour(node: Node) -> str:
+    return RED if node.remark else AMBER if node.doubtful else BLUE
+
+
+def _small_lines(node: Node) -> list[tuple[str, str]]:
+    """(text, colour). Features come last of the notes, and each gets a line."""
+    last = node.notes[-1].split("|") if "=" in node.notes[-1] else node.notes[-1:]
+    notes = [(note, FAINT) for note in (*node.notes[:-1], *last)]
+    return [*notes, (node.remark, RED)] if node.remark else notes
 
 
 def _caption(node: Node) -> str:
@@ -62,22 +95,24 @@ def _centres(nodes: list[Node]) -> tuple[list[float], float]:
     centres: list[float] = []
     edge = float(_MARGIN)
     for node, arcs in zip(nodes, ending_at, strict=True):
-        small = [node.tag, node.correction or "", _caption(node) if node.head == 0 else ""]
+        small = [
+            *(text for text, _ in _small_lines(node)),
+            _caption(node) if node.head == 0 else "",
+        ]
         width = max(text_width(node.form, _WORD_SIZE), *(text_width(t, _SMALL_SIZE) for t in small))
         centres.append(max([edge + width / 2, *(centres[left] + room for left, room in arcs)]))
         edge = centres[-1] + width / 2 + _GAP
     return centres, edge - _GAP
 
 
-def _draw_word(group: Element, node: Node, x: float, base: float) -> None:
+def _draw_word(group: Element, node: Node, number: int, x: float, base: float) -> None:
     add(group, "text", node.form, x=x, y=base + _LINE_HEIGHT, font_size=_WORD_SIZE, fill=INK)
-    add(group, "text", node.tag, x=x, y=base + 2 * _LINE_HEIGHT, fill=FAINT)
-    if node.correction:
-        add(group, "text", node.correction, x=x, y=base + 3 * _LINE_HEIGHT, fill=RED)
+    for line, (text, colour) in enumerate([(str(number), FAINT), *_small_lines(node)], 2):
+        add(group, "text", text, x=x, y=base + line * _LINE_HEIGHT, fill=colour)
 
 
 def _draw_arc(group: Element, node: Node, x: float, head_x: float, base: float, top: float) -> None:
-    colour = RED if node.correction else AMBER if node.doubtful else BLUE
+    colour = _colour(node)
     if node.head == 0:
         path, label_x, y = f"M{x:.1f} {top:.1f}V{base:.1f}", x, top
     else:

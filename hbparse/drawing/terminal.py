@@ -1,5 +1,7 @@
 """Trees in box-drawing characters: a word a line, so that long sentences need no wide screen."""
 
+from collections.abc import Iterable, Iterator
+
 from wcwidth import wcswidth
 
 from hbparse.drawing.diagram import Diagram, Node
@@ -14,15 +16,33 @@ def draw_text(diagram: Diagram, colour: bool) -> str:
     columns = [
         [f"{number:>{len(str(len(nodes)))}}" for number in range(1, len(nodes) + 1)],
         _arcs(diagram),
-        *(_padded([getattr(node, name) for node in nodes]) for name in ("form", "tag", "label")),
+        *(padded(list(cells)) for cells in zip(*map(_cells, nodes), strict=True)),
     ]
     lines = [f"# {diagram.title}"]
     for node, (number, arcs, *cells) in zip(nodes, zip(*columns, strict=True), strict=True):
         text = "  ".join(filter(None, [*cells, _remarks(node)])).rstrip()
-        if colour and (node.correction or node.doubtful):
-            text = (_RED if node.correction else _YELLOW) + text + _RESET
+        if colour and (node.remark or node.doubtful):
+            text = (_RED if node.remark else _YELLOW) + text + _RESET
         lines.append(f"{number} {arcs} {text}")
     return "\n".join(lines) + "\n\n"
+
+
+def _cells(node: Node) -> list[str]:
+    return [node.form, node.notes[0], node.label, *node.notes[1:]]
+
+
+def _legend(diagram: Diagram) -> list[str]:
+    """Of the marks that this diagram has."""
+    doubts = ["? an arc in doubt, with its probability"] * any(n.doubtful for n in diagram.nodes)
+    return doubts + ["✗ differs from the gold tree"] * any(node.remark for node in diagram.nodes)
+
+
+def draw_texts(diagrams: Iterable[Diagram], colour: bool) -> Iterator[str]:
+    marks: dict[str, None] = {}
+    for diagram in diagrams:
+        marks |= dict.fromkeys(_legend(diagram))
+        yield draw_text(diagram, colour)
+    yield "".join(f"# {mark}\n" for mark in marks)
 
 
 def _arcs(diagram: Diagram) -> list[str]:
@@ -46,7 +66,7 @@ def _arcs(diagram: Diagram) -> list[str]:
     ]
 
 
-def _padded(cells: list[str]) -> list[str]:
+def padded(cells: list[str]) -> list[str]:
     """To one width on screen, where a Chinese character takes two columns and an accent none."""
     widths = [wcswidth(cell) for cell in cells]
     widest = max(widths, default=0)
@@ -55,4 +75,4 @@ def _padded(cells: list[str]) -> list[str]:
 
 def _remarks(node: Node) -> str:
     remarks = [f"? {node.probability:.2f}"] if node.doubtful else []
-    return "  ".join([*remarks, f"✗ gold: {node.correction}"] if node.correction else remarks)
+    return "  ".join([*remarks, f"✗ {node.remark}"] if node.remark else remarks)

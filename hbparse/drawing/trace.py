@@ -16,7 +16,6 @@ from hbparse.decoding.forest import SearchTree
 from hbparse.decoding.registry import DECODERS
 from hbparse.drawing.search_tree import SearchNode, draw_search_tree
 from hbparse.errors import HbparseError
-from hbparse.pipeline.admit import admit_sentence
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Request
@@ -30,8 +29,8 @@ def search_picture(pipeline: Pipeline, sentence: Sentence, options: Options) -> 
         raise HbparseError(f"{options.decoder} has no search tree; {advice}")
     pipeline.check(options)
     search, model = options.method.function, pipeline.model
-    kept = admit_sentence(model, sentence, options)
-    batch = pipeline.encode([sentence], options, [kept] if kept else [])
+    kept = pipeline.admit(sentence, options)
+    batch = pipeline.prepare([sentence], options, [kept] if kept else []).batch
 
     def task(tree: SearchTree) -> Generator[Request, Any, str]:
         leaves, proven = yield from search(tree, search_settings(model, options))

@@ -61,6 +61,10 @@ class _Text:
         return f"{self._sentences[0].source} has ended"
 
 
+def characters_of(sentence: Sentence) -> str:
+    return "".join(token.row[FORM] for token in sentence.tokens()).translate(_SPACES)
+
+
 def align(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Alignment:
     if all(a and b and a.column(FORM) == b.column(FORM) for a, b in zip_longest(gold, system)):
         words = np.arange(sum(len(sentence.words) for sentence in gold))
@@ -71,7 +75,8 @@ def align(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Alignment:
         places = truth.describe(offset), guess.describe(offset)
         raise HbparseError("the files' words differ: {}, but {}".format(*places))
     pairs = np.array([*_pairs(truth, guess.words)], np.int64).reshape(-1, 2)
-    return Alignment(*pairs.T, len(truth.sentence_spans & guess.sentence_spans), is_identity=False)
+    same_sentences = len(truth.sentence_spans & guess.sentence_spans)
+    return Alignment(pairs[:, 0], pairs[:, 1], same_sentences, is_identity=False)
 
 
 def _pairs(text: _Text, system: list[_Word]) -> Iterator[tuple[int, int]]:

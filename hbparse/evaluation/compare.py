@@ -1,7 +1,7 @@
 """Every decoder on one treebank: the paper's Tables 1 and 2."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -54,7 +54,7 @@ class Contest:
 
     decoders: Sequence[str] = ()  # none means all that suit the model
     widths: Sequence[int] = (2, 4, 8, 16, 32)
-    heuristic: str = Options.heuristic
+    options: dict[str, Any] = field(default_factory=dict)  # each for the decoders that read it
     no_punct: bool = False
 
 
@@ -88,13 +88,14 @@ def compare_decoders(
 
 
 def _settings(pipeline: Pipeline, contest: Contest) -> list[Options]:
-    model, settings = pipeline.model, [Options("greedy")]
-    particular: dict[str, Any] = {
-        "at_most_one": [label for label in _LIMITED_LABELS if label in model.inventory.labels],
-        "heuristic": contest.heuristic,
-    }
+    model, settings = (
+        pipeline.model,
+        [Options("greedy", grammar=contest.options.get("grammar", False))],
+    )
+    limited = [label for label in _LIMITED_LABELS if label in model.inventory.labels]
     for name in dict.fromkeys(contest.decoders or DECODERS):
-        options = Options(name, **{k: v for k, v in particular.items() if name in readers_of(k)})
+        given = {k: v for k, v in contest.options.items() if name in (readers_of(k) or DECODERS)}
+        options = Options(name, at_most_one=tuple(limited * (name == "ilp")), **given)
         try:
             pipeline.check(options)
         except HbparseError:

@@ -9,10 +9,12 @@ import numpy as np
 
 from hbparse.arrays import Ints
 from hbparse.conll.layout import DEPREL, FORM, UPOS, XPOS
-from hbparse.conll.sentence import Sentence, Word, base_label, is_blank
+from hbparse.conll.sentence import RANK, Sentence, Word, base_label, is_blank
 from hbparse.errors import HbparseError
 from hbparse.evaluation.marks import Marks, f1, percent
+from hbparse.evaluation.ranked import oracle_counts, ranked_lists
 
+_CONFUSIONS_LISTED = 10  # for each column
 # Universal Dependencies', the Chinese Treebank's, and the five Penn tags that papers leave out.
 _PUNCTUATION_TAGS = {"PUNCT", "PU", "``", "''", ":", ",", "."}
 
@@ -27,6 +29,14 @@ class LabelScore:
     precision: float
     recall: float
     f1: float
+
+
+@dataclass(frozen=True)
+class Confusion:
+    column: str  # "deprel" or "upos"
+    gold: str
+    system: str
+    count: int
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,9 @@ class Scores:
     feats: float = 0.0
     mlas: float = 0.0
     blex: float = 0.0
+    oracle_uas: float | None = None  # for n-best lists; the other scores are the first trees'
+    oracle_las: float | None = None
+    confusions: list[Confusion] = field(default_factory=list)  # the commonest
 
 
 def is_punctuation(word: Word) -> bool:
@@ -67,6 +80,8 @@ def counted_words(marks: Marks, no_punct: bool) -> Ints:
 def score_sentences(
     gold: Sequence[Sentence], system: Sequence[Sentence], no_punct: bool, full_labels: bool
 ) -> Scores:
+    lists = list(ranked_lists(system))
+    system = [ranked[0] for ranked in lists]
     marks = Marks(gold, system, full_labels)
     aligned, in_gold = marks.alignment, counted_words(marks, no_punct)
     in_system = in_gold if aligned.is_identity else np.ones(len(marks.system.words), bool)
@@ -75,6 +90,10 @@ def score_sentences(
         return f1(right & gold[aligned.gold], gold.sum(), system.sum())
 
     content = in_gold & marks.gold.is_content, in_system & marks.system.is_content
+    oracle: list[float | None] = [None, None]
+    if any(sentence.comment(RANK) for sentence in system):
+        rights = oracle_counts(gold, lists, in_gold, full_labels)
+        oracle = [percent(2 * right, in_gold.sum() + in_system.sum()) for right in rights]
     return Scores(
         uas=score(marks.head),
         las=score(marks.arc),
@@ -86,8 +105,25 @@ def score_sentences(
         sentences_f1=percent(2 * aligned.same_sentences, len(gold) + len(system)),
         exact_match=_exact_match(marks, in_gold) if aligned.is_identity else None,
         labels=_label_scores(marks, in_gold, full_labels) if aligned.is_identity else {},
+        oracle_uas=oracle[0],
+        oracle_las=oracle[1],
+        confusions=_confusions(marks, in_gold, full_labels),
         **{name: score(right) for name, right in marks.columns.items()},
     )
+
+
+def _confusions(marks: Marks, counted: Ints, full_labels: bool) -> list[Confusion]:
+    aligned, found = marks.alignment, []
+    kept = counted[aligned.gold]
+    for column, place in (("deprel", DEPREL), ("upos", UPOS)):
+        name = base_label if place == DEPREL and not full_labels else str
+        wanted = map(name, marks.gold.column(place, aligned.gold[kept]))
+        given = map(name, marks.system.column(place, aligned.system[kept]))
+        counts = Counter(pair for pair in zip(wanted, given, strict=True) if pair[0] != pair[1])
+        found += [
+            Confusion(column, a, b, n) for (a, b), n in counts.most_common(_CONFUSIONS_LISTED)
+        ]
+    return found
 
 
 def _exact_match(marks: Marks, counted: Ints) -> float:

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hbparse.arrays import Ints
-from hbparse.conll.treebank import GoldTree
+from hbparse.conll.layout import DEPREL, HEAD
+from hbparse.conll.sentence import BLANKS, Sentence
+from hbparse.conll.treebank import GoldTree, is_partial
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.parse import Parse
 from hbparse.evaluation.marks import Marks, f1, right_arcs
@@ -42,11 +44,27 @@ class Trial:
 def run_trial(
     pipeline: Pipeline, gold: Sequence[GoldTree], options: Options, no_punct: bool = False
 ) -> Trial:
+    """Given tags are not heeded, unless the model needs them. A partial tree counts its heads."""
+    options = replace(options, retag="upos" in pipeline.model.targets.classes)
     sentences, start = [tree.sentence for tree in gold], time.perf_counter()
     results = [result for batch in chunks(sentences) for result in pipeline.run(batch, options)]
     seconds = time.perf_counter() - start
-    marks = Marks(sentences, [next(result.annotated()) for result in results])
-    return Trial([r.parse for r in results], marks, counted_words(marks, no_punct), seconds)
+    parsed = [next(result.annotated()) for result in results]
+    marks = Marks(list(map(_without_blanks, sentences, parsed)), parsed)
+    has_head = [head not in BLANKS for sentence in sentences for head in sentence.column(HEAD)]
+    counted = counted_words(marks, no_punct) & has_head
+    return Trial([r.parse for r in results], marks, counted, seconds)
+
+
+def _without_blanks(gold: Sentence, parsed: Sentence) -> Sentence:
+    """What a partial tree leaves open, the parse cannot have wrong."""
+    if not is_partial(gold):
+        return gold
+    words = [word[:] for word in gold.words]
+    for word, found in zip(words, parsed.words, strict=True):
+        for place in (HEAD, DEPREL):
+            word[place] = found[place] if word[place] in BLANKS else word[place]
+    return Sentence([*words])
 
 
 def gold_batches(

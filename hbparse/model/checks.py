@@ -37,7 +37,7 @@ def check_splitter(splitter: Splitter) -> None:
         and 0 < size.layers <= _MOST_LAYERS
         and all(len(words) > 1 and all(words) for words in size.fusions.words.values())
         and all(read_script(script) for script in size.fusions.scripts)
-        and (keys.dtype, keys.ndim) == (np.uint32, 1)
+        and (keys.dtype.name, keys.ndim) == ("uint32", 1)
         and len(keys) > 0
     ):
         raise ValueError("its splitter's settings contradict each other")

@@ -54,6 +54,13 @@ def unpacked(path: StrPath) -> Iterator[tuple[Metadata, Tensors]]:
         raise HbparseError(f"{path} is damaged: {error}") from None
 
 
+def looks_like_model(path: StrPath) -> bool:
+    """A safetensors file starts with its header's length, and that header's opening brace."""
+    with open(path, "rb") as raw:
+        start = raw.read(9)
+    return len(start) < 9 or start[7:] == b"\0{"
+
+
 def _contents(path: StrPath) -> tuple[Metadata, Tensors]:
     with open(path, "rb") as raw:
         start = raw.read(9)  # the header's length, and its opening brace

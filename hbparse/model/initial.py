@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from hbparse.arrays import Floats
-from hbparse.conll.layout import FORM
-from hbparse.conll.sentence import TAG_COLUMNS
+from hbparse.conll.layout import FORM, HEAD
+from hbparse.conll.sentence import BLANKS, TAG_COLUMNS
 from hbparse.conll.treebank import GoldTree
 from hbparse.model.architecture import Architecture
 from hbparse.model.lexicon import Lexicon
@@ -52,9 +52,17 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
         tags=extended(old.tags, tags),
         spellings=extended(old.spellings, spellings, min(_MIN_SPELLING_COUNT, len(forms) // 1000)),
     )
-    arcs = [arc for tree in trees for arc in zip(tree.heads, tree.labels, strict=True)]
-    root_labels = extended(model.inventory.root_labels, (name for head, name in arcs if not head))
-    word_labels = extended(model.inventory.word_labels, (name for head, name in arcs if head))
+    arcs = [
+        (word[HEAD], label)
+        for tree in trees
+        for word, label in zip(tree.sentence.words, tree.labels, strict=True)
+        if label not in BLANKS
+    ]
+    # Where a partial tree has a label but no head, it is a root's only if it was seen on one.
+    root_labels = extended(model.inventory.root_labels, (x for head, x in arcs if head == "0"))
+    root_labels = root_labels or ["root"]
+    on_words = (x for head, x in arcs if head != "0" and not (head in BLANKS and x in root_labels))
+    word_labels = extended(model.inventory.word_labels, on_words)
     word_labels = word_labels or ["dep"]  # one-word sentences alone must not leave a dead end
     inventory = replace(
         model.inventory,

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from hbparse.arrays import Floats
 from hbparse.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES, Architecture
 from hbparse.model.inputs import FrozenVectors, TransformerVectors, WordInput
@@ -15,6 +17,7 @@ from hbparse.model.splitter import Splitter
 from hbparse.model.targets import Targets
 from hbparse.model.transformer import Embed, Transformer
 from hbparse.model.vectors import Vectors
+from hbparse.model.vocabulary import numbered
 from hbparse.transitions.actions import Inventory
 
 
@@ -60,6 +63,21 @@ class Model:
             for name in sorted(weights):
                 checksum = zlib.crc32(weights[name].tobytes(), checksum)
         return checksum
+
+    @cached_property
+    def label_rates(self) -> Floats:
+        """(2, tags, labels): the log of how often a word with a UPOS has a label, and of how often
+        it has a dependent with that label."""
+        tag_ids, label_ids = numbered(self.targets.classes["upos"]), self.inventory.label_ids
+        counts = np.zeros((2, len(tag_ids), len(label_ids)))
+        for key, count in self.targets.arc_counts.items():
+            label, *tags = key.split("\t")
+            for role, tag in enumerate(tags):
+                if tag in tag_ids and label in label_ids:
+                    counts[role, tag_ids[tag], label_ids[label]] += count
+        overall = (counts[0].sum(axis=0) + 1) / (counts[0].sum() + len(label_ids))
+        rates: Floats = np.log((counts + overall) / (counts[0].sum(axis=1, keepdims=True) + 1))
+        return rates
 
     def reader(self, embed: Embed | None = None) -> Reader:
         frozen: list[WordInput] = [FrozenVectors(self.vectors)] if self.vectors else []

@@ -125,3 +125,9 @@ PRESETS = {
         min_word_count=1,
     ),
 }
+PRESETS["tagged"] = replace(
+    PRESETS["fast"],
+    architecture=replace(PRESETS["fast"].architecture, tag_size=32, tagger_size=0),
+    epochs=6,
+    max_epochs=20,
+)

@@ -4,8 +4,8 @@ from hbparse import limits
 from hbparse.conll.reader import too_long
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.treebank import require_tags
-from hbparse.decoding.arity import label_classes
 from hbparse.decoding.kept import KeptArcs, is_reachable, kept_arcs
+from hbparse.decoding.labels import label_classes
 from hbparse.decoding.registry import GraphDecoder
 from hbparse.errors import HbparseError
 from hbparse.graph.ilp import require_solver
@@ -23,7 +23,9 @@ def admit_options(model: Model, options: Options) -> None:
     for feature in filter(lacking.get, lacking):
         raise HbparseError(
             f"{feature} needs a model of the default or fast preset; this one has the "
-            "paper preset, which suits bounded, backtrack, beam and greedy decoding"
+            f"{model.provenance.get('preset')} preset, which reads tags"
+            + ", and suits bounded, backtrack, beam and greedy decoding"
+            * (not size.scores_arcs)
         )
     for name in options.overwrite:
         if name not in model.targets.classes:

@@ -6,6 +6,7 @@ from hbparse.conll.layout import BLANK, DEPREL, HEAD, HEADER_KEY, MISC
 from hbparse.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
+    RANK,
     Sentence,
     Word,
     comment_key,
@@ -15,9 +16,10 @@ from hbparse.conll.sentence import (
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.pipeline.options import Options
 
-_RANK, _SCORE, _PROVEN, _ERROR = (f"hbparse_{key}" for key in ("rank", "score", "proven", "error"))
-_OBJECTIVE = "hbparse_objective"
-_OUR_COMMENTS = (_RANK, _SCORE, _OBJECTIVE, _PROVEN, _ERROR, ARC_PROBABILITIES)
+_SCORE, _OBJECTIVE, _PROVEN, _ERROR = (
+    f"hbparse_{key}" for key in ("score", "objective", "proven", "error")
+)
+_OUR_COMMENTS = (RANK, _SCORE, _OBJECTIVE, _PROVEN, _ERROR, ARC_PROBABILITIES)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 
@@ -28,7 +30,7 @@ def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Se
     elif not parse.trees:
         yield _copy(sentence, [], 1)
     for rank, tree in enumerate(parse.trees, 1):
-        comments = [comment_line(_RANK, rank)] if options.n_best else []
+        comments = [comment_line(RANK, rank)] if options.n_best else []
         if tree.score is not None and (options.scores or options.n_best):
             comments.append(comment_line(_SCORE, f"{tree.score:.6f}"))
         if tree.objective is not None:
@@ -40,7 +42,7 @@ def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Se
             comments.append(comment_line(ARC_PROBABILITIES, " ".join(probabilities)))
             probabilities = []
         result = _copy(sentence, comments, rank)
-        _fill(result.words, tree, parse.columns, options.keep_heads)
+        _fill(result.words, tree, options.keep_heads)
         for word, probability in zip(result.words, probabilities, strict=False):
             earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
             word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability}"
@@ -66,7 +68,7 @@ def _copy(sentence: Sentence, comments: list[str], rank: int) -> Sentence:
     return Sentence([*lines, *comments], sentence.source, sentence.line_number, layout=layout)
 
 
-def _fill(words: list[Word], tree: Tree, columns: dict[int, list[str]], keep_heads: bool) -> None:
+def _fill(words: list[Word], tree: Tree, keep_heads: bool) -> None:
     for word, head, label in zip(words, tree.heads, tree.labels, strict=True):
         word[HEAD] = str(head)
         if not keep_heads or is_blank(word[DEPREL]):
@@ -74,6 +76,6 @@ def _fill(words: list[Word], tree: Tree, columns: dict[int, list[str]], keep_hea
         if ARC_PROBABILITY in word[MISC]:
             kept = [part for part in word[MISC].split("|") if not part.startswith(ARC_PROBABILITY)]
             word[MISC] = "|".join(kept) or BLANK
-    for place, values in columns.items():
+    for place, values in tree.columns.items():
         for word, value in zip(words, values, strict=True):
             word[place] = value

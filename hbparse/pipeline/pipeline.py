@@ -20,9 +20,10 @@ from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.pipeline.admit import admit_options, admit_sentence
 from hbparse.pipeline.annotate import annotated
+from hbparse.pipeline.constrain import agreeing_columns, rules_for
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.split import SplitStage
-from hbparse.pipeline.tag import Tagger
+from hbparse.pipeline.tag import Chooser, Tagging, choosers_of
 
 log = logging.getLogger(__name__)
 _DYNET_LOCK = threading.Lock()  # it has one computation graph a process
@@ -51,6 +52,9 @@ class Pipeline:
     def check(self, options: Options) -> None:
         admit_options(self.model, options)
 
+    def admit(self, sentence: Sentence, options: Options) -> KeptArcs | None:
+        return admit_sentence(self.model, sentence, options)
+
     def run(self, sentences: Sequence[Sentence], options: Options) -> list[Result]:
         """A sentence's problem is raised, or with `skip_invalid` recorded."""
         parses = [Parse([], problem=sentence.problem) for sentence in sentences]
@@ -58,7 +62,7 @@ class Pipeline:
         for index, sentence in enumerate(sentences):
             try:
                 if sentence.words and not sentence.problem:
-                    admitted[index] = admit_sentence(self.model, sentence, options)
+                    admitted[index] = self.admit(sentence, options)
             except HbparseError as error:
                 if not options.skip_invalid:
                     raise
@@ -67,16 +71,24 @@ class Pipeline:
         for group in filter(None, [[index] for index in admitted] if on_dynet else [[*admitted]]):
             kept = [arcs for index in group if (arcs := admitted[index])]
             with _DYNET_LOCK if on_dynet else nullcontext():
-                batch = self.encode([sentences[index] for index in group], options, kept)
-                columns = self._tagger.tag(batch, options.overwritten)
-                found = decode(batch, options)
-            for index, parse, tagged in zip(group, found, columns, strict=True):
+                tagging = self.prepare([sentences[index] for index in group], options, kept)
+                found = _with_columns(decode(tagging.batch, options), tagging, options.grammar)
+            for index, parse in zip(group, found, strict=True):
                 if parse.problem and not options.skip_invalid:
                     raise HbparseError(parse.problem)
                 if parse.timed_out:
                     log.warning("%s", sentences[index].error(_OUT_OF_TIME))
-                parse.columns, parses[index] = tagged, parse
+                parses[index] = parse
         return [Result(*pair, options) for pair in zip(sentences, parses, strict=True)]
+
+    def prepare(
+        self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
+    ) -> Tagging:
+        """All the stages before parsing."""
+        batch = self.encode(sentences, options, kept)
+        tagging = Tagging(self._choosers, batch, options.overwritten)
+        batch.rules = rules_for(tagging, options)
+        return tagging
 
     def encode(
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
@@ -90,8 +102,8 @@ class Pipeline:
         return reader_of(self.model)
 
     @cached_property
-    def _tagger(self) -> Tagger:
-        return Tagger(self.model)
+    def _choosers(self) -> dict[str, Chooser]:
+        return choosers_of(self.model)
 
     @cached_property
     def _fast_backend(self) -> Backend:
@@ -102,3 +114,14 @@ class Pipeline:
         from hbparse.backends.dynet.reading import DynetBackend  # parsing alone needs no DyNet
 
         return DynetBackend(self.model)
+
+
+def _with_columns(parses: list[Parse], tagging: Tagging, by_grammar: bool) -> list[Parse]:
+    for sentence, parse in enumerate(parses):
+        for tree in parse.trees:
+            tree.columns = (
+                agreeing_columns(tagging, sentence, tree)
+                if by_grammar
+                else tagging.columns(sentence)
+            )
+    return parses

@@ -51,7 +51,7 @@ class _Job:
         start = time.perf_counter()
         results = self.pipeline.run(sentences, self.options)
         stats = Stats(decode_seconds=time.perf_counter() - start)
-        texts, warnings = [], []
+        texts, warnings = list[str](), list[str]()
         for result in results:
             texts += map(Sentence.serialize, result.annotated())
             parse = result.parse

@@ -1,6 +1,7 @@
 """The tagging stage: filling the columns of `model.columns`, around the values that are given."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Protocol
 
 from hbparse.arrays import Floats, Ints
@@ -22,34 +23,51 @@ class Chooser(Protocol):
 CHOOSERS: dict[str, Callable[[Model], Chooser]] = {"tags": TagChooser, "lemmas": LemmaChooser}
 
 
-class Tagger:
-    def __init__(self, model: Model) -> None:
-        self._predicted = model.targets.columns()
-        self._choosers = [
-            make(model) for name, make in CHOOSERS.items() if model.targets.columns(name)
-        ]
+def choosers_of(model: Model) -> dict[str, Chooser]:
+    return {name: make(model) for name, make in CHOOSERS.items() if model.targets.columns(name)}
 
-    def tag(self, batch: Batch, overwritten: Sequence[str]) -> list[dict[int, list[str]]]:
-        """For each sentence, the columns that have changed, by their places."""
-        words = [word for sentence in batch.sentences for word in sentence.words]
-        values: Values = {
-            column.place: [None] * len(words)
+
+class Tagging:
+    """One batch's columns. Lists have an entry for each of its words."""
+
+    def __init__(
+        self, choosers: dict[str, Chooser], batch: Batch, overwritten: Sequence[str]
+    ) -> None:
+        self.choosers, self.batch = choosers, batch
+        self.words = [word for sentence in batch.sentences for word in sentence.words]
+        self._predicted: Values = {
+            column.place: [None] * len(self.words)
             if column.name in overwritten
             else [value for s in batch.sentences for value in _given(column, s)]
-            for column in self._predicted
+            for column in batch.model.targets.columns()
         }
-        changed = [place for place, column in values.items() if None in column]
-        if changed:
-            for place in {FORM, *(column.place for column in COLUMNS)} - values.keys():
-                values[place] = [word[place] for word in words]
-            vectors = batch.reading.tagging_vectors()
-            for chooser in self._choosers:
-                chooser.fill(values, vectors, batch.tokens.words)
+        self.changed = [place for place, column in self._predicted.items() if None in column]
         ends = batch.tokens.lengths.cumsum().tolist()
-        return [
-            {place: values[place][start:end] for place in changed}  # type: ignore[misc]
-            for start, end in zip([0, *ends], ends, strict=False)
-        ]
+        self.spans = list(map(slice, [0, *ends], ends))
+
+    @cached_property
+    def given(self) -> Values:
+        """None where a value is wanted."""
+        places = {FORM, *(column.place for column in COLUMNS)} - self._predicted.keys()
+        return self._predicted | {place: [word[place] for word in self.words] for place in places}
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self.batch.reading.tagging_vectors()
+
+    @cached_property
+    def values(self) -> Values:
+        return self.filled(self.given, self.batch.tokens.words) if self.changed else self.given
+
+    def filled(self, given: Values, rows: Ints) -> Values:
+        values = {place: list(column) for place, column in given.items()}
+        for chooser in self.choosers.values():
+            chooser.fill(values, self.vectors, rows)
+        return values
+
+    def columns(self, sentence: int) -> dict[int, list[str]]:
+        """Those that have changed, by their places."""
+        return {place: self.values[place][self.spans[sentence]] for place in self.changed}
 
 
 def _given(column: Column, sentence: Sentence) -> list[str | None]:

@@ -26,6 +26,12 @@ def warm_up_sentence() -> Sentence:
     return Sentence([*words], file_columns=frozenset([LEMMA, UPOS]))
 
 
+def _ungrammatical() -> Sentence:
+    sentence = warm_up_sentence()
+    sentence.words[0][UPOS] = "PUNCT"
+    return sentence
+
+
 def warm_up_model() -> tuple[Model, GoldTree]:
     """Random weights, with every part that has kernels of its own."""
     tree = GoldTree(warm_up_sentence(), [2, 0, 2], ["dep", "root", "dep"])
@@ -43,7 +49,8 @@ def compile_parsing() -> None:
     pipeline = Pipeline(replace(warm_up_model()[0], language="en"))
     sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
     for name in DECODERS.keys() - readers_of("time_limit"):  # the solver has no kernels of its own
-        pipeline.run(sentences, Options(name, scores=True, keep_heads=True))
+        pipeline.run(sentences, Options(name, scores=True, keep_heads=True, grammar=True))
+    pipeline.run([_ungrammatical()], Options("mst", keep_heads=True, grammar=True))
 
 
 def finish_compiling() -> None:

@@ -89,7 +89,7 @@ def _read_cluster(cluster: str) -> tuple[int, int]:
     seen = composed(_INVISIBLE.sub("", cluster)) or cluster
     if _KEYCAP in seen or entries(code_points(seen[0]))["kind"][0] == CLASS["emoji"]:
         return ord(EMOJI), 0
-    return ord(seen[0]), zlib.crc32(code_points(seen[1:]))
+    return ord(seen[0]), zlib.crc32(code_points(seen[1:]).data)
 
 
 def _gaps(points: Ints, starts: Ints, ends: Ints, unspaced: Ints) -> Ints:
@@ -99,6 +99,6 @@ def _gaps(points: Ints, starts: Ints, ends: Ints, unspaced: Ints) -> Ints:
     after = np.searchsorted(starts, breaks)  # one more than the cluster that it follows
     lines = np.bincount(after, 1 + (points[breaks] == 0x2029), len(starts) + 1)[1:]
     has_gap = np.append(starts[1:], len(points))[: len(ends)] > ends
-    gaps = (has_gap * SPACE + np.minimum(lines, 2)).astype(np.uint8)
+    gaps: Ints = (has_gap * SPACE + np.minimum(lines, 2)).astype(np.uint8)
     gaps[:-1][(gaps[:-1] == LINE) & unspaced[:-1] & unspaced[1:]] = WRAP
     return gaps

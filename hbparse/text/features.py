@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hbparse.arrays import Ints, Records
+from hbparse.arrays import Ints, Records, as_int
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.text.alphabet import CLASS
 from hbparse.text.characters import PARAGRAPH, SPACE, Characters
@@ -48,13 +48,13 @@ def _hashes(entries: Records, spellings: Ints, gaps: Ints) -> Ints:
     for i in range(count):
         is_first = i == 0 or gaps[i - 1] == PARAGRAPH
         is_last = i + 1 == count or gaps[i] == PARAGRAPH
-        gap_before = 2 if is_first else np.int64(gaps[i - 1] >= SPACE)
-        gap_after = 2 if is_last else np.int64(gaps[i] >= SPACE)
+        gap_before = 2 if is_first else as_int(gaps[i - 1] >= SPACE)
+        gap_after = 2 if is_last else as_int(gaps[i] >= SPACE)
         before = _EDGE if is_first else 2 * lower[i - 1] + gap_before
         after = _EDGE if is_last else 2 * lower[i + 1] + gap_after
-        kind, next_kind = np.int64(entries[i].kind), 0 if is_last else entries[i + 1].kind
+        kind, next_kind = as_int(entries[i].kind), 0 if is_last else entries[i + 1].kind
         own = _mix(0, lower[i])
-        hashes[i, CHARACTER] = _mix(_mix(CHARACTER, 0), np.int64(spellings[i]))
+        hashes[i, CHARACTER] = _mix(_mix(CHARACTER, 0), as_int(spellings[i]))
         classes = kind << 16 | next_kind << 8 | gap_before << 4 | gap_after
         hashes[i, CLASSES] = _mix(_mix(CLASSES, 0), classes)
         hashes[i, PAIR_BEFORE] = _mix(_mix(own, PAIR_BEFORE), before)
@@ -81,7 +81,7 @@ def _slot_of(slots: Ints, key: int) -> int:
 def _filled_slots(keys: Ints, size: int) -> Ints:
     slots = np.zeros((size, 2), np.uint32)
     for row in range(len(keys)):
-        slot = _slot_of(slots, np.int64(keys[row]))
+        slot = _slot_of(slots, as_int(keys[row]))
         slots[slot, 0], slots[slot, 1] = keys[row], row + 1
     return slots
 
@@ -90,5 +90,5 @@ def _filled_slots(keys: Ints, size: int) -> Ints:
 def _looked_up(slots: Ints, hashes: Ints) -> Ints:
     rows = np.empty(len(hashes), np.int64)
     for i in range(len(hashes)):
-        rows[i] = slots[_slot_of(slots, np.int64(hashes[i])), 1]
+        rows[i] = slots[_slot_of(slots, as_int(hashes[i])), 1]
     return rows

@@ -73,7 +73,7 @@ class GoldAndSilver:
         self, gold: Examples, model: Model, silver: Silver, epochs: int, batch_words: int
     ) -> None:
         self.gold, self.batch_words, self._model, self._silver = gold, batch_words, model, silver
-        self._words = model.provenance["silver"]["words"]
+        self._words: int = model.provenance["silver"]["words"]
         self._parts_an_epoch = parts_an_epoch(self._words)
         self.parts = epochs * self._parts_an_epoch
         # Words are hidden the more often the rarer they are, and silver makes all of them common.

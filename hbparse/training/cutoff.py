@@ -21,7 +21,7 @@ from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, seeded
 from hbparse.training.options import RunOptions
-from hbparse.training.plan import read_splits
+from hbparse.training.splits import read_splits
 
 log = logging.getLogger(__name__)
 _SIZE, _LAYERS = 300, 2  # the paper's
@@ -44,7 +44,7 @@ def add_cutoff(
     if output is not None:
         check_model_path(output, inputs=[train, dev])
     parser = without_cutoff(load_model(path))
-    trees, held_out = read_splits(parser, train, dev, options.encoding, options.skip_invalid)
+    trees, held_out = read_splits(parser, [train], dev, options)
     examples = cutoff_examples(Pipeline(parser), trees)
     verdicts = np.concatenate([example.correct for example in examples])
     log.info("%d parses to learn from, %d of them correct", len(verdicts), verdicts.sum())

@@ -1,7 +1,7 @@
 """One process's updates, a stint at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,6 +57,8 @@ class Learner:
     def _updates(self, share: Share) -> Iterator[tuple[float, int, float]]:
         curriculum, objective, optimiser = self.curriculum, self._objective, self._optimiser
         random: np.random.Generator = seeded(self.seed, *share)
+        if curriculum.gold.is_partial:
+            curriculum.gold.complete(replace(self.model, weights=optimiser.weights()))
         for batch, done in curriculum.batches(share, self.seed):
             dy.renew_cg()
             noisy = curriculum.gold.with_words_hidden(batch, self.preset.word_dropout, random)

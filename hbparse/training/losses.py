@@ -44,10 +44,10 @@ class Objective:
             losses["labels"] = _cross_entropy(network.label_logits(*pairs), batch.labels[known])
         tagging = network.tagging_vectors(encoding)
         for name, classes in batch.classes.items():
-            if (known := classes >= 0).any():
+            if (known := np.flatnonzero(classes >= 0)).size:
                 logits = network.dense(name, pick(tagging, batch.words[known]))
                 losses[name] = _cross_entropy(logits, classes[known])
-        if batch.traits.size and (known := batch.knows_traits).any():
+        if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
             traits = network.dense("traits", pick(tagging, batch.words[known]))
             losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
         return losses

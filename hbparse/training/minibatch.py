@@ -9,13 +9,14 @@ from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.transformer import reader_of
 from hbparse.conll.layout import DEPREL, FEATS, HEAD, XPOS
 from hbparse.conll.sentence import BLANKS, Sentence
-from hbparse.conll.treebank import GoldTree
+from hbparse.conll.treebank import GoldTree, is_partial
 from hbparse.kernels.jit import compiled
 from hbparse.model.columns import word_traits
 from hbparse.model.model import Model
 from hbparse.model.targets import gold_classes
 from hbparse.model.tokens import Tokens
 from hbparse.model.vocabulary import numbered
+from hbparse.training.partial import completed
 from hbparse.transitions.actions import START
 from hbparse.transitions.oracle import oracle
 from hbparse.transitions.states import apply_action, legal_moves, state_table
@@ -43,18 +44,16 @@ class Examples:
     """A treebank, converted to numbers once."""
 
     def __init__(self, model: Model, trees: Sequence[GoldTree]) -> None:
-        targets, label_ids, reader = model.targets, model.inventory.label_ids, reader_of(model)
+        targets, reader = model.targets, reader_of(model)
         self._multi_root, self._inputs = model.inventory.multi_root, reader.inputs
         self._tokens = reader.encode([tree.sentence for tree in trees])
         self.lengths = self._tokens.lengths
         ids = self._tokens.inputs["words"][self._tokens.types, 0]
         self.word_counts = np.bincount(ids, minlength=reader.inputs[0].table_rows)
-        self._heads = [np.array(tree.heads) for tree in trees]
-        labels = [[label_ids[label] for label in tree.labels] for tree in trees]
-        self._labels = [np.array(row) for row in labels]
-        self._actions = [
-            np.array(oracle(tree.heads, row)) for tree, row in zip(trees, labels, strict=True)
-        ]
+        self.is_partial = any(is_partial(tree.sentence) for tree in trees)
+        self._sketches = trees if self.is_partial else ()
+        if not self.is_partial:
+            self._take_arcs(model, trees)
         self._classes = {}
         for column in targets.columns():
             ids = numbered(targets.classes[column.name])
@@ -73,6 +72,18 @@ class Examples:
                 found = word_traits(word[XPOS], word[FEATS])
                 row[[trait_ids[trait] for trait in found if trait in trait_ids]] = True
             self._traits.append(traits)
+
+    def complete(self, model: Model) -> None:
+        """Partial trees give no batch until a model has filled their blanks."""
+        self._take_arcs(model, completed(model, self._sketches))
+
+    def _take_arcs(self, model: Model, trees: Sequence[GoldTree]) -> None:
+        labels = [[model.inventory.label_ids[label] for label in tree.labels] for tree in trees]
+        self._heads = [np.array(tree.heads) for tree in trees]
+        self._labels = [np.array(row) for row in labels]
+        self._actions = [
+            np.array(oracle(tree.heads, row)) for tree, row in zip(trees, labels, strict=True)
+        ]
 
     @property
     def word_count(self) -> int:

@@ -37,7 +37,7 @@ class TrainingOptions(RunOptions):
     preset: str | None = option(
         None,
         "default: most accurate, needs no tags. fast: a smaller one. paper: Dyer et al.'s "
-        "network, which reads tags.",
+        "network, which reads tags. tagged: like fast, but reads tags.",
         choices=tuple(PRESETS),
     )
     learning_rate: float | None = option(None, "Adam's peak rate.  [default: by preset]")
@@ -59,7 +59,12 @@ class TrainingOptions(RunOptions):
         None, "Use only the first N silver words.  [default: all]", metavar="N", low=1
     )
     jobs: int = option(1, "Processes that share the work.", "-j", "--jobs", low=1, high=limits.JOBS)
-    tags: str | None = option(None, "What the paper preset reads.", choices=tuple(TAG_COLUMNS))
+    partial: bool = option(False, "Also learn from trees in which some heads or labels are _.")
+    unsupervised: bool = option(False, "Learn unlabelled trees from tagged text that has none.")
+    head_rules: bool = option(False, "--unsupervised: prefer the arcs that UD has in any language.")
+    tags: str | None = option(
+        None, "What the paper and tagged presets read.", choices=tuple(TAG_COLUMNS)
+    )
     swap: bool | None = option(
         None, "[default: on if a tree is non-projective]", "--swap/--no-swap"
     )
@@ -90,6 +95,10 @@ class TrainingOptions(RunOptions):
             raise HbparseError("--learning-rate must be above 0")
         if self.from_model is not None and (self.embeddings or self.tags or self.transformer):
             raise HbparseError("--from keeps the model's own vectors, transformer and tag column")
+        if self.head_rules and not self.unsupervised:
+            raise HbparseError("--head-rules needs --unsupervised")
+        if self.unsupervised and (self.partial or self.silver):
+            raise HbparseError("--unsupervised reads no trees; leave out --partial and --silver")
         if self.grandparents and self.siblings is False:
             raise HbparseError("--grandparents needs the sibling scorer; leave out --no-siblings")
         if self.silver_words and not self.silver:

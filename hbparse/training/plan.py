@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbparse import limits
 from hbparse.backends.transformer import find_checkpoint, open_encoder
 from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
 from hbparse.conll.normal_form import composed
-from hbparse.conll.treebank import GoldTree, read_treebank
+from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 from hbparse.model.architecture import Architecture
@@ -33,13 +32,15 @@ from hbparse.model.spelling import normalised
 from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.options import TrainingOptions
+from hbparse.training.partial import sketched_tree
 from hbparse.training.recipe import default_epochs
 from hbparse.training.silver import Silver
+from hbparse.training.splits import read_splits
 from hbparse.training.tuning import STARTING_GUIDANCE
+from hbparse.training.unsupervised import induce_trees, treeless
 from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
-_HELD_OUT_EVERY = 10
 _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows
 _FREE_ORDER = 0.03  # of trees cross; below that, grandparents cost training time for little
 _UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
@@ -52,7 +53,7 @@ class Plan(NamedTuple):
     silver: Silver | None
 
 
-def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOptions) -> Plan:
+def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: TrainingOptions) -> Plan:
     base = None if options.from_model is None else without_cutoff(load_model(options.from_model))
     name = _preset_name(options, base)
     preset = PRESETS[name]
@@ -60,7 +61,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
     model = base or empty_model(preset.architecture, options.tags or "upos")
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
-    train, dev = read_splits(model, train_path, dev_path, options.encoding, options.skip_invalid)
+    train, dev = _read_trees(model, paths, dev_path, options)
 
     projective = [tree for tree in train if is_projective(tree.heads)]
     crossing_share = 1 - len(projective) / len(train)
@@ -92,7 +93,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         model = grown_by_counts(model, census.forms, preset.most_words)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
     model.tuning = STARTING_GUIDANCE if preset.guided else Tuning()
-    language = options.language or _language_of(train_path) or model.language
+    language = options.language or _language_of(paths[0]) or model.language
     if model.language not in (None, language):
         model.splitter = None
     model.language, model.format_version = language, FORMAT_VERSION
@@ -101,7 +102,7 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
     rate = options.learning_rate or preset.learning_rate * (_FINE_TUNING_RATE if base else 1)
     model.provenance = {
         "preset": name,
-        "treebank": os.path.basename(source_name(train_path)),
+        "treebank": ", ".join(os.path.basename(source_name(path)) for path in paths),
         "sentences": len(train),
         "words": words,
         "fingerprint": _fingerprint(train + dev),
@@ -109,8 +110,11 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
         "fine_tuned_from": base.provenance if base else None,
         "seed": options.chosen_seed,
         "learning_rate": rate,
-        "epochs": options.epochs or default_epochs(preset, model, words, census and census.words),
+        "epochs": options.epochs
+        or default_epochs(preset, model, words, census.words if census else None),
     }
+    if options.unsupervised:
+        model.provenance["unsupervised"] = {"head_rules": options.head_rules}
     if census:
         names = [os.path.basename(path) for path in options.silver]
         model.provenance["silver"] = {
@@ -123,34 +127,17 @@ def make_plan(train_path: StrPath, dev_path: StrPath | None, options: TrainingOp
     return Plan(model, train, dev, silver)
 
 
-def read_splits(
-    model: Model, train: StrPath, dev: StrPath | None, encoding: str, skip_invalid: bool
+def _read_trees(
+    model: Model, paths: Sequence[StrPath], dev_path: StrPath | None, options: TrainingOptions
 ) -> tuple[list[GoldTree], list[GoldTree]]:
-    """Without a dev file, every tenth training sentence is held out."""
-
-    def read(path: StrPath) -> list[GoldTree]:
-        return read_treebank(
-            path,
-            encoding,
-            skip_invalid=skip_invalid,
-            multi_root=model.inventory.multi_root,
-            tag_column=model.lexicon.tag_column,
+    if not options.unsupervised:
+        return read_splits(
+            model, paths, dev_path, options, sketched_tree if options.partial else None
         )
-
-    trees = read(train)
-    if dev is not None:
-        held_out = read(dev)
-    elif len(trees) < _HELD_OUT_EVERY:
-        raise HbparseError(f"{source_name(train)} is too small to hold sentences out; give --dev")
-    else:
-        held_out = trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
-        del trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
-        log.info("no --dev: holding out %d training sentences", len(held_out))
-    # Tuning runs every decoder, so dev must suit them all.
-    usable = [tree for tree in held_out if len(tree.heads) <= limits.CUBIC_SENTENCE_WORDS]
-    if not usable:
-        raise HbparseError(f"every dev sentence has over {limits.CUBIC_SENTENCE_WORDS:,} words")
-    return trees, usable
+    tag_column = model.lexicon.tag_column or "upos"
+    train, dev = read_splits(model, paths, dev_path, options, treeless, tag_column)
+    induce_trees(train, dev, tag_column, options.head_rules)
+    return train, dev
 
 
 def _with_scorers(
@@ -166,7 +153,7 @@ def _with_scorers(
 
 def _preset_name(options: TrainingOptions, base: Model | None) -> str:
     if base is None:
-        return options.preset or "default"
+        return options.preset or ("tagged" if options.unsupervised else "default")
     name = str(base.provenance.get("preset"))
     if name not in PRESETS or options.preset not in (None, name):
         raise HbparseError(f"--from keeps the model's own preset, which is {name}")
@@ -176,7 +163,9 @@ def _preset_name(options: TrainingOptions, base: Model | None) -> str:
 def _check_suits_preset(options: TrainingOptions, name: str) -> None:
     size = PRESETS[name].architecture
     if options.tags == "xpos" and not size.tag_size:
-        raise HbparseError(f"the {name} preset reads no tags; --tags applies to --preset paper")
+        raise HbparseError(
+            f"the {name} preset reads no tags; --tags applies to --preset paper or tagged"
+        )
     for scorer in ("siblings", "grandparents"):
         if getattr(options, scorer) and not size.scores_arcs:
             raise HbparseError(f"--{scorer} needs an arc scorer; use --preset default or fast")

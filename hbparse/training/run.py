@@ -30,11 +30,11 @@ _HAD_A_CUTOFF = "has a cutoff, which does not fit the new weights (run train-cut
 
 
 def train_model(
-    train: StrPath, dev: StrPath | None, output: StrPath | None, options: TrainingOptions
+    train: Sequence[StrPath], dev: StrPath | None, output: StrPath | None, options: TrainingOptions
 ) -> Model:
     files = None if output is None else RunFiles(output)
     if output is not None:
-        check_model_path(output, inputs=[train, dev, options.embeddings, *options.silver])
+        check_model_path(output, inputs=[*train, dev, options.embeddings, *options.silver])
     elif options.resume:
         raise HbparseError("resuming needs the output path of the earlier run")
     plan, best = make_plan(train, dev, options), None

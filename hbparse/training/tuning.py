@@ -76,5 +76,7 @@ def _calibration(model: Model, dev: Sequence[GoldTree]) -> dict[str, list[float]
     ):
         trial = run_trial(pipeline, dev, options := Options(decoder, scores=True))
         evidence = np.concatenate([np.asarray(parse.trees[0].evidence) for parse in trial.parses])
-        fitted[options.method.family] = fit_calibration(evidence, trial.marks.arc)
+        fitted[options.method.family] = fit_calibration(
+            evidence[trial.counted], trial.marks.arc[trial.counted]
+        )
     return fitted

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hbparse.arrays import Ints
+from hbparse.arrays import Floats, Ints
 from hbparse.kernels.jit import compiled
 
 # START leads to a sentence's first state and is never scored. Each label then has two
@@ -58,6 +58,12 @@ class Inventory:
             on_words, on_root = label in self.word_labels, label in self.root_labels
             moves += [LEFT_MOVE * on_words | ROOT_MOVE * on_root, RIGHT_MOVE * on_words]
         return np.array(moves, np.int32)
+
+    @cached_property
+    def label_masks(self) -> Floats:
+        """0 or -inf for each label: on arcs from words, then on arcs from ROOT."""
+        seen = [[x in names for x in self.labels] for names in (self.word_labels, self.root_labels)]
+        return np.where(seen, 0, -np.inf).astype(np.float32)
 
     def name(self, action: int) -> str:
         if action < FIRST_ARC:

@@ -33,7 +33,7 @@ class Encoder:
 
 def summed_rows(table: Floats, ids: Ints) -> Floats:
     first, *others = np.ascontiguousarray(ids.T)
-    total = table.take(first, axis=0)
+    total: Floats = table.take(first, axis=0)
     for rows in others:
         add_rows(total, table, rows)
     return total

@@ -1,14 +1,13 @@
 """The `ilp` decoder: the best tree in which no head has a limited label twice."""
 
 import time
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Floats, Ints
-from hbparse.conll.sentence import base_label
+from hbparse.decoding.labels import Labelled
 from hbparse.decoding.options import DecodingOptions
 from hbparse.graph.full_score import Factors
 from hbparse.graph.ilp import ilp
@@ -16,19 +15,6 @@ from hbparse.graph.pruning import pruned
 
 _LONGEST_PRUNED_BY_MARGINALS = 200  # words; they take cubic time, which no deadline can cut short
 LabelScores = Callable[[Ints, Ints], Floats]  # of arcs, given as heads and words
-
-
-class Labelled(NamedTuple):
-    heads: Ints  # an entry a word
-    labels: Ints
-    timed_out: bool = False
-    fell_back: bool = False
-
-
-def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Ints:
-    """Each label's index in `limited`, where `nsubj` covers `nsubj:pass`; or one past the end."""
-    index = {name: number for number, name in enumerate(limited)}
-    return np.array([index.get(base_label(n), index.get(n, len(limited))) for n in labels])
 
 
 def within_limits(

@@ -1,0 +1,108 @@
+"""`hbparse review`."""
+
+import json
+import logging
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hbparse.cli import flags
+from hbparse.cli.formats import picture_format
+from hbparse.cli.tables import text_table
+from hbparse.conll.layout import FORM
+from hbparse.errors import HbparseError
+from hbparse.pipeline.options import Input
+from hbparse.training.options import TrainingOptions
+from hbparse.writing import check_writable, write_whole
+
+if TYPE_CHECKING:
+    from hbparse.evaluation.review import Finding
+
+log = logging.getLogger(__name__)
+_FORMATS = ("text", "json", "html")
+
+
+@click.command()
+@flags.input_file
+@flags.model
+@flags.output_file
+@flags.input_kind
+@click.option("--top", type=click.IntRange(1), default=50, metavar="N", help="How many to list.")
+@flags.as_json
+@click.option("--format", "style", type=click.Choice(_FORMATS), help="[default: by -o, else text]")
+@click.option(
+    "--folds",
+    type=click.IntRange(2),
+    metavar="K",
+    help="Train K models, each to review the part of INPUT that it has not seen. With -m, they "
+    "start from that model; else --preset is fast by default.",
+)
+@flags.declared(TrainingOptions, ["preset", "epochs", "jobs", "multi_root"])
+@flags.encoding
+def review(
+    source: str,
+    model: str | None,
+    output: str,
+    kind: str,
+    top: int,
+    as_json: bool,
+    style: str | None,
+    folds: int | None,
+    encoding: str,
+    **training: Any,
+) -> None:
+    """Rank a treebank's most doubtful annotations, or the sentences most worth annotating."""
+    from hbparse.evaluation.review import review as ranked
+    from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.pipeline import Pipeline
+
+    check_writable(output, spare=[model, source])
+    style = picture_format(output, _FORMATS, "json" if as_json else style)
+    pipeline = Pipeline(load_model(model_path(model)))
+    sentences = enumerate(
+        (s for s in pipeline.split.file(Input(source, kind, encoding)) if s.words), 1
+    )
+    if folds:
+        from hbparse.training.folds import unseen_parts
+
+        training["preset"] = training["preset"] or (None if model else "fast")
+        start = model and model_path(model)
+        options = TrainingOptions(
+            **training, from_model=start, partial=True, splitter=False, progress=True
+        )
+        findings = ranked(unseen_parts(list(sentences), folds, options), top)
+    else:
+        if TrainingOptions(**training) != TrainingOptions():
+            raise HbparseError("--preset, --epochs, --jobs and --multi-root need --folds")
+        if os.path.basename(source) in str(pipeline.model.provenance.get("treebank")).split(", "):
+            log.warning("the model has learned %s, errors and all; use --folds 5", source)
+        findings = ranked([(pipeline, sentences)], top)
+    with write_whole(output) as stream:
+        stream.writelines(piece.encode() for piece in _report(findings, style))
+
+
+def _report(findings: list["Finding"], style: str) -> Iterable[str]:
+    from hbparse.drawing.findings import finding_diagram, finding_rows
+    from hbparse.drawing.svg import draw_html
+
+    if style == "html":
+        return draw_html(map(finding_diagram, findings), "doubted, with the model's suggestion")
+    if style == "json":
+        return [json.dumps(list(map(_as_json, findings)), indent=2, ensure_ascii=False), "\n"]
+    return [text_table(finding_rows(findings)), "\n"]
+
+
+def _as_json(finding: "Finding") -> dict[str, Any]:
+    forms = finding.sentence.column(FORM)
+    return {
+        "sent_id": finding.sent_id,
+        "word": finding.word,
+        "given": finding.given and finding.given._asdict(),
+        "suggested": finding.suggested._asdict(),
+        "probability": finding.probability,
+        "form": forms[finding.word - 1],
+        "line": finding.sentence.line_number,
+        "text": finding.sentence.comment("text") or " ".join(forms),
+    }

@@ -1,0 +1,111 @@
+"""What an arc costs under `--grammar`, `--at-most-one` and corrected tags, for every decoder.
+
+Breaking a rule is dear but never impossible, so there is always a tree, and kept arcs always win.
+A set of dependents is summed up as bits, one for each class of labels that some rule mentions.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints
+from hbparse.conll.sentence import base_label
+from hbparse.kernels.jit import inner_loop
+from hbparse.model import grammar
+
+VIOLATION = np.float32(200)  # more than any network's doubt
+_FOLLOWS, _UNCROSSED, _ADJOINS = 1, 2, 4
+
+
+class LabelRules(NamedTuple):
+    """Each array has an entry a label."""
+
+    classes: Ints  # that it belongs to
+    once: Ints  # the classes that its siblings may not have
+    barred: Ints  # and its children
+    barred_if_nominal: Ints
+    placement: Ints
+    clause_classes: int
+
+
+class Rules(NamedTuple):
+    labels: LabelRules
+    as_dependent: Floats  # (tokens, labels): the cost of the token's having that label
+    as_head: Floats  # and of its having a dependent with it
+    is_nominal: Ints  # by token
+    is_exempt: Ints  # its head and its label are both kept
+    is_corrected: Ints  # its given tag is not the model's own
+
+
+def label_rules(
+    labels: Sequence[str], with_grammar: bool, at_most_one: Sequence[str]
+) -> LabelRules:
+    bits: dict[frozenset[str], int] = {}
+
+    def having(names: frozenset[str]) -> frozenset[str]:
+        return frozenset(label for label in labels if {label, base_label(label)} & names)
+
+    def bit(members: frozenset[str]) -> int:
+        return bits.setdefault(members, 1 << len(bits)) if members else 0
+
+    def by_base(value: Callable[[str], int]) -> Ints:
+        return np.array([value(base_label(label)) * with_grammar for label in labels], np.int64)
+
+    def barred(base: str) -> int:
+        allowed = grammar.CHILDREN_OF.get(base)
+        return 0 if allowed is None else bit(frozenset(labels) - having(allowed))
+
+    def placement(base: str) -> int:
+        flags = _FOLLOWS * (base in grammar.AFTER_THEIR_HEADS)
+        return (
+            flags
+            | _UNCROSSED * (base in grammar.NEVER_CROSSING)
+            | _ADJOINS * (base in grammar.WORD_PARTS)
+        )
+
+    groups = {having(frozenset([name])) for name in at_most_one}
+    groups |= {having(names) - grammar.UNCOUNTED for names in grammar.AT_MOST_ONE if with_grammar}
+    once = [sum(bit(group) for group in groups if label in group) for label in labels]
+    of_nominals = bit(having(grammar.BARRED_UNDER_NOMINALS))
+    arrays = (
+        np.array(once, np.int64),
+        by_base(barred),
+        by_base(lambda base: of_nominals * (base in grammar.NOMINAL_RELATIONS)),
+        by_base(placement),
+    )
+    clause = bit(having(grammar.SIGNS_OF_A_CLAUSE))
+    classes = [sum(b for members, b in bits.items() if label in members) for label in labels]
+    return LabelRules(np.array(classes, np.int64), *arrays, clause)
+
+
+@inner_loop
+def arc_cost(
+    rules: Rules, label: int, head: int, word: int, children: int, siblings: int, is_crossed: bool
+) -> np.float32:
+    """`head` and `word` are tokens. `children` are the word's, and `siblings` its head's others."""
+    if rules.is_exempt[word]:
+        return np.float32(0)
+    of_labels, placement = rules.labels, rules.labels.placement[label]
+    barred = of_labels.barred[label]
+    if rules.is_nominal[word] and not children & of_labels.clause_classes:
+        barred |= of_labels.barred_if_nominal[label]
+    broken = (children & barred != 0) + (siblings & of_labels.once[label] != 0)
+    broken += (placement & _FOLLOWS != 0) and word < head
+    broken += (placement & _UNCROSSED != 0) and is_crossed
+    broken += (placement & _ADJOINS != 0) and word != head + 1
+    cost = rules.as_dependent[word, label] + rules.as_head[head, label]
+    return np.float32(cost + VIOLATION * broken)
+
+
+@inner_loop
+def crosses(heads: Ints, head: int, word: int) -> bool:
+    """Whether that arc crosses another, or passes over a word whose head is still -1."""
+    low, high = min(head, word), max(head, word)
+    for other in range(1, len(heads)):
+        if low < other < high:
+            if not low <= heads[other] <= high:
+                return True
+        elif other != low and other != high and low < heads[other] < high:
+            return True
+    return False

@@ -1,0 +1,54 @@
+"""Trees for LaTeX's tikz-dependency package."""
+
+from collections.abc import Iterable, Iterator
+
+from hbparse.drawing.diagram import Diagram, Node
+
+# `\&` separates the cells, so an ampersand is written by its code.
+_AS_TEXT = str.maketrans(
+    {character: "\\" + character for character in "{}$%#_"}
+    | {character: "{" + character + "}" for character in "[]`-,=:;!?"}
+    | {
+        "&": r"\symbol{38}",
+        '"': r"\symbol{34}",
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def draw_tikz(diagrams: Iterable[Diagram]) -> Iterator[str]:
+    yield "% Needs \\usepackage{tikz-dependency}. Dashed arcs are in doubt; red ones are wrong.\n"
+    for diagram in diagrams:
+        nodes = diagram.nodes
+        rows = [[node.form for node in nodes], [str(n) for n in range(1, len(nodes) + 1)]]
+        rows += filter(any, map(list, zip(*(node.notes for node in nodes), strict=True)))
+        lines = [
+            f"% {diagram.title}".replace("^", "^ "),  # TeX reads ^^M as a line's end, even here
+            r"\begin{dependency}",
+            r"  \begin{deptext}[column sep=0.8em]",
+            *(
+                "    " + r" \& ".join(cell.translate(_AS_TEXT) for cell in row) + r" \\"
+                for row in rows
+            ),
+            r"  \end{deptext}",
+            *(
+                _arc(node, n, diagram.levels)
+                for n, node in enumerate(nodes, 1)
+                if node.head is not None
+            ),
+            r"\end{dependency}",
+        ]
+        yield "\n".join(lines) + "\n\n"
+
+
+def _arc(node: Node, number: int, levels: int) -> str:
+    style = ["red"] * bool(node.remark) + ["dashed"] * node.doubtful
+    height = f"edge height={3.5 * (node.level or levels + 1):g}ex"
+    options = f"[{height}, edge style={{{', '.join(style)}}}]" if style else f"[{height}]"
+    ends = rf"\depedge{options}{{{node.head}}}" if node.head else rf"\deproot{options}"
+    return f"  {ends}{{{number}}}{{{node.label.translate(_AS_TEXT)}}}"

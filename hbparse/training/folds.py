@@ -1,0 +1,41 @@
+"""Cross-validation: for each part of a treebank, a model that has not seen it."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hbparse.conll.layout import HEAD, STANDARD_NAMES
+from hbparse.conll.sentence import Sentence
+from hbparse.errors import HbparseError
+from hbparse.pipeline.pipeline import Pipeline
+from hbparse.training.options import TrainingOptions
+from hbparse.training.partial import sketched_tree
+from hbparse.training.run import train_model
+
+log = logging.getLogger(__name__)
+_FEWEST_TREES = 20
+Numbered = tuple[int, Sentence]
+
+
+def unseen_parts(
+    sentences: Sequence[Numbered], folds: int, options: TrainingOptions
+) -> Iterator[tuple[Pipeline, Sequence[Numbered]]]:
+    """Parts are runs of sentences, so that few documents lie on both sides."""
+    trees = [pair for pair in sentences if pair[1].fills(HEAD)]
+    if len(trees) < max(folds, _FEWEST_TREES):
+        raise HbparseError(f"--folds {folds} needs at least {max(folds, _FEWEST_TREES)} trees")
+    for _, sentence in trees:
+        sketched_tree(sentence, options.multi_root)  # so that an error names the user's own file
+    for fold in range(folds):
+        start, end = (len(trees) * edge // folds for edge in (fold, fold + 1))
+        log.info("fold %d/%d", fold + 1, folds)
+        others = (sentence for _, sentence in (*trees[:start], *trees[end:]))
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"fold{fold + 1}.conllu")
+            path.write_text("".join(map(_standard_columns, others)), "utf-8")
+            yield Pipeline(train_model([path], None, None, options)), trees[start:end]
+
+
+def _standard_columns(sentence: Sentence) -> str:
+    return "".join("\t".join(word[: len(STANDARD_NAMES)]) + "\n" for word in sentence.words) + "\n"

@@ -1,0 +1,68 @@
+"""Trees in which some heads or labels are blank.
+
+The arc and label scorers learn from the annotated arcs alone. A Stack-LSTM needs whole derivations,
+so before each epoch the network as it stands fills the blanks, around what is annotated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hbparse import limits
+from hbparse.conll.layout import DEPREL
+from hbparse.conll.sentence import Sentence
+from hbparse.conll.treebank import GoldTree, gold_tree, is_partial, require_forest
+from hbparse.decoding.kept import KeptArcs
+from hbparse.graph.eisner import eisner
+from hbparse.graph.mst import mst
+from hbparse.model.model import Model
+from hbparse.pipeline.chunks import chunks
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline
+from hbparse.transitions.oracle import is_projective
+
+
+def sketched_tree(sentence: Sentence, multi_root: bool) -> GoldTree:
+    """Blank heads get near ones, which cross only if they must. Blank labels stay blank."""
+    if not is_partial(sentence):
+        return gold_tree(sentence, multi_root)
+    given = list(map(sentence.head, range(len(sentence.words))))
+    require_forest(sentence, given, multi_root)
+    roots = [word for word, head in enumerate(given, 1) if head == 0]
+    # The decoders take one root, so any others hang from the first for the moment.
+    heads = [roots[0] if word in roots[1:] else head for word, head in enumerate(given, 1)]
+    places = np.arange(len(heads) + 1.0)
+    allowed = KeptArcs(heads, [], [not head for head in heads]).arc_mask()
+    scores = np.where(
+        allowed & (places[:, None] != places), -abs(places[:, None] - places), -np.inf
+    )
+    tree = eisner(scores) if len(heads) <= limits.CUBIC_SENTENCE_WORDS else None
+    tree = mst(scores) if tree is None else tree
+    assert tree is not None
+    tree[roots] = 0
+    return GoldTree(sentence, tree[1:].tolist(), sentence.column(DEPREL))
+
+
+def completed(model: Model, trees: Sequence[GoldTree]) -> list[GoldTree]:
+    """`trees` are sketches. One that no decoder can finish keeps its heads."""
+    pipeline, inventory, result = Pipeline(model), model.inventory, list(trees)
+    waiting = [index for index, tree in enumerate(trees) if is_partial(tree.sentence)]
+    for index in waiting:
+        sketch = trees[index]
+        usable = [inventory.word_labels if head else inventory.root_labels for head in sketch.heads]
+        labels = [
+            x if x in names else names[0] for x, names in zip(sketch.labels, usable, strict=True)
+        ]
+        result[index] = replace(sketch, labels=labels)
+    for decoder in ("eisner", "mst", "greedy") if model.architecture.scores_arcs else ("greedy",):
+        options, failed = Options(decoder, keep_heads=True, skip_invalid=True), []
+        for group in chunks(waiting, weigh=lambda index: len(trees[index].heads)):
+            found = pipeline.run([trees[index].sentence for index in group], options)
+            for index, (sentence, parse, _) in zip(group, found, strict=True):
+                if parse.trees and (inventory.swap or is_projective(parse.trees[0].heads)):
+                    result[index] = GoldTree(sentence, parse.trees[0].heads, parse.trees[0].labels)
+                else:
+                    failed.append(index)
+        waiting = failed
+    return result

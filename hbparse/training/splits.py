@@ -1,0 +1,52 @@
+"""Reading the training and dev trees of a run."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+from hbparse import limits
+from hbparse.conll.sentence import Sentence
+from hbparse.conll.treebank import GoldTree, read_treebank
+from hbparse.errors import HbparseError
+from hbparse.files import StrPath, source_name
+from hbparse.model.model import Model
+from hbparse.training.options import RunOptions
+
+log = logging.getLogger(__name__)
+_HELD_OUT_EVERY = 10
+
+
+def read_splits(
+    model: Model,
+    train: Sequence[StrPath],
+    dev: StrPath | None,
+    options: RunOptions,
+    tree_of: Callable[[Sentence, bool], GoldTree] | None = None,
+    tag_column: str | None = None,
+) -> tuple[list[GoldTree], list[GoldTree]]:
+    """Without a dev file, every tenth training sentence is held out."""
+
+    def read(path: StrPath) -> list[GoldTree]:
+        return read_treebank(
+            path,
+            options.encoding,
+            skip_invalid=options.skip_invalid,
+            multi_root=model.inventory.multi_root,
+            tag_column=tag_column or model.lexicon.tag_column,
+            tree_of=tree_of,
+        )
+
+    trees = [tree for path in train for tree in read(path)]
+    if dev is not None:
+        held_out = read(dev)
+    elif len(trees) < _HELD_OUT_EVERY:
+        names = " with ".join(map(source_name, train))
+        raise HbparseError(f"{names} is too small to hold sentences out; give --dev")
+    else:
+        held_out = trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
+        del trees[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
+        log.info("no --dev: holding out %d training sentences", len(held_out))
+    # Tuning runs every decoder, so dev must suit them all.
+    usable = [tree for tree in held_out if len(tree.sentence.words) <= limits.CUBIC_SENTENCE_WORDS]
+    if not usable:
+        raise HbparseError(f"every dev sentence has over {limits.CUBIC_SENTENCE_WORDS:,} words")
+    return trees, usable
