@@ -9,18 +9,24 @@ from typing import TYPE_CHECKING, Any
 from hbparse.errors import HbparseError
 
 if TYPE_CHECKING:
+    from hbparse.api.documents import Document
     from hbparse.api.evaluation import evaluate
     from hbparse.api.parsed import ParsedSentence
     from hbparse.api.parser import Parser, load, parse
     from hbparse.api.training import train, train_cutoff
+    from hbparse.api.words import Sentence, Span, Word
     from hbparse.evaluation.scores import Scores
 
 __version__ = "0.1.0"
 __all__ = [
+    "Document",
     "HbparseError",
     "ParsedSentence",
     "Parser",
     "Scores",
+    "Sentence",
+    "Span",
+    "Word",
     "evaluate",
     "load",
     "parse",
@@ -30,6 +36,10 @@ __all__ = [
 
 # Imported on first use, so that `hbparse --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "Document": "api.documents",
+    "Sentence": "api.words",
+    "Span": "api.words",
+    "Word": "api.words",
     "ParsedSentence": "api.parsed",
     "Parser": "api.parser",
     "Scores": "evaluation.scores",

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from hbparse import limits
@@ -40,13 +40,30 @@ def read_lines(
     for number, piece in _numbered_pieces(path, encoding, limits.LINE_CHARACTERS + 2, None, strict):
         line = piece.removesuffix("\n")
         if len(line) > limits.LINE_CHARACTERS:
-            raise line_too_long(source_name(path), number)
+            raise line_too_long(source_name(path), number, limits.LINE_CHARACTERS)
         yield number, line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
 
 
-def read_pieces(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the text exactly as it is, a line at a time, or a part of a very long one."""
-    return (piece for _, piece in _numbered_pieces(path, encoding, _PIECE_CHARACTERS, "", True))
+def read_pieces(path: StrPath, encoding: str = "utf-8", strict: bool = True) -> Iterator[str]:
+    """Yield the text as it is after any byte-order mark: a line at a time, or part of a long one."""
+    pieces = (piece for _, piece in _numbered_pieces(path, encoding, _PIECE_CHARACTERS, "", strict))
+    yield from filter(None, [next(pieces, "").removeprefix(BYTE_ORDER_MARK)])
+    yield from pieces
+
+
+def whole_lines(pieces: Iterable[str], source: str, limit: int) -> Iterator[str]:
+    """With their endings."""
+    parts, size, number = list[str](), 0, 1
+    for piece in pieces:
+        parts.append(piece)
+        if (size := size + len(piece.rstrip("\r\n"))) > limit:
+            raise line_too_long(source, number, limit)
+        # A piece of the full size may have been cut between a CR and its LF.
+        if piece[-1] == "\n" or (piece[-1] == "\r" and len(piece) < _PIECE_CHARACTERS - 1):
+            yield "".join(parts)
+            parts, size, number = [], 0, number + 1
+    if parts:
+        yield "".join(parts)
 
 
 def _numbered_pieces(
@@ -97,6 +114,6 @@ def wrong_encoding(name: str, number: int, encoding: str) -> HbparseError:
     return error_at(name, number, cause)
 
 
-def line_too_long(name: str, number: int) -> HbparseError:
-    cause = f"the line is over the limit of {limits.LINE_CHARACTERS:,} characters"
+def line_too_long(name: str, number: int, limit: int) -> HbparseError:
+    cause = f"the line is over the limit of {limit:,} characters"
     return error_at(name, number, cause)

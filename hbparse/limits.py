@@ -1,6 +1,7 @@
 """The sizes past which hbparse refuses work. docs/formats.md lists them for users."""
 
 LINE_CHARACTERS = 1_000_000
+RECORD_CHARACTERS = 50_000_000  # a document that is a line, or a row of a table
 SENTENCE_CHARACTERS = 10_000_000
 SENTENCE_WORDS = 3_000
 CUBIC_SENTENCE_WORDS = 1_000  # for the chart parsers, marginals and the integer program

@@ -10,6 +10,7 @@ from pathlib import Path
 import conllu
 import numpy as np
 
+from hbparse.conll.document import Document
 from hbparse.conll.reader import parse_block
 from hbparse.conll.treebank import read_treebank
 from hbparse.model.architecture import Architecture
@@ -17,6 +18,7 @@ from hbparse.model.file import english_splitter
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Tuning
 from hbparse.model.vectors import Vectors
+from hbparse.text.options import TextOptions
 from hbparse.text.running import RunningText
 from hbparse.text.splitter import TextSplitter
 
@@ -144,7 +146,7 @@ def _english_splitter():
 
 
 def english_text(offsets=False, ranges=False):
-    return RunningText(_english_splitter(), "test", offsets, ranges)
+    return RunningText(_english_splitter(), [Document(None, "test")], TextOptions(offsets, ranges))
 
 
 def split_english(*passages, **options):

@@ -1,26 +1,29 @@
 """The public face of a trained model."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import conllu
 
 from hbparse.api.corrections import with_correction
+from hbparse.api.documents import Document, Text, as_documents, parsed_documents
 from hbparse.api.parsed import ParsedSentence, parsed_sentences
 from hbparse.conll.blanks import filled_columns, with_file_columns
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import SentenceLike, to_sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
-from hbparse.model.file import load_model, model_path, save_model
+from hbparse.model.file import bundled_models, load_model, model_path, save_model
 from hbparse.model.model import Model
 from hbparse.model.summary import summary
 from hbparse.pipeline.chunks import chunks
-from hbparse.pipeline.options import Options, TextOptions
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.warm_up import finish_compiling
+from hbparse.text.options import TextOptions
 
 _FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
 _Identity = tuple[str, int, int]  # a file's path, size and time of change
@@ -91,6 +94,21 @@ class Parser:
             raise HbparseError(f"parse_text takes a string, not {text!r:.40}")
         return self.parse(self._pipeline.split.string(text, TextOptions.among(locals())), **options)
 
+    def parse_documents(
+        self, texts: Iterable[Text] | Mapping[Any, str], **options: Any
+    ) -> Iterator[Document]:
+        """Lazily parse strings, (id, string) pairs or a dictionary of them, in shared batches.
+
+        A string's id is its position, from 0. The options are those of `parse`, but for `n_best`.
+        """
+        checked = self._checked(Options(**options))
+        if checked.n_best:
+            raise HbparseError("a document has one tree a sentence; for n_best, use parse_text")
+        ramp = not isinstance(texts, Sized)
+        documents = as_documents(texts, checked.skip_invalid)
+        sentences = self._pipeline.split.texts(documents, TextOptions(offsets=True), ramp)
+        return parsed_documents(self._results(chunks(sentences, ramp=ramp), checked))
+
     def correct(
         self,
         sentence: conllu.TokenList,
@@ -103,7 +121,7 @@ class Parser:
     ) -> ParsedSentence:
         """Fix something about the word with that ID, and parse again around all the fixes so far.
 
-        `"_"` takes a fix back. The options are those that the sentence was parsed with, or as given.
+        `"_"` takes a fix back. The options are by default those that it was parsed with.
         """
         given = with_correction(sentence, word, head, deprel, upos)
         earlier = getattr(sentence, "_result", None)
@@ -118,11 +136,13 @@ class Parser:
     def _parse_all(
         self, batches: Iterable[list[Sentence]], options: Options
     ) -> Iterator[ParsedSentence]:
+        return chain.from_iterable(map(parsed_sentences, self._results(batches, options)))
+
+    def _results(self, batches: Iterable[list[Sentence]], options: Options) -> Iterator[Result]:
         for batch in batches:
             results = self._pipeline.run(batch, options)
             finish_compiling()
-            for result in results:
-                yield from parsed_sentences(result)
+            yield from results
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints."""
@@ -135,12 +155,15 @@ class Parser:
         """A loaded parser pickles as its path, and each process then loads it once."""
         if self._origin is None or self._origin != _identity(self._origin[0]):
             return Parser, (self._pipeline.model,)
-        is_bundled = self._origin[0] == os.path.abspath(model_path(None))
-        return _reopen, (None if is_bundled else self._origin[0], self._pipeline.model.fingerprint)
+        names = {os.path.abspath(path): name for name, path in bundled_models().items()}
+        return _reopen, (
+            names.get(self._origin[0], self._origin[0]),
+            self._pipeline.model.fingerprint,
+        )
 
 
 def load(path: StrPath | None = None) -> Parser:
-    """Open a model file, or by default the bundled English model."""
+    """Open a model file, or a bundled model by its name; by default, `"english"`."""
     origin = _identity(model_path(path))
     return Parser(load_model(model_path(path)), origin)
 

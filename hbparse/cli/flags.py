@@ -49,7 +49,7 @@ output_file = click.option(
     help="Written whole or not at all.",
 )
 model = click.option(
-    "-m", "--model", metavar="FILE", help="Model file.  [default: the bundled English model]"
+    "-m", "--model", metavar="MODEL", help="A file, or a bundled model's name.  [default: english]"
 )
 encoding = click.option("--encoding", default="utf-8", help="Of the input. Output is UTF-8.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -59,7 +59,7 @@ input_kind = click.option(
     type=click.Choice(INPUT_KINDS),
     default="conllu",
     help="conllu: CoNLL-U, CoNLL-U Plus or CoNLL-X. tokens: a sentence a line, spaces between "
-    "words. text: running text.",
+    "words. text: running text. lines, jsonl, csv: a document a line, or a row.",
 )
 dev = click.option(
     "--dev", metavar="FILE", help="Held-out trees.  [default: every tenth training sentence]"

@@ -14,7 +14,7 @@ def picture_format(output: str, offered: Sequence[str], asked: str | None = None
     """`asked`, or what the name says, or else the first one offered. A name must not mislead."""
     ending = os.path.splitext(output.lower().removesuffix(".gz"))[1]
     is_image = mimetypes.types_map.get(ending, "").startswith("image/")
-    named = _FORMATS.get(ending)
+    named = _FORMATS.get(ending, "")
     if named not in offered and (is_image or ending in (*_DOCUMENTS, ".tex")):
         raise HbparseError(f"cannot write {output}: this command writes {', '.join(offered)} only")
     return asked or (named if named in offered else offered[0])

@@ -56,13 +56,14 @@ def review(
     """Rank a treebank's most doubtful annotations, or the sentences most worth annotating."""
     from hbparse.evaluation.review import review as ranked
     from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.corpus import read_corpus
     from hbparse.pipeline.pipeline import Pipeline
 
     check_writable(output, spare=[model, source])
     style = picture_format(output, _FORMATS, "json" if as_json else style)
     pipeline = Pipeline(load_model(model_path(model)))
     sentences = enumerate(
-        (s for s in pipeline.split.file(Input(source, kind, encoding)) if s.words), 1
+        (s for s in read_corpus(pipeline.split, Input([source], kind, encoding)) if s.words), 1
     )
     if folds:
         from hbparse.training.folds import unseen_parts

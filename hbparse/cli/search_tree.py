@@ -38,13 +38,14 @@ def search_tree(
     """Draw the states that a decoder explores for one sentence, as SVG."""
     from hbparse.drawing.trace import search_picture
     from hbparse.model.file import load_model, model_path
+    from hbparse.pipeline.corpus import read_corpus
     from hbparse.pipeline.pipeline import Pipeline
 
     options = Options(**settings)
     check_writable(output, spare=[model, source])
     picture_format(output, ["svg"])
     pipeline = Pipeline(load_model(model_path(model)))
-    sentences = (s for s in pipeline.split.file(Input(source, kind, encoding)) if s.words)
+    sentences = (s for s in read_corpus(pipeline.split, Input([source], kind, encoding)) if s.words)
     sentence = next(islice(sentences, number - 1, None), None)
     if sentence is None:
         raise HbparseError(f"{source_name(source)} has no sentence {number}")

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
+from hbparse.conll.document import Document
 from hbparse.conll.layout import (
     BLANK,
     CONLL_U,
@@ -25,6 +27,7 @@ ARC_PROBABILITY = "ArcProb="  # in MISC
 ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has no MISC
 RANK = "hbparse_rank"  # a comment, in n-best lists
 NO_SPACE_AFTER = "SpaceAfter=No"
+_BREAKS = re.compile(r"\r\n|[\0-\x1f\x85\u2028\u2029]")
 _HEAD = re.compile("[0-9]{1,9}")
 
 Word = list[str]
@@ -49,6 +52,8 @@ class Sentence:
     is_plain_text: bool = False  # then its words have no lines of their own in the source
     layout: Layout = CONLL_U
     file_columns: frozenset[int] = frozenset()  # those that its file is known to fill somewhere
+    document: Document | None = None
+    ends_document: bool = False  # set only where that is known at once
     words: list[Word] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -125,6 +130,13 @@ def base_label(label: str) -> str:
     return label.partition(":")[0]
 
 
+@lru_cache(maxsize=10_000)
+def feature_pairs(features: str) -> dict[str, str]:
+    """Shared between callers, so copy it before changing it."""
+    pairs = () if is_blank(features) else (pair.partition("=") for pair in features.split("|"))
+    return {name: value for name, _, value in pairs}
+
+
 def comment_key(line: str) -> str | None:
     key, equals, _ = line.partition("=")
     return key[1:].strip() if equals and key.startswith("#") else None
@@ -132,7 +144,7 @@ def comment_key(line: str) -> str | None:
 
 def comment_line(key: str, value: object) -> str:
     """A comment that stays one line whatever the value holds."""
-    return f"# {key} = {' '.join(str(value).splitlines())}"
+    return f"# {key} = {_BREAKS.sub(' ', str(value))}"
 
 
 def bare_word(number: int | str, form: str, misc: str = BLANK) -> Word:

@@ -121,7 +121,7 @@ class _Reviewer:
             self._tag_scores = chooser.upos_scores(tagging.vectors, self._batch.tokens.words)
 
     def rivals(self, index: int) -> Iterator[tuple[int, Annotation, Annotation, Floats]]:
-        """For each word with a head: its annotation, the likeliest other, and the log-odds of one."""
+        """For each word with a head: its annotation, the likeliest other, and an error's odds."""
         sentence, nodes = self._batch.sentences[index], self._batch.arcs.nodes(index)
         given = [_annotation(sentence, position) for position in range(len(sentence.words))]
         heads = np.array([-1, *(-1 if a.head is None else a.head for a in given)])

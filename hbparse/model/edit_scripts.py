@@ -71,7 +71,7 @@ class ScriptIndex:
 
     def fitting(self, form: str) -> list[int]:
         """The scripts that leave some of the form, or replace the whole of this very form."""
-        source, found = folded(form), []
+        source, found = folded(form), list[int]()
         for end in range(len(source), max(0, len(source) - self._longest) - 1, -1):
             if by_start := self._by_cuts.get(source[end:]):
                 for start in range(min(max(end, 1), self._longest + 1)):

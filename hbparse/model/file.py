@@ -1,5 +1,6 @@
 """Saving and loading models, and the splitter that is bundled on its own."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -43,8 +44,19 @@ class _Records:
 
 
 def model_path(path: StrPath | None) -> StrPath:
-    """`path`, or if there is none the bundled English model's."""
-    return _BUNDLED / "english.model" if path is None else path
+    """A name that no file has may be a bundled model's. None is the default one."""
+    if path is None:
+        return _BUNDLED / "english.model"
+    bundled = bundled_models()
+    return (
+        bundled[path]
+        if isinstance(path, str) and path in bundled and not os.path.isfile(path)
+        else path
+    )
+
+
+def bundled_models() -> dict[str, Path]:
+    return {path.stem: path for path in _BUNDLED.glob("*.model")}
 
 
 def as_stored(weights: Tensors) -> Tensors:

@@ -42,7 +42,7 @@ def annotated(sentence: Sentence, parse: Parse, options: Options) -> Iterator[Se
             comments.append(comment_line(ARC_PROBABILITIES, " ".join(probabilities)))
             probabilities = []
         result = _copy(sentence, comments, rank)
-        _fill(result.words, tree, options.keep_heads)
+        _fill(result.words, tree, shown_labels(sentence, tree, options))
         for word, probability in zip(result.words, probabilities, strict=False):
             earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
             word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability}"
@@ -68,11 +68,17 @@ def _copy(sentence: Sentence, comments: list[str], rank: int) -> Sentence:
     return Sentence([*lines, *comments], sentence.source, sentence.line_number, layout=layout)
 
 
-def _fill(words: list[Word], tree: Tree, keep_heads: bool) -> None:
-    for word, head, label in zip(words, tree.heads, tree.labels, strict=True):
-        word[HEAD] = str(head)
-        if not keep_heads or is_blank(word[DEPREL]):
-            word[DEPREL] = label
+def shown_labels(sentence: Sentence, tree: Tree, options: Options) -> list[str]:
+    """A kept label comes back as it was given, even if the model does not know it."""
+    if not options.keep_heads:
+        return tree.labels
+    pairs = zip(sentence.column(DEPREL), tree.labels, strict=True)
+    return [label if is_blank(given) else given for given, label in pairs]
+
+
+def _fill(words: list[Word], tree: Tree, labels: list[str]) -> None:
+    for word, head, label in zip(words, tree.heads, labels, strict=True):
+        word[HEAD], word[DEPREL] = str(head), label
         if ARC_PROBABILITY in word[MISC]:
             kept = [part for part in word[MISC].split("|") if not part.startswith(ARC_PROBABILITY)]
             word[MISC] = "|".join(kept) or BLANK

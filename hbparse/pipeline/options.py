@@ -1,21 +1,25 @@
 """What a user can choose about parsing, besides the decoder's settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hbparse.decoding.options import DecodingOptions
-from hbparse.files import StrPath
 from hbparse.model.columns import COLUMN_NAMES
-from hbparse.options import Declared, Names, option
+from hbparse.options import Names, option
 
-INPUT_KINDS = ("conllu", "tokens", "text")
+RECORD_KINDS = ("lines", "jsonl", "csv")
+INPUT_KINDS = ("conllu", "tokens", "text", *RECORD_KINDS)
 
 
 class Input(NamedTuple):
-    path: StrPath
+    paths: Sequence[str]
     kind: str = INPUT_KINDS[0]
     encoding: str = "utf-8"
     skip_invalid: bool = False
+    text_field: str = "text"
+    id_field: str | None = None
+    names_documents: bool = False  # then even a lone file is one, with `# newdoc`
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,3 @@ class Options(DecodingOptions):
     @property
     def overwritten(self) -> Names:
         return ("upos", *self.overwrite) if self.retag else self.overwrite
-
-
-@dataclass(frozen=True)
-class TextOptions(Declared):
-    offsets: bool = option(False, "text, tokens: add each token's place, as TokenRange=start:end.")
-    ranges: bool = option(
-        False, "Write multiword ranges for English text too; expand them in --input tokens."
-    )

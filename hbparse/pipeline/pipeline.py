@@ -14,12 +14,12 @@ from hbparse.conll.sentence import Sentence
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.decode import decode
 from hbparse.decoding.kept import KeptArcs
-from hbparse.decoding.parse import Parse
+from hbparse.decoding.parse import Parse, Tree
 from hbparse.errors import HbparseError
 from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.pipeline.admit import admit_options, admit_sentence
-from hbparse.pipeline.annotate import annotated
+from hbparse.pipeline.annotate import annotated, shown_labels
 from hbparse.pipeline.constrain import agreeing_columns, rules_for
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.split import SplitStage
@@ -38,6 +38,9 @@ class Result(NamedTuple):
     def annotated(self) -> Iterator[Sentence]:
         """The last stage, run when it is asked for: a copy of the sentence for each tree."""
         return annotated(self.given, self.parse, self.options)
+
+    def labels(self, tree: Tree) -> list[str]:
+        return shown_labels(self.given, tree, self.options)
 
 
 class Pipeline:
@@ -80,6 +83,14 @@ class Pipeline:
                     log.warning("%s", sentences[index].error(_OUT_OF_TIME))
                 parses[index] = parse
         return [Result(*pair, options) for pair in zip(sentences, parses, strict=True)]
+
+    def tag(self, sentences: Sequence[Sentence], options: Options) -> None:
+        """In place, without parsing."""
+        if sentences := [sentence for sentence in sentences if sentence.words]:
+            tagging = Tagging(self._choosers, self.encode(sentences, options), options.overwritten)
+            for place in tagging.changed:
+                for word, value in zip(tagging.words, tagging.values[place], strict=True):
+                    word[place] = value
 
     def prepare(
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()

@@ -1,26 +1,28 @@
-"""The first stage: sentences from a file or a string, of each kind that `--input` names."""
+"""The first stage: sentences from strings, or from one file."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from hbparse.conll.blanks import filled_columns, with_file_columns
+from hbparse.conll.document import Document
 from hbparse.conll.reader import read_conll
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
-from hbparse.files import is_regular_file, read_pieces, source_name
+from hbparse.files import is_regular_file, read_pieces
 from hbparse.model.file import english_splitter
 from hbparse.model.model import Model
 from hbparse.model.splitter import is_english
 from hbparse.pipeline.chunks import Pace, chunks
-from hbparse.pipeline.options import Input, TextOptions
-from hbparse.text.pretokenised import as_sentence, expand_multiword_tokens, token_lines
+from hbparse.pipeline.options import Input
+from hbparse.text.options import TextOptions
+from hbparse.text.pretokenised import Line, as_sentence, expand_multiword_tokens, token_lines
 from hbparse.text.running import PASSAGE_CHARACTERS, RunningText, paragraphs
 from hbparse.text.splitter import TextSplitter
 
 log = logging.getLogger(__name__)
 _USE_TOKENS = "split the text yourself, a sentence a line, and use --input tokens"
-_PLAIN, _STEADY = TextOptions(), Pace()
+_PLAIN = TextOptions()
 
 
 class SplitStage:
@@ -28,46 +30,56 @@ class SplitStage:
         self._model = model
 
     def string(self, text: str, options: TextOptions = _PLAIN) -> Iterator[Sentence]:
-        starts = range(0, len(text), PASSAGE_CHARACTERS)
-        return self._text((text[i : i + PASSAGE_CHARACTERS] for i in starts), "<text>", options)
+        return RunningText(self.splitter, [Document(None, "<text>", text)], options).split_texts()
+
+    def texts(
+        self,
+        documents: Iterable[Document],
+        options: TextOptions,
+        ramp: bool = False,
+        sent_ids: Iterator[int] | None = None,
+    ) -> Iterator[Sentence]:
+        """Small documents are split together. One without words gives a sentence without any."""
+        for batch in chunks(documents, PASSAGE_CHARACTERS, ramp, lambda d: len(d.text) + 10):
+            sentences = RunningText(self.splitter, batch, options, sent_ids).split_texts()
+            yield from _by_document(batch, sentences)
 
     def file(
-        self, given: Input, options: TextOptions = _PLAIN, pace: Pace = _STEADY
+        self,
+        path: str,
+        document: Document,
+        given: Input,
+        options: TextOptions,
+        pace: Pace,
+        sent_ids: Iterator[int],
     ) -> Iterator[Sentence]:
+        """A file that is one document, streamed."""
         if given.kind == "conllu":
-            return self._conll(given, options)
-        pieces, source = read_pieces(given.path, given.encoding), source_name(given.path)
-        if given.kind == "tokens":
-            return self._tokens(pieces, given, options, pace)
-        passages = chunks(paragraphs(pieces), PASSAGE_CHARACTERS, pace.ramp, len)
-        return self._text(map("".join, passages), source, options)
+            sentences = read_conll(path, given.encoding, given.skip_invalid)
+            if not self._model.targets.needs_file_columns:
+                return sentences
+            return with_file_columns(sentences, _columns_ahead(path, given.encoding))
+        pieces = read_pieces(path, given.encoding)
+        if given.kind == "text":
+            passages = chunks(paragraphs(pieces), PASSAGE_CHARACTERS, pace.ramp, len)
+            text = RunningText(self.splitter, [document], options, sent_ids)
+            return text.split(map("".join, passages))
+        lines = token_lines(pieces, document.source, options.offsets, sent_ids)
+        lines = self.expanded(lines, pace) if options.ranges else lines
+        return (as_sentence(line, document.source, given.skip_invalid) for line in lines)
 
-    def _conll(self, given: Input, options: TextOptions) -> Iterator[Sentence]:
-        if options != _PLAIN:
-            raise HbparseError("--offsets and --ranges need --input text or --input tokens")
-        sentences = read_conll(given.path, given.encoding, given.skip_invalid)
-        if not self._model.targets.needs_file_columns:
-            return sentences
-        return with_file_columns(sentences, _columns_ahead(given))
+    def expanded(self, lines: Iterable[Line], pace: Pace) -> Iterator[Line]:
+        """With the words of their multiword tokens."""
+        for batch in chunks(lines, *pace, lambda line: len(line.table.forms)):
+            expand_multiword_tokens(batch, self.splitter)
+            yield from batch
 
-    def _text(
-        self, passages: Iterable[str], source: str, options: TextOptions
-    ) -> Iterator[Sentence]:
-        return RunningText(self._splitter, source, options.offsets, options.ranges).split(passages)
-
-    def _tokens(
-        self, pieces: Iterable[str], given: Input, options: TextOptions, pace: Pace
-    ) -> Iterator[Sentence]:
-        source, splitter = source_name(given.path), self._splitter if options.ranges else None
-        lines = token_lines(pieces, source, options.offsets)
-        size = pace.size if splitter else 1
-        for batch in chunks(lines, size, pace.ramp, lambda line: len(line.table.forms)):
-            if splitter:
-                expand_multiword_tokens(batch, splitter)
-            yield from (as_sentence(line, source, given.skip_invalid) for line in batch)
+    @property
+    def takes_text(self) -> bool:
+        return self._model.splitter is not None or is_english(self._model.language or "en")
 
     @cached_property
-    def _splitter(self) -> TextSplitter:
+    def splitter(self) -> TextSplitter:
         language = self._model.language
         if self._model.splitter:
             return TextSplitter(self._model.splitter)
@@ -75,7 +87,7 @@ class SplitStage:
             log.warning(
                 "text is split by English rules; if this model is not English, %s", _USE_TOKENS
             )
-        elif not is_english(language):
+        elif not self.takes_text:
             raise HbparseError(
                 f"this model has no splitter, and its language is {language!r}, not English; "
                 f"train it on a treebank that has `# text` and SpaceAfter, or {_USE_TOKENS}"
@@ -83,8 +95,27 @@ class SplitStage:
         return TextSplitter(english_splitter())
 
 
-def _columns_ahead(given: Input) -> frozenset[int]:
+def _by_document(
+    documents: Sequence[Document], sentences: Iterator[Sentence]
+) -> Iterator[Sentence]:
+    following = next(sentences, None)
+    for document in documents:
+        if following is None or following.document is not document:
+            yield placeholder(document)
+        while following and following.document is document:
+            sentence, following = following, next(sentences, None)
+            sentence.ends_document = following is None or following.document is not document
+            yield sentence
+
+
+def placeholder(document: Document) -> Sentence:
+    """Stands in the stream for a document that is empty, or could not be read."""
+    place = document.source, document.line
+    return Sentence([], *place, document.problem, document=document, ends_document=True)
+
+
+def _columns_ahead(path: str, encoding: str) -> frozenset[int]:
     """What a file fills anywhere. A stream cannot be read twice, and is judged as it comes."""
-    if not is_regular_file(given.path):
+    if not is_regular_file(path):
         return frozenset()
-    return filled_columns(read_conll(given.path, given.encoding, skip_invalid=True))
+    return filled_columns(read_conll(path, encoding, skip_invalid=True))

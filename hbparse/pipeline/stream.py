@@ -1,17 +1,20 @@
-"""Parsing a stream of sentences into a stream of CoNLL-U, on one core or several."""
+"""Parsing a stream of sentences into a stream of text, on one core or several."""
 
 import logging
 import time
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import astuple, dataclass
 from typing import IO, NamedTuple
 
 from tqdm import tqdm
 
+from hbparse.conll.document import Document
 from hbparse.conll.sentence import Sentence
 from hbparse.pipeline.options import Options
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.outputs import Output
+from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.warm_up import finish_compiling, warm_up_sentence
 from hbparse.workers import ordered_map
 
@@ -37,7 +40,7 @@ class Stats:
 
 
 class _Output(NamedTuple):
-    text: bytes
+    pieces: list[str]
     stats: Stats
     warnings: list[str]
 
@@ -46,14 +49,14 @@ class _Output(NamedTuple):
 class _Job:
     pipeline: Pipeline
     options: Options
+    render: Callable[[Result], str]
 
     def __call__(self, sentences: list[Sentence]) -> _Output:
         start = time.perf_counter()
         results = self.pipeline.run(sentences, self.options)
         stats = Stats(decode_seconds=time.perf_counter() - start)
-        texts, warnings = list[str](), list[str]()
+        warnings = []
         for result in results:
-            texts += map(Sentence.serialize, result.annotated())
             parse = result.parse
             if parse.problem:
                 stats.skipped += 1
@@ -65,7 +68,7 @@ class _Job:
                 stats.proven_optimal += parse.proven
                 stats.timed_out += parse.timed_out
                 stats.fallbacks += parse.fell_back
-        return _Output("".join(texts).encode(errors="backslashreplace"), stats, warnings)
+        return _Output(list(map(self.render, results)), stats, warnings)
 
 
 def parse_stream(
@@ -74,23 +77,31 @@ def parse_stream(
     output: IO[bytes],
     options: Options,
     jobs: int,
+    writer: Output,
 ) -> Stats:
-    job, totals = _Job(pipeline, options), Stats()
+    job, totals = _Job(pipeline, options, writer.render), Stats()
+    documents: deque[list[tuple[Document | None, bool]]] = deque()
+
+    def handed_out(batch: list[Sentence]) -> list[Sentence]:
+        documents.append([(sentence.document, sentence.ends_document) for sentence in batch])
+        return batch
+
     pipeline.check(options)
     pipeline.run([warm_up_sentence()], options)  # loading code is not decoding time
     finish_compiling()
     hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
     with (
         tqdm(unit=" words", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=hide_bar) as bar,
-        closing(ordered_map(job, batches, jobs)) as results,
+        closing(ordered_map(job, map(handed_out, batches), jobs)) as results,
     ):
-        for text, stats, warnings in results:
-            output.write(text)
+        for pieces, stats, warnings in results:
+            output.write(writer.join(pieces, documents.popleft()).encode(errors="backslashreplace"))
             output.flush()
             for warning in warnings:
                 log.warning("%s", warning)
             totals += stats
             bar.update(stats.words)
+    output.write(writer.finish().encode())
     if totals.skipped:
-        log.warning("passed %d invalid sentence(s) through unparsed", totals.skipped)
+        log.warning("passed %d invalid sentence(s) or record(s) through unparsed", totals.skipped)
     return totals

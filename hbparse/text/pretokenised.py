@@ -11,7 +11,7 @@ from hbparse.conll.normal_form import composed
 from hbparse.conll.reader import too_long
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import error_at
-from hbparse.files import BYTE_ORDER_MARK, line_too_long
+from hbparse.files import BYTE_ORDER_MARK, whole_lines
 from hbparse.text.boundaries import given_boundaries
 from hbparse.text.characters import read_characters
 from hbparse.text.rows import TokenTable
@@ -26,30 +26,18 @@ class Line(NamedTuple):
     table: TokenTable
 
 
-def token_lines(pieces: Iterable[str], source: str, offsets: bool) -> Iterator[Line]:
-    sent_id = offset = 0
-    for number, line in enumerate(_whole_lines(pieces, source), 1):
+def token_lines(
+    pieces: Iterable[str], source: str, offsets: bool, sent_ids: Iterator[int]
+) -> Iterator[Line]:
+    offset = 0
+    for number, line in enumerate(whole_lines(pieces, source, limits.LINE_CHARACTERS), 1):
         text = line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
-        offset += len(line) - len(text) if number > 1 else 0
+        offset += len(line) - len(text)
         if forms := composed(text).split():
             spans = (token.span() for token in _TOKEN.finditer(text))
             places = [(offset + start, offset + end) for start, end in spans] if offsets else None
-            sent_id += 1
-            yield Line(number, sent_id, TokenTable(forms, [True] * len(forms), places))
+            yield Line(number, next(sent_ids), TokenTable(forms, [True] * len(forms), places))
         offset += len(text)
-
-
-def _whole_lines(pieces: Iterable[str], source: str) -> Iterator[str]:
-    """With their endings."""
-    line, number = "", 1
-    for piece in pieces:
-        line += piece
-        if len(line.rstrip("\r\n")) > limits.LINE_CHARACTERS:
-            raise line_too_long(source, number)
-        if piece[-1] in "\r\n":
-            yield line
-            line, number = "", number + 1
-    yield line
 
 
 def expand_multiword_tokens(lines: Sequence[Line], splitter: TextSplitter) -> None:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from hbparse.conll.layout import BLANK
+from hbparse.conll.places import TOKEN_RANGE
 from hbparse.conll.sentence import NO_SPACE_AFTER, Word, bare_word
-
-TOKEN_RANGE = "TokenRange="
 
 
 @dataclass

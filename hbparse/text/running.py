@@ -4,21 +4,25 @@ A paragraph splits the same however it arrives: an unfinished one is carried ove
 of a window, and a sentence is given out only when nothing that follows could change it.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
 from hbparse import limits
+from hbparse.conll.document import Document
 from hbparse.conll.sentence import Sentence
-from hbparse.files import BYTE_ORDER_MARK
+from hbparse.model.splitter import ENDS_SENTENCE
 from hbparse.text.boundaries import Boundaries, text_boundaries
 from hbparse.text.characters import PARAGRAPH, SPACE, Characters, read_characters
+from hbparse.text.draft import CERTAIN
+from hbparse.text.options import TextOptions
 from hbparse.text.rows import TokenTable
 from hbparse.text.splitter import TextSplitter, forms_between
 from hbparse.text.windows import STRIDE
 
 PASSAGE_CHARACTERS = 1 << 16
+_BETWEEN = "\n\n"
 _CONTEXT = 10 * STRIDE  # further than any window or rule looks
 
 
@@ -36,22 +40,41 @@ def paragraphs(pieces: Iterable[str]) -> Iterator[str]:
 
 
 class RunningText:
-    """One document."""
+    """One document, or several laid end to end with a blank line after each."""
 
-    def __init__(self, splitter: TextSplitter, source: str, offsets: bool, ranges: bool) -> None:
-        self._splitter, self._source, self._offsets = splitter, source, offsets
-        self._ranges = ranges or not splitter.settings.english
+    def __init__(
+        self,
+        splitter: TextSplitter,
+        documents: Sequence[Document],
+        options: TextOptions,
+        sent_ids: Iterator[int] | None = None,
+    ) -> None:
+        """Without `sent_ids`, each document's sentences count from 1."""
+        self._splitter, self._documents, self._options = splitter, documents, options
+        self._ranges = options.ranges or not splitter.settings.english
+        sizes = [len(document.text or "") + len(_BETWEEN) for document in documents]
+        self._document_starts = np.cumsum([0, *sizes[:-1]])
         self._carried = ""
         self._done = 0  # characters of it that are only context
-        self._offset, self._line = 0, 1  # of its start
-        self._starts_paragraph, self._sentences = True, 0
+        self._offset = self._lines = 0  # before its start
+        self._starts_paragraph, self._shared_ids = True, sent_ids
+        self._document, self._lines_before, self._sent_ids = -1, 0, sent_ids or count(1)
+
+    def split_texts(self) -> Iterator[Sentence]:
+        """For documents that hold their texts."""
+        text = "".join(f"{document.text}{_BETWEEN}" for document in self._documents)
+        starts = range(0, len(text), 2 * PASSAGE_CHARACTERS)
+        return self.split(text[start : start + 2 * PASSAGE_CHARACTERS] for start in starts)
 
     def split(self, passages: Iterable[str]) -> Iterator[Sentence]:
-        for number, passage in enumerate(filter(None, passages)):
-            self._carried += passage if number else passage.removeprefix(BYTE_ORDER_MARK)
+        for passage in filter(None, passages):
+            self._carried += (
+                passage.replace("\n", "\u2029") if self._options.presegmented else passage
+            )
             # Only endless blanks, or marks on one letter, can pile up so.
             yield from self._finished(is_whole=len(self._carried) > 2 * limits.LINE_CHARACTERS)
-        yield from self._finished(is_whole=True)
+        if self._carried:
+            yield from self._finished(is_whole=True)
 
     def _finished(self, is_whole: bool) -> list[Sentence]:
         characters = read_characters(self._carried, is_whole)
@@ -64,6 +87,8 @@ class RunningText:
         if settled <= self._done:
             return []
         logits, settings = self._splitter.logits(characters), self._splitter.settings
+        if self._options.presegmented:
+            logits[:, ENDS_SENTENCE] -= 2 * CERTAIN
         found = text_boundaries(characters, logits, settings, self._done, settled)
         if not found.sentences.any():
             return []
@@ -74,11 +99,11 @@ class RunningText:
         self._done = end - kept
         return sentences
 
-    def _advance(self, count: int) -> None:
-        count -= self._carried.endswith("\r", 0, count) and count == len(self._carried)
-        self._line += _line_breaks(self._carried, 0, count)
-        self._offset += count
-        self._carried = self._carried[count:]
+    def _advance(self, size: int) -> None:
+        size -= self._carried.endswith("\r", 0, size) and size == len(self._carried)
+        self._lines += _line_breaks(self._carried, 0, size)
+        self._offset += size
+        self._carried = self._carried[size:]
 
     def _sentences_in(
         self, characters: Characters, found: Boundaries, end: int
@@ -87,27 +112,34 @@ class RunningText:
         edges = np.append(self._done, np.flatnonzero(token_ends[:end]) + 1)
         forms, lasts = forms_between(characters, edges), edges[1:] - 1
         starts, gaps = characters.starts[edges[:-1]], characters.gaps[lasts]
-        places = None
-        if self._offsets:
-            spans = (
-                (starts + self._offset).tolist(),
-                (characters.ends[lasts] + self._offset).tolist(),
-            )
+        owners = np.searchsorted(self._document_starts, starts + self._offset, "right") - 1
+        shifts, places = self._offset - self._document_starts[owners], None
+        if self._options.offsets:
+            spans = (starts + shifts).tolist(), (characters.ends[lasts] + shifts).tolist()
             places = list(zip(*spans, strict=True))
         table = TokenTable(forms, (gaps >= SPACE).tolist(), places)
         if self._ranges:
             table.words = self._splitter.multiword_tokens(characters, found, edges, forms)
-        line, counted = self._line, 0
-        for low, high in pairwise([0, *(np.flatnonzero(found.sentences[lasts]) + 1).tolist()]):
-            line += _line_breaks(characters.text, counted, counted := int(starts[low]))
-            self._sentences += 1
-            lines = table.lines(low, high, self._sentences)
+        cuts = np.append(0, np.flatnonzero(found.sentences[lasts]) + 1)
+        firsts, ends_paragraph = cuts[:-1], gaps[cuts[1:] - 1] == PARAGRAPH
+        columns = firsts, cuts[1:], starts[firsts], owners[firsts], ends_paragraph
+        line, counted = self._lines, 0
+        for low, high, start, owner, is_last in zip(*(c.tolist() for c in columns), strict=True):
+            line += _line_breaks(characters.text, counted, counted := start)
+            document = self._documents[owner]
+            if owner != self._document:
+                self._document, self._sent_ids = owner, self._shared_ids or count(1)
+                self._lines_before = (
+                    line - _line_breaks(document.text or "", 0, start + shifts[low]) if owner else 0
+                )
+            lines = table.lines(low, high, next(self._sent_ids))
             if self._starts_paragraph:
                 lines.insert(0, "# newpar")
-            self._starts_paragraph = gaps[high - 1] == PARAGRAPH
-            yield Sentence(lines, self._source, line, is_plain_text=True)
+            self._starts_paragraph = is_last
+            number = document.line + (0 if document.fields else line - self._lines_before)
+            yield Sentence(lines, document.source, number, is_plain_text=True, document=document)
 
 
 def _line_breaks(text: str, start: int, end: int) -> int:
-    count = text.count
-    return count("\n", start, end) + count("\r", start, end) - count("\r\n", start, end)
+    part = text[start:end]
+    return part.count("\n") + part.count("\r") - part.count("\r\n")

@@ -13,7 +13,7 @@ from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.conll.treebank import GoldTree
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches
 from hbparse.files import StrPath
-from hbparse.model.file import as_stored, check_model_path, load_model, save_model
+from hbparse.model.file import as_stored, check_model_path, load_model, model_path, save_model
 from hbparse.model.initial import with_all_weights, without_cutoff
 from hbparse.model.model import Model
 from hbparse.pipeline.pipeline import Pipeline
@@ -43,7 +43,7 @@ def add_cutoff(
 ) -> Model:
     if output is not None:
         check_model_path(output, inputs=[train, dev])
-    parser = without_cutoff(load_model(path))
+    parser = without_cutoff(load_model(model_path(path)))
     trees, held_out = read_splits(parser, [train], dev, options)
     examples = cutoff_examples(Pipeline(parser), trees)
     verdicts = np.concatenate([example.correct for example in examples])

@@ -17,7 +17,7 @@ from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
 from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model, model_bytes
+from hbparse.model.file import load_model, model_bytes, model_path
 from hbparse.model.initial import (
     empty_model,
     grown_by_counts,
@@ -54,7 +54,11 @@ class Plan(NamedTuple):
 
 
 def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: TrainingOptions) -> Plan:
-    base = None if options.from_model is None else without_cutoff(load_model(options.from_model))
+    base = (
+        None
+        if options.from_model is None
+        else without_cutoff(load_model(model_path(options.from_model)))
+    )
     name = _preset_name(options, base)
     preset = PRESETS[name]
     _check_suits_preset(options, name)

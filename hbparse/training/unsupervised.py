@@ -18,7 +18,7 @@ from hbparse.model.vocabulary import extended, numbered
 log = logging.getLogger(__name__)
 _ROUNDS = 10
 _LONGEST = 30  # words; longer sentences cost cubic time, and teach EM little
-_RULE_BIAS = 4.0
+_RULE_BIAS = 6.0
 _NOMINALS = "NOUN PROPN PRON"
 # Who depends on whom in Universal Dependencies, in any language (after Naseem et al. 2010).
 _HEAD_RULES = {

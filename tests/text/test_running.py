@@ -43,7 +43,7 @@ def serialized(sentences):
 @settings(max_examples=400)
 def test_offsets_cut_each_token_out_of_the_original_text(text, ranges):
     rows = tokens(split_english(text, offsets=True, ranges=ranges))
-    text, places = text.removeprefix("\ufeff"), list(map(place, rows))
+    places = list(map(place, rows))
     assert [unicodedata.normalize("NFC", text[low:high]) for low, high in places] == [
         row[1] for row in rows
     ]

@@ -1,0 +1,142 @@
+"""Parsing spaCy's documents, on spaCy's own tokens."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from spacy.parts_of_speech import IDS as SPACY_TAGS
+from spacy.tokens import Doc, Token
+
+from hbparse.conll.document import Document
+from hbparse.conll.layout import FEATS, LEMMA, UPOS, XPOS
+from hbparse.conll.normal_form import composed
+from hbparse.conll.places import word_places
+from hbparse.conll.sentence import Sentence, is_blank
+from hbparse.pipeline.chunks import Pace, chunks
+from hbparse.pipeline.options import Options
+from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.warm_up import finish_compiling
+from hbparse.text.options import TextOptions
+from hbparse.text.pretokenised import Line, as_sentence
+from hbparse.text.rows import TokenTable
+
+_Arc = tuple[int, str]  # a token's head, and its label
+
+
+def annotate(pipeline: Pipeline, docs: Sequence[Doc], options: Options) -> None:
+    """Sentence starts that an earlier component has set are kept; else the splitter finds them."""
+    starts = _found_starts(pipeline, [doc for doc in docs if not _has_sentences(doc)])
+    spans = [
+        (number, tokens)
+        for number, doc in enumerate(docs)
+        for tokens in _sentences(doc, None if _has_sentences(doc) else next(starts))
+    ]
+    arcs: dict[int, dict[int, _Arc]] = defaultdict(dict)
+    for batch in chunks(spans, weigh=lambda span: len(span[1])):
+        results = pipeline.run(_as_sentences(pipeline, [tokens for _, tokens in batch]), options)
+        for (number, tokens), result in zip(batch, results, strict=True):
+            arcs[number] |= _take(result, tokens)
+    finish_compiling()
+    for number, doc in enumerate(docs):
+        _set_arcs(doc, arcs[number])
+
+
+def _has_sentences(doc: Doc) -> bool:
+    return bool(doc.has_annotation("SENT_START", require_complete=True))
+
+
+def _found_starts(pipeline: Pipeline, docs: Sequence[Doc]) -> Iterator[list[int]]:
+    """For each, the characters at which its sentences start."""
+    texts = (Document(None, "<text>", doc.text) for doc in docs)
+    starts = []
+    for sentence in pipeline.split.texts(texts, TextOptions(offsets=True)):
+        starts += [place[0] for place in word_places(sentence)[:1] if place]
+        if sentence.ends_document:
+            yield starts
+            starts = []
+
+
+def _sentences(doc: Doc, starts: list[int] | None) -> list[list[Token]]:
+    """Without the tokens that are white space."""
+    if starts is None:
+        spans = [list(sentence) for sentence in doc.sents]
+    else:
+        tokens = list(doc)
+        places = [token.idx for token in tokens]
+        found = {bisect_left(places, start) for start in starts}
+        found = {i for i in found if i < len(tokens) and tokens[i].is_sent_start is not False}
+        found |= {0, len(tokens), *(token.i for token in tokens if token.is_sent_start)}
+        spans = [tokens[low:high] for low, high in pairwise(sorted(found))]
+    return list(filter(None, ([t for t in span if not t.is_space] for span in spans)))
+
+
+def _as_sentences(pipeline: Pipeline, spans: list[list[Token]]) -> list[Sentence]:
+    lines = []
+    for number, tokens in enumerate(spans, 1):
+        forms = [" ".join(composed(token.text).split()) for token in tokens]
+        lines.append(Line(number, number, TokenTable(forms, [bool(t.whitespace_) for t in tokens])))
+    splitter = pipeline.model.splitter
+    if splitter and not splitter.settings.english:
+        lines = list(pipeline.split.expanded(lines, Pace()))
+    sentences = [as_sentence(line, "<spaCy>", skip_invalid=False) for line in lines]
+    if column := pipeline.model.lexicon.tag_column:
+        place, name = (UPOS, "pos_") if column == "upos" else (XPOS, "tag_")
+        for sentence, tokens in zip(sentences, spans, strict=True):
+            for ours, theirs in zip(sentence.tokens(), tokens, strict=True):
+                for word in ours.words:
+                    word[place] = getattr(theirs, name)
+    return sentences
+
+
+def _take(result: Result, tokens: list[Token]) -> dict[int, _Arc]:
+    """A multiword token takes the analysis of its word nearest to the root."""
+    if not result.parse.trees:
+        return {}
+    tree = result.parse.trees[0]
+    pairs = zip(result.given.tokens(), tokens, strict=True)
+    owners = [token for ours, token in pairs for _ in ours.words]
+    arcs: dict[int, _Arc] = {}
+    order = range(len(owners))
+    for word in (
+        order if len(owners) == len(tokens) else sorted(order, key=_depths(tree.heads).__getitem__)
+    ):
+        token, head = owners[word], tree.heads[word]
+        if token.i not in arcs:
+            arcs[token.i] = (owners[head - 1].i, tree.labels[word]) if head else (token.i, "ROOT")
+            _set_columns(token, {place: column[word] for place, column in tree.columns.items()})
+    return arcs
+
+
+def _depths(heads: list[int]) -> list[int]:
+    depths = []
+    for head in heads:
+        depths.append(0)
+        while head:
+            depths[-1], head = depths[-1] + 1, heads[head - 1]
+    return depths
+
+
+def _set_columns(token: Token, values: dict[int, str]) -> None:
+    if values.get(UPOS) in SPACY_TAGS:
+        token.pos_ = values[UPOS]
+    if tag := next((values[p] for p in (XPOS, UPOS) if not is_blank(values.get(p, ""))), None):
+        token.tag_ = tag
+    if LEMMA in values:
+        token.lemma_ = values[LEMMA]
+    if FEATS in values:
+        token.set_morph("" if is_blank(values[FEATS]) else values[FEATS])
+
+
+def _set_arcs(doc: Doc, arcs: dict[int, _Arc]) -> None:
+    """White space hangs from the word before it, as in spaCy's own parses."""
+    rows, last = [], min(arcs, default=0)
+    for token in doc:
+        if token.is_space:
+            token.pos_, token.tag_, token.lemma_ = "SPACE", "_SP", token.text
+        last = token.i if token.i in arcs else last
+        head, label = arcs.get(token.i) or (last, "dep" if token.i != last else "ROOT")
+        rows.append(((head - token.i) % 2**64, doc.vocab.strings.add(label)))
+    if rows:
+        doc.from_array(["HEAD", "DEP"], np.array(rows, np.uint64))

@@ -1,0 +1,14 @@
+"""What sentences come from: a file, a record of one, or a string."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(eq=False, slots=True)
+class Document:
+    id: Any  # as given: a path, a number, or any value of JSON
+    source: str
+    text: str | None = None  # None if it is streamed from `source`, or is not running text
+    line: int = 1
+    fields: dict[str, Any] = field(default_factory=dict)  # of its record, the id aside
+    problem: str | None = None

@@ -1,0 +1,117 @@
+"""The output formats. A result is rendered where it was parsed, and the pieces joined in order."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+import msgspec
+
+from hbparse.conll.document import Document
+from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.conll.places import word_places
+from hbparse.conll.sentence import Sentence, feature_pairs
+from hbparse.pipeline.pipeline import Result
+
+_OWN_KEYS = ("id", "sentences", "error")
+_LINE_ENDS = str.maketrans({c: f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"})
+
+
+class Output(Protocol):
+    @staticmethod
+    def render(result: Result) -> str: ...
+
+    def join(self, pieces: Iterable[str], documents: Iterable[tuple[Document | None, bool]]) -> str:
+        """Each piece comes with its document, and whether it is known to be the last of that."""
+
+    def finish(self) -> str: ...
+
+
+class ConlluOutput:
+    @staticmethod
+    def render(result: Result) -> str:
+        return "".join(map(Sentence.serialize, result.annotated()))
+
+    def join(self, pieces: Iterable[str], documents: Iterable[tuple[Document | None, bool]]) -> str:
+        return "".join(pieces)
+
+    def finish(self) -> str:
+        return ""
+
+
+class JsonLinesOutput:
+    """A document a line, written as it comes, so that a long one needs no memory."""
+
+    def __init__(self) -> None:
+        self._open: Document | None = None
+        self._separator = ""
+
+    @staticmethod
+    def render(result: Result) -> str:
+        return msgspec.json.encode(json_sentences(result))[1:-1].decode()
+
+    def join(self, pieces: Iterable[str], documents: Iterable[tuple[Document | None, bool]]) -> str:
+        parts = []
+        for piece, (document, is_last) in zip(pieces, documents, strict=True):
+            if document and document is not self._open:
+                parts += [self.finish(), _opening(document)]
+                self._open, self._separator = document, ""
+            if piece:
+                parts += [self._separator, piece]
+                self._separator = ","
+            if is_last:
+                parts.append(self.finish())
+        return _on_one_line("".join(parts))
+
+    def finish(self) -> str:
+        document, self._open = self._open, None
+        if document is None:
+            return ""
+        return f'],"error":{json.dumps(document.problem)}}}\n' if document.problem else "]}\n"
+
+
+def _opening(document: Document) -> str:
+    fields = {"input_" * (name in _OWN_KEYS) + name: v for name, v in document.fields.items()}
+    record = {"id": document.id, **fields, "sentences": []}
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":")).removesuffix("]}")
+
+
+def _on_one_line(text: str) -> str:
+    """Some readers end a line at these, too."""
+    return text.translate(_LINE_ENDS) if any(chr(c) in text for c in _LINE_ENDS) else text
+
+
+def json_sentences(result: Result) -> list[dict[str, Any]]:
+    """One for each tree."""
+    given, parse, options = result
+    head: dict[str, Any] = {"sent_id": given.comment("sent_id"), "text": given.comment("text")}
+    if parse.problem and given.document and parse.problem != given.document.problem:
+        return [head | {"start": None, "end": None, "words": [], "error": parse.problem}]
+    places = [place or (None, None) for place in word_places(given)]
+    sentences = []
+    for rank, tree in enumerate(parse.trees, 1):
+        columns = (tree.columns.get(p) or given.column(p) for p in (FORM, LEMMA, UPOS, XPOS, FEATS))
+        rows = zip(*columns, tree.heads, result.labels(tree), places, strict=True)
+        words = [
+            {
+                "id": number,
+                "form": form,
+                "lemma": None if lemma == BLANK != form else lemma,
+                "upos": None if upos == BLANK else upos,
+                "xpos": None if xpos == BLANK else xpos,
+                "feats": feature_pairs(feats),
+                "head": head_id,
+                "deprel": label,
+                "start": start,
+                "end": end,
+            }
+            for number, (form, lemma, upos, xpos, feats, head_id, label, (start, end)) in enumerate(
+                rows, 1
+            )
+        ]
+        for word, probability in zip(words, tree.probabilities or (), strict=False):
+            word["confidence"] = round(probability, 4)
+        sentence = head | {"start": places[0][0], "end": places[-1][1], "words": words}
+        if options.scores or options.n_best:
+            sentence |= {"score": tree.score, "rank": rank, "proven_optimal": parse.proven}
+        sentences.append(sentence)
+    return sentences
