@@ -22,8 +22,9 @@ from spacy.tokens import Doc
 from hbparse.cli.tables import table
 from hbparse.conll.layout import FORM, UPOS
 from hbparse.conll.treebank import GoldTree, read_treebank
+from hbparse.evaluation.marks import right_arcs
 from hbparse.evaluation.plot import new_figure, save_figure
-from hbparse.evaluation.trials import mark_arcs, run_trial
+from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model, model_path
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
@@ -42,13 +43,13 @@ TARGETS = [
 
 
 def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float:
-    marks = [mark_arcs(truth, *tree)[:, 1] for truth, tree in zip(gold, trees, strict=True)]
+    marks = [right_arcs(g.heads, g.labels, *tree) for g, tree in zip(gold, trees, strict=True)]
     return float(100 * np.concatenate(marks).mean())
 
 
-def hbparse_run(gold: list[GoldTree], decoder: Decoder, name: str) -> Run:
+def hbparse_run(gold: list[GoldTree], pipeline: Pipeline, name: str) -> Run:
     def run() -> tuple[float, float]:
-        trial = run_trial(decoder, gold, Options(name))
+        trial = run_trial(pipeline, gold, Options(name))
         return trial.seconds, trial.las
 
     return run
@@ -137,13 +138,13 @@ def main(
     words = sum(len(tree.heads) for tree in gold)
     runs = {"spaCy": spacy_run(gold, peers / "en_ewt-spacy")}
     for name, path in [("bundled", model_path(bundled)), ("fast", fast), ("paper", paper)]:
-        decoder = Pipeline(load_model(path))
+        pipeline = Pipeline(load_model(path))
         if name == "fast":  # peers run next to their rivals, since a shared machine drifts
             runs["UDPipe greedy"] = udpipe_run(gold, peers / "en_ewt.udpipe", 1)
         if name == "paper":
             runs["float32 ceiling"] = ceiling_run(words)
         for search in ["greedy", "bounded", *["beam"] * (name == "paper")]:
-            runs[f"{name} {search}"] = hbparse_run(gold, decoder, search)
+            runs[f"{name} {search}"] = hbparse_run(gold, pipeline, search)
     runs["UDPipe beam 5"] = udpipe_run(gold, peers / "en_ewt.udpipe", 5)
 
     scores = {name: run()[1] for name, run in runs.items()}  # also the warm-up

@@ -45,7 +45,7 @@ def read_lines(
 
 
 def read_pieces(path: StrPath, encoding: str = "utf-8", strict: bool = True) -> Iterator[str]:
-    """Yield the text as it is after any byte-order mark: a line at a time, or part of a long one."""
+    """The text as it is after any byte-order mark: a line at a time, or part of a long one."""
     pieces = (piece for _, piece in _numbered_pieces(path, encoding, _PIECE_CHARACTERS, "", strict))
     yield from filter(None, [next(pieces, "").removeprefix(BYTE_ORDER_MARK)])
     yield from pieces

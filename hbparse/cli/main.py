@@ -18,6 +18,7 @@ from hbparse.cli.info import info
 from hbparse.cli.parse import parse
 from hbparse.cli.review import review
 from hbparse.cli.search_tree import search_tree
+from hbparse.cli.serve import serve
 from hbparse.cli.show import show
 from hbparse.cli.signals import end_on_signals
 from hbparse.cli.train import train
@@ -45,6 +46,7 @@ for _command in (
     show,
     search_tree,
     info,
+    serve,
     compile_kernels,
 ):
     cli.add_command(_command)

@@ -6,6 +6,12 @@ import unicodedata
 # Normalising sorts a run of combining marks in quadratic time. No real text has more than 30 in
 # a row (Unicode's stream-safe format), so longer runs of what might be marks are taken in pieces.
 _LONG_RUN = re.compile(r"[^\w\s]{30}(?=[^\w\s]{30})")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def with_whole_characters(text: str) -> str:
+    """JSON can hold half of one, as where an emoji was cut in two. Offsets stay as they were."""
+    return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)
 
 
 def composed(text: str) -> str:

@@ -16,8 +16,14 @@ def read_conll(
     path: StrPath, encoding: str = "utf-8", skip_invalid: bool = False
 ) -> Iterator[Sentence]:
     """Yield a file's sentences; with `skip_invalid`, bad ones too, with `problem` set."""
-    source, layout = source_name(path), None
-    for number, block in blocks(read_lines(path, encoding), source):
+    return sentences_of(read_lines(path, encoding), source_name(path), skip_invalid)
+
+
+def sentences_of(
+    lines: Iterable[tuple[int, str]], source: str, skip_invalid: bool = False
+) -> Iterator[Sentence]:
+    layout = None
+    for number, block in blocks(lines, source):
         layout = _declared_layout(block, source, number) or layout
         try:
             sentence = parse_block(block, source, number, layout or _plain_layout(block))

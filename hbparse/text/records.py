@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from hbparse import limits
 from hbparse.conll.document import Document
+from hbparse.conll.normal_form import with_whole_characters
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import (
     BYTE_ORDER_MARK,
@@ -24,7 +25,6 @@ from hbparse.files import (
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # as a separator: in a table of one column, commas are text
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')  # Excel's own first line
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # as where an emoji was cut in two
 
 Fields = dict[str, Any]
 Records = Iterator[tuple[int, Fields | HbparseError]]  # each with its first line's number
@@ -79,9 +79,7 @@ def _fill(document: Document, record: Fields, file: RecordFile) -> None:
         raise error_at(file.source, document.line, _lacks(record, file.text_field, "--text-field"))
     if not isinstance(text := record[name], str | None):
         raise error_at(file.source, document.line, f"{name!r} holds {text!r:.40}, not text")
-    document.text = (
-        _HALF_CHARACTER.sub("\ufffd", text) if text and not text.isascii() else text or ""
-    )
+    document.text = with_whole_characters(text or "")
 
 
 def _find(record: Fields, name: str) -> str | None:

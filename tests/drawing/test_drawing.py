@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -5,9 +6,11 @@ from wcwidth import wcswidth
 
 from hbparse.drawing.diagram import diagram_of
 from hbparse.drawing.svg import draw_html, draw_svg
-from hbparse.drawing.terminal import draw_text
+from hbparse.drawing.terminal import draw_text, draw_texts
+from hbparse.drawing.tikz import draw_tikz
+from hbparse.evaluation.differences import with_differences
 
-from support import sentence
+from support import run, sentence
 
 HOSTILE = ["</svg><script>", "&amp;", "\"'", "\x1b[2J"]
 
@@ -15,11 +18,14 @@ HOSTILE = ["</svg><script>", "&amp;", "\"'", "\x1b[2J"]
 def test_the_terminal_picture_with_doubt_and_an_error():
     system = sentence(("Go", "VERB", 0, "root"), ("on", "ADP", 1, "case", "ArcProb=0.31"))
     gold = sentence(("Go", "VERB", 0, "root"), ("on", "ADP", 1, "advmod"))
-    assert draw_text(diagram_of(system, gold), colour=False).splitlines() == [
+    [marked] = with_differences([system], iter([gold]))
+    assert "".join(draw_texts([diagram_of(*marked)], colour=False)).splitlines() == [
         "# Go on",
         "1 ─┬─► Go  VERB  root",
         "2  ╰─► on  ADP   case  ? 0.31  ✗ gold: advmod of Go (1)",
         "",
+        "# ? an arc in doubt, with its probability",
+        "# ✗ differs from the gold tree",
     ]
 
 
@@ -49,3 +55,37 @@ def test_unparsed_and_cyclic_input_can_be_drawn():
     diagram = diagram_of(sentence(("a",), ("b", "_", 2), ("c", "_", 4), ("d", "_", 3)))
     assert len(draw_text(diagram, colour=True).splitlines()) == 6
     assert draw_svg([diagram]).count("<path") == 6
+
+
+def test_gold_carries_on_past_sentences_that_are_split_differently():
+    gold = [sentence(("a", "_", 2, "x"), ("b", "_", 0, "x")), sentence(("cd", "_", 0, "x"))]
+    system = [sentence(("a", "_", 2, "x"), ("b", "_", 0, "x"), ("c", "_", 2), ("d", "_", 2))]
+    ends = [sentence(("e", "_", 0, label)) for label in "xy"]
+    assert [
+        remarks for _, remarks in with_differences([*system, ends[0]], iter([*gold, ends[1]]))
+    ] == [
+        {2: "gold: split differently", 3: "gold: split differently"},
+        {0: "gold: y"},
+    ]
+
+
+def test_latex_gets_text_and_an_edge_a_word():
+    words = [(r"\input{x}", "_", 2, "a_b"), ("50%&#", "$", 0, "root"), ("^^M~", "_", 2, "}")]
+    comment, _, body = "".join(draw_tikz([diagram_of(sentence(*words))])).partition(r"\begin")
+    assert (all(line[0] == "%" for line in comment.splitlines()), "^^" in comment) == (True, False)
+    assert r"\textbackslash{}input\{x\} \& 50\%\symbol{38}\# \& \textasciicircum{}" in body
+    assert re.findall(r"\\dep(\w+)\[.*\](.*)", body) == [
+        *[("edge", r"{2}{1}{a\_b}"), ("root", "{2}{root}"), ("edge", r"{2}{3}{\}}")]
+    ]
+
+
+def test_numbers_lemmas_and_features():
+    given = "1\tDogs\tdog\tNOUN\t_\tA=B|C=D\t0\troot\t_\tArcProb=0.1\n"
+    plain, full = (
+        run("show", "--format", "svg", *f, stdin=given)[0] for f in ([], ["--lemmas", "--feats"])
+    )
+    plain, full = (set(ElementTree.fromstring(svg).itertext()) for svg in (plain, full))
+    assert ({"1", "dashed: in doubt, with its probability"} <= plain, full - plain) == (
+        True,
+        {"dog", "A=B", "C=D"},
+    )

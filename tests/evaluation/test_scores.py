@@ -38,6 +38,19 @@ def test_scores_worked_out_by_counting(evaluate):
     assert evaluate(system, full_labels=True).las == 40
 
 
+def test_an_n_best_list_has_oracle_scores_and_its_first_trees_have_confusions(evaluate):
+    first, second = (block + "\n\n" for block in GOLD.strip().split("\n\n"))
+    ranked = [first.replace("nsubj:pass", "obj"), first.replace("2\tpunct", "1\tpunct"), first]
+    system = "".join(f"# hbparse_rank = {rank}\n{tree}" for rank, tree in enumerate(ranked, 1))
+    scores = evaluate(system + "# hbparse_rank = 1\n" + second.replace("compound", "obj"))
+    assert (scores.las, scores.oracle_las, scores.oracle_uas) == (60, 80, 100)
+    assert [(c.gold, c.system, c.count) for c in scores.confusions] == [
+        ("nsubj", "obj", 1),
+        ("compound", "obj", 1),
+    ]
+    assert evaluate(GOLD).oracle_las is None
+
+
 def test_other_boundaries_are_aligned_as_by_the_official_scorer(evaluate, tmp_path):
     system = row("1-2", "Itsank") + conll(
         ("It", "PRON", 2, "nsubj"),

@@ -179,7 +179,8 @@ def test_ilp_is_exact_under_the_full_score(words, kind):
 def test_annealing_escapes_the_peaks_that_stop_hill_climbing():
     climbed = annealed = 0
     for seed in range(40):
-        scores, factors = random_scores(5, "plain", seed) / 2, random_factors(5, seed)
+        scores = random_scores(5, "plain", seed) / 2
+        factors = Factors(*(part * np.float32(0.7) for part in random_factors(5, seed)))
         best = max(full_score(scores, factors, tree) for tree in trees(5, False))
         peak = hill_climb(scores, factors, eisner2(scores, factors.siblings))
         low, high = (

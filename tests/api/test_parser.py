@@ -9,6 +9,7 @@ import sys
 from xml.etree import ElementTree
 
 import conllu
+import numpy as np
 import pytest
 
 import hbparse
@@ -17,7 +18,7 @@ from hbparse.decoding.registry import DECODERS
 from hbparse.pipeline.options import Options
 from hbparse.training.options import RunOptions, TrainingOptions
 
-from support import TEST, conll, is_tree
+from support import TEST, conll, is_tree, random_model, sentence
 
 WORDS = ["The", "old", "dog", "found", "a", "key", "in", "the", "garden", "."]
 
@@ -262,3 +263,21 @@ def test_the_keywords_are_the_declared_options(function, options, others):
     parameters = inspect.signature(function).parameters
     keywords = {name: p.default for name, p in parameters.items() if name not in others}
     assert keywords == {field.name: field.default for field in dataclasses.fields(options)}
+
+
+def test_gap1_counts_its_fallbacks_and_anneal_never_loses_to_hill_climbing():
+    parser, sentences = (
+        hbparse.Parser(random_model("default")[0]),
+        [WORDS[n:] * 2 for n in range(8)],
+    )
+
+    def objectives(decoder, **options):
+        trees = parser.parse(sentences, decoder, scores=True, **options)
+        return np.array([float(tree.metadata["hbparse_objective"]) for tree in trees])
+
+    gains = objectives("anneal") - objectives("hill-climb")
+    assert gains.min() >= 0 < gains.max()
+    assert (objectives("hill-climb", arity_weight=0) != objectives("hill-climb")).all()
+    assert (objectives("eisner") <= objectives("gap1", max_work=5000)).all()
+    results = parser._pipeline.run([sentence(*zip(WORDS * 2))], Options("gap1", max_work=1))
+    assert results[0].parse.fell_back

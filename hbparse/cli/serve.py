@@ -1,0 +1,60 @@
+"""`hbparse serve`."""
+
+import gc
+import logging
+import signal
+import socket
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from hbparse.cli import flags
+from hbparse.errors import HbparseError, missing_extra
+from hbparse.server.limits import Limits
+
+log = logging.getLogger(__name__)
+_SECONDS_TO_FINISH = 600  # or a client that never ends its request could hold the server for good
+
+
+@click.command()
+@click.option(
+    "-m",
+    "--model",
+    "paths",
+    multiple=True,
+    metavar="MODEL",
+    help="A file, or a bundled model's name. May be repeated.  [default: english]",
+)
+@click.option("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, help="0 takes a free one.")
+@flags.declared(Limits)
+def serve(paths: tuple[str, ...], host: str, port: int, **settings: Any) -> None:
+    """Serve UDPipe's REST protocol, a JSON route and a page."""
+    limits = Limits(**settings)
+    if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
+        raise missing_extra("serve", "fastapi uvicorn python-multipart", "server")
+    import uvicorn
+
+    from hbparse.server.app import make_app
+    from hbparse.server.models import Models
+
+    app = make_app(Models(paths), limits)
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SECONDS_TO_FINISH)
+    server, listener = uvicorn.Server(config), _listener(host, port)
+    gc.freeze()
+    for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn finishes first, then passes them on
+        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    shown = f"[{host}]" if ":" in host else host
+    log.info("serving on http://%s:%d/", shown, listener.getsockname()[1])
+    server.run([listener])
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise HbparseError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or replies wait 40 ms
+    return listener

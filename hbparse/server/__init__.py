@@ -1,0 +1,1 @@
+"""`hbparse serve`: UDPipe's protocol, a JSON route and a page. docs/server.md describes them."""

@@ -1,0 +1,62 @@
+import conllu
+import pytest
+
+import hbparse
+from hbparse import HbparseError
+
+from support import conll, is_tree
+
+WORDS = ["The", "old", "dog", "found", "a", "key", "in", "the", "garden", "."]
+
+
+@pytest.fixture(scope="module")
+def parser(fast_model):
+    return hbparse.load(fast_model)
+
+
+def test_corrections_add_up_and_can_be_taken_back(parser):
+    [first] = parser.parse([WORDS], scores=True)
+    second = parser.correct(parser.correct(first, 9, head=3), 1, deprel="own")
+    assert (second[8]["head"], second[0]["deprel"], first[0]["deprel"]) == (3, "own", "det")
+    assert is_tree([token["head"] for token in second])
+    assert "ArcProb" in second[4]["misc"]
+    assert parser.correct(parser.correct(second, 9, head="_"), 1, deprel="_") == first
+
+
+def test_the_rest_follows_a_corrected_head(parser):
+    corrected = parser.correct(next(parser.parse([WORDS])), 6, head=0)
+    assert [token["id"] for token in corrected if token["deprel"] == "root"] == [6]
+
+
+@pytest.mark.parametrize("decoder", ["bounded", "mst"])
+def test_a_corrected_tag_changes_the_tree(parser, decoder):
+    [parsed] = parser.parse([WORDS], decoder)
+    corrected = parser.correct(parsed, 2, upos="NUM")
+    assert [(s[1]["upos"], s[1]["deprel"]) for s in (parsed, corrected)] == [
+        ("ADJ", "amod"),
+        ("NUM", "nummod"),
+    ]
+    pairs = [[(token["form"], token["upos"]) for token in corrected]]
+    assert list(parser.parse(pairs, decoder)) == [corrected]
+    assert list(parser.parse(pairs, decoder, retag=True)) == [parsed]
+
+
+def test_the_arcs_of_a_sentence_from_a_file_are_free(parser):
+    [given] = conllu.parse(
+        conll(("The", "DET", 0, "root"), ("dog", "_", 1, "x"), ("slept", "_", 1, "x"))
+    )
+    assert [token["head"] for token in parser.correct(given, 2, head=3)] == [2, 3, 0]
+
+
+@pytest.mark.parametrize(
+    ("word", "change", "message"),
+    [
+        (11, {}, "no word 11"),
+        (1, {"head": 1}, "cycle"),
+        (1, {"head": -1}, "out of range"),
+        (1, {"upos": "a\tb"}, "not a head"),
+    ],
+)
+def test_impossible_corrections(parser, word, change, message):
+    with pytest.raises(HbparseError, match=message):
+        parser.correct(next(parser.parse([WORDS])), word, **change)

@@ -1,0 +1,160 @@
+import gzip
+import io
+import json
+
+import conllu
+import pandas
+import pytest
+from click.testing import CliRunner
+
+from hbparse import HbparseError
+from hbparse.cli.main import cli
+
+from support import DEV, TEST, official, run
+
+TEXTS = ["The dog slept", "", "It ran, and 😀 we\n\nleft. Yes.", 'A "café"; no\u2028more']
+IDS = ["a", "b\n# text = c", "c", "d"]
+JSONL = "".join(
+    json.dumps({"id": i, "text": t, "n": "1"}) + "\n" for i, t in zip(IDS, TEXTS, strict=True)
+)
+
+
+@pytest.fixture
+def parse(fast_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def parsed(*flags, **files):
+        for name, content in files.items():
+            (tmp_path / name).write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
+        arguments = ["parse", *files, *map(str, flags), "-m", str(fast_model)]
+        return CliRunner().invoke(cli, arguments, catch_exceptions=False).stdout
+
+    return parsed
+
+
+def records(output):
+    return list(map(json.loads, output.splitlines()))
+
+
+def table(separator=",", **options):
+    frame = pandas.DataFrame({"id": IDS, "text": TEXTS, "n": 1})
+    return frame.to_csv(index=False, sep=separator, **options)
+
+
+def test_each_document_is_a_line_with_its_fields_and_true_offsets(parse):
+    output = parse("--input", "jsonl", "--output-format", "jsonl", a=JSONL)
+    frame = pandas.read_json(io.StringIO(output), lines=True)
+    assert (list(frame.id), list(frame.text), list(frame.n)) == (IDS, TEXTS, [1] * 4)
+    assert list(map(len, frame.sentences))[:3] == [1, 0, 3]
+    for record in records(output):
+        words = [word for sentence in record["sentences"] for word in sentence["words"]]
+        assert [record["text"][w["start"] : w["end"]] for w in words] == [w["form"] for w in words]
+        assert "".join(word["form"] for word in words) == "".join(record["text"].split())
+
+
+def test_documents_are_parsed_as_if_alone_and_named_in_one_comment(parse):
+    together = conllu.parse(parse("--input", "jsonl", "--offsets", a=JSONL))
+    alone = [
+        s for text in TEXTS for s in conllu.parse(parse("--input", "text", "--offsets", a=text))
+    ]
+    assert [list(sentence) for sentence in together if sentence] == list(map(list, alone))
+    names = [s.metadata["newdoc id"] for s in together if "newdoc id" in s.metadata]
+    assert names == ["a", "b # text = c", "c", "d"]
+    assert [s.metadata["sent_id"] for s in together if s] == [str(n + 1) for n in range(len(alone))]
+
+
+@pytest.mark.parametrize(
+    ("saved", "encoding"),
+    [
+        (table(), "utf-8"),
+        (table(lineterminator="\r\n") + ",,\r\n\r\n", "utf-8-sig"),
+        (table(";", quoting=1), "utf-8"),
+        ("sep=;\n" + table(";"), "utf-8"),
+        (table("\t"), "utf-16"),
+    ],
+)
+def test_a_table_as_spreadsheets_save_it(parse, saved, encoding):
+    flags = ["--output-format", "jsonl", "--encoding", encoding, "--input"]
+    assert parse(*flags, "csv", a=saved.encode(encoding)) == parse(
+        *flags, "jsonl", a=JSONL.encode(encoding)
+    )
+
+
+def test_fields_can_be_named_and_none_is_lost(parse):
+    flags = [
+        "--input",
+        "csv",
+        "--text-field",
+        "body",
+        "--id-field",
+        "key",
+        "--output-format",
+        "jsonl",
+    ]
+    [record] = records(parse(*flags, a="id,key,Body,sentences,x,x\n1,k,Yes.,2,3,4\n"))
+    del record["sentences"]
+    assert record == {
+        "id": "k",
+        "input_id": "1",
+        "Body": "Yes.",
+        "input_sentences": "2",
+        "x": "3",
+        "x.1": "4",
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "message"),
+    [
+        ("jsonl", b'{"text": "a"}\n{"text": \n{"text": "c"}', "a:2: expected a JSON object"),
+        ("jsonl", b'{"text": "a"}\n\n[1]\n{"text": "c"}', "a:3: expected a JSON object"),
+        ("jsonl", b'{"text": "a"}\n{"body": "b"}\n{"text": "c"}', "a:2: .*body.*--text-field"),
+        ("jsonl", b'{"text": "a"}\n{"text": 5}\n{"text": "c"}', "a:2: 'text' holds 5"),
+        ("csv", b'n,text\n1,"a\n"\n2,b,b\n3,c', "a:4: 3 cells under a header of 2"),
+        ("csv", b'n,text\n1,a\n2,"b"b\n3,c', "a:3: the quotes"),
+        ("lines", b"a\ncaf\xe9\nc", "a:2: .*--encoding"),
+    ],
+)
+def test_a_bad_record_is_named_or_skipped_and_counted(parse, tmp_path, kind, content, message):
+    with pytest.raises(HbparseError, match=message):
+        parse("--input", kind, a=content)
+    parse("--input", kind, "--skip-invalid", "--stats", "stats", "-o", "out.jsonl", a=content)
+    found = records((tmp_path / "out.jsonl").read_text())
+    assert [(len(r["sentences"]), "error" in r) for r in found] == [
+        (1, False),
+        (0, True),
+        (1, False),
+    ]
+    assert json.loads((tmp_path / "stats").read_text())["skipped"] == 1
+
+
+def test_a_quote_that_swallows_rows_is_never_skipped(parse):
+    with pytest.raises(HbparseError, match="a:2: the quotes"):
+        parse("--input", "csv", "--skip-invalid", a='text\n"a\nb\nc\n')
+
+
+def test_a_folder(parse, tmp_path, caplog):
+    (folder := tmp_path / "in" / "sub").mkdir(parents=True)
+    files = {"b.txt": b"\xef\xbb\xbfNo end", "a.txt": b"", "sub/c\n.txt.gz": gzip.compress(b"Yes.")}
+    for name, content in (files | {".hidden": b"\0", "photo.png": b"\0"}).items():
+        (folder.parent / name).write_bytes(content)
+    found = records(parse("in", "--input", "text", "--output-format", "jsonl"))
+    assert [(r["id"], [s["end"] for s in r["sentences"]]) for r in found] == [
+        *[("in/a.txt", []), ("in/b.txt", [6]), ("in/sub/c\n.txt.gz", [4])],
+    ]
+    assert "left out 1 file" in caplog.text
+    with pytest.raises(HbparseError, match="needs that file"):
+        parse("in/a.txt", "in/b.txt", "--input", "text", "-o", "in/b.txt")
+
+
+def test_several_treebanks_stay_valid(parse, tmp_path):
+    parse(TEST, DEV, TEST, "-o", "out")
+    official("udvalidate", "--lang", "en", "--level", 2, tmp_path / "out")
+    assert (tmp_path / "out").read_text().count("# newdoc id = ") == 3
+
+
+def test_jobs_and_batches_change_nothing(fast_model):
+    flags = ["parse", "-m", fast_model, "--input", "jsonl", "--output-format", "jsonl"]
+    assert run(*flags, "-j", 2, "--batch-size", 3, stdin=JSONL * 5) == run(*flags, stdin=JSONL * 5)

@@ -1,0 +1,68 @@
+"""A network with random weights breaks every rule that it may; the UD validator is the judge."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import conllu
+import pytest
+
+import hbparse
+
+from support import DEV, TEST, conll, has_crossing, random_model, read_token_lists
+
+SENTENCES = [[token["form"] for token in s] for path in (DEV, TEST) for s in read_token_lists(path)]
+
+
+@pytest.fixture(scope="module", params=[0, 1])
+def parser(request):
+    return hbparse.Parser(random_model("default", request.param)[0])
+
+
+def syntax_errors(parsed, folder):
+    for number, sentence in enumerate(parsed):
+        sentence.metadata |= {"sent_id": number, "text": " ".join(t["form"] for t in sentence)}
+    (folder / "out").write_text("".join(sentence.serialize() for sentence in parsed))
+    command = [
+        Path(sys.executable).with_name("udvalidate"),
+        "--lang=en",
+        "--level=3",
+        "--max-err=0",
+    ]
+    report = subprocess.run([*command, folder / "out"], capture_output=True, text=True)
+    return re.findall(r"L[123] (?:SYNTAX|FORMAT) ([\w-]+)", report.stdout + report.stderr)
+
+
+def test_trees_pass_the_validator(parser, tmp_path):
+    assert len(set(syntax_errors(list(parser.parse(SENTENCES, "mst")), tmp_path))) > 3
+    trees = {
+        d: list(parser.parse(SENTENCES, d, grammar=True)) for d in ("bounded", "mst", "eisner")
+    }
+    trees["n-best"] = list(parser.parse(SENTENCES, "beam", grammar=True, n_best=2))
+    assert syntax_errors([tree for found in trees.values() for tree in found], tmp_path) == []
+    assert not any(has_crossing([token["head"] for token in tree]) for tree in trees["eisner"])
+
+
+@pytest.mark.parametrize("decoder", ["greedy", "bounded", "mst", "hill-climb"])
+def test_at_most_one_works_with_every_family(parser, decoder):
+    def repeated(**options):
+        trees = parser.parse(SENTENCES, decoder, **options)
+        slots = (Counter((t["head"], t["deprel"].split(":")[0]) for t in tree) for tree in trees)
+        return {label for counts in slots for (_, label), count in counts.items() if count > 1}
+
+    limited = repeated()
+    assert limited
+    assert not limited & repeated(at_most_one=sorted(limited))
+
+
+@pytest.mark.parametrize("decoder", ["bounded", "mst"])
+def test_given_columns_and_kept_arcs_win(fast_model, decoder):
+    words = [("The", "VERB", 2, "det"), ("dog", "_", 5, "nsubj"), ("cat", "_", 5, "nsubj")]
+    given = conllu.parse(conll(*words, ("boat",), ("slept",), (".", "NOUN")))
+    [parsed] = hbparse.parse(given, fast_model, decoder=decoder, grammar=True, keep_heads=True)
+    assert [(t["head"], t["deprel"]) for t in parsed[:3]] == [word[2:] for word in words]
+    assert (parsed[0]["upos"], parsed[5]["upos"]) == ("VERB", "NOUN")
+    assert (parsed[3]["head"], parsed[3]["deprel"]) != (5, "nsubj")
+    assert parsed[5]["deprel"] != "punct"
