@@ -18,6 +18,7 @@ from hbparse.pipeline.tag import Tagging
 
 _RETAGGING_RATE = 0.25  # a label's cost for each unit of score that the word's tags must give up
 _CORRECTION_RATE = 2.0
+_RARE = 4.0  # a label this much less probable than a tag's commonest costs, whatever the own tag
 _TYPO = "Typo=Yes"
 
 
@@ -62,7 +63,8 @@ def _add_corrections(rules: Rules, model: Model, corrections: dict[int, tuple[st
     tag_ids, tokens = numbered(model.targets.classes["upos"]), list(corrections)
     given, own = np.array([[tag_ids[tag] for tag in pair] for pair in corrections.values()]).T
     for costs, rates in zip((rules.as_dependent, rules.as_head), model.label_rates, strict=True):
-        costs[tokens] += _CORRECTION_RATE * (rates[own] - rates[given]).clip(min=0)
+        usual = np.maximum(rates[own], rates[given].max(axis=1, keepdims=True) - _RARE)
+        costs[tokens] += _CORRECTION_RATE * (usual - rates[given]).clip(min=0)
     rules.is_corrected[tokens] = True
 
 

@@ -89,8 +89,17 @@ class Objective:
             network.lstm_forest("history", taken, among_states(states["parent"][rows]))
         )
         hidden = network.state(summaries, network.contexts(encoded), context_words(states, rows))
-        masks = dy.lookup_batch(self._masks, batch.legal.tolist(), update=False)
-        return _cross_entropy(network.action_logits(hidden) + masks, batch.actions)
+        logits = network.action_logits(hidden)
+        loss = self._action_loss(logits, batch.legal, batch.actions)
+        if (steps := np.flatnonzero(batch.open_moves)).size:  # any label will do for these
+            loss -= self._action_loss(
+                pick(logits, steps), batch.open_moves[steps], batch.actions[steps]
+            )
+        return loss
+
+    def _action_loss(self, logits: Expression, moves: Ints, actions: Ints) -> Expression:
+        masks = dy.lookup_batch(self._masks, moves.tolist(), update=False)
+        return _cross_entropy(logits + masks, actions)
 
     def _all_items(
         self, states: Records, items: Expression, offset: int

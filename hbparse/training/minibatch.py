@@ -17,7 +17,7 @@ from hbparse.model.targets import gold_classes
 from hbparse.model.tokens import Tokens
 from hbparse.model.vocabulary import numbered
 from hbparse.training.partial import completed
-from hbparse.transitions.actions import START
+from hbparse.transitions.actions import FIRST_ARC, LEFT_MOVE, RIGHT_MOVE, ROOT_MOVE, START
 from hbparse.transitions.oracle import oracle
 from hbparse.transitions.states import apply_action, legal_moves, state_table
 
@@ -38,6 +38,23 @@ class Minibatch:
     classes: dict[str, Ints]  # by column; -1 where the treebank has none
     traits: Floats  # (words, traits), 0 or 1
     knows_traits: Ints
+
+    @property
+    def open_moves(self) -> Ints:
+        """For each state, the gold action's kind of move if its label is not annotated; else 0."""
+        states, offset = self.states, len(self.tokens.types)
+        if self.knows_label.all():
+            return np.zeros_like(self.legal)
+        tops, seconds = (
+            states["word"][states["top"][c]]
+            for c in (slice(offset, None), states["below"][offset:])
+        )
+        is_left = (self.actions - FIRST_ARC) % 2 == 0
+        is_open = (self.actions >= FIRST_ARC) & np.isin(
+            np.where(is_left, seconds, tops), self.words[~self.knows_label]
+        )
+        moves: Ints = is_open * self.legal & np.where(is_left, LEFT_MOVE | ROOT_MOVE, RIGHT_MOVE)
+        return moves
 
 
 class Examples:

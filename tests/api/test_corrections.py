@@ -30,11 +30,11 @@ def test_the_rest_follows_a_corrected_head(parser):
 
 @pytest.mark.parametrize("decoder", ["bounded", "mst"])
 def test_a_corrected_tag_changes_the_tree(parser, decoder):
-    [parsed] = parser.parse([WORDS], decoder)
-    corrected = parser.correct(parsed, 2, upos="NUM")
-    assert [(s[1]["upos"], s[1]["deprel"]) for s in (parsed, corrected)] == [
-        ("ADJ", "amod"),
-        ("NUM", "nummod"),
+    [parsed] = parser.parse([["The", "dog", "found", "the", "key", "."]], decoder)
+    corrected = parser.correct(parsed, 4, upos="ADP")
+    assert [(s[3]["upos"], s[3]["deprel"]) for s in (parsed, corrected)] == [
+        ("DET", "det"),
+        ("ADP", "case"),
     ]
     pairs = [[(token["form"], token["upos"]) for token in corrected]]
     assert list(parser.parse(pairs, decoder)) == [corrected]

@@ -5,7 +5,7 @@ import pytest
 from support import DEV, TEST, TRAIN, conll, run
 
 RIGHT = [("The", "DET", 3, "det"), ("old", "ADJ", 3, "amod"), ("dog", "NOUN", 4, "nsubj")]
-RIGHT += [("found", "VERB", 0, "root"), ("a", "DET", 6, "det"), ("<b>", "NOUN", 4, "obj")]
+RIGHT += [("found", "VERB", 0, "root"), ("a", "DET", 6, "det"), ("bone", "NOUN", 4, "obj")]
 
 
 def spoiled(word, column, value):
@@ -32,8 +32,15 @@ def test_slips_come_first_each_with_its_remedy():
 
 def test_the_table_and_the_page(tmp_path):
     line = run("review", stdin=spoiled(1, 2, 6))[0].splitlines()[1]
-    assert " ".join(line.split()[1:]).startswith("1 1 det of <b> (6) det of dog (3) [The] old")
-    run("review", "--top", 2, "-o", tmp_path / "page.html", stdin=spoiled(1, 2, 6))
+    assert " ".join(line.split()[1:]).startswith("1 1 det of bone (6) det of dog (3) [The] old")
+    run(
+        "review",
+        "--top",
+        2,
+        "-o",
+        tmp_path / "page.html",
+        stdin="# text = <b>\n" + spoiled(1, 2, 6),
+    )
     page = (tmp_path / "page.html").read_text()
     assert (page.count("<svg"), "<b>" in page, "→ det of dog (3)" in page) == (2, False, True)
 

@@ -18,7 +18,10 @@ SENTENCES = [[token["form"] for token in s] for path in (DEV, TEST) for s in rea
 
 @pytest.fixture(scope="module", params=[0, 1])
 def parser(request):
-    return hbparse.Parser(random_model("default", request.param)[0])
+    model = random_model("default", request.param)[0]
+    for name, weight in model.weights.items():  # so that every label and tag turns up
+        weight *= 0 if name.endswith("bias") else 3
+    return hbparse.Parser(model)
 
 
 def syntax_errors(parsed, folder):
@@ -36,7 +39,8 @@ def syntax_errors(parsed, folder):
 
 
 def test_trees_pass_the_validator(parser, tmp_path):
-    assert len(set(syntax_errors(list(parser.parse(SENTENCES, "mst")), tmp_path))) > 3
+    free = [tree for d in ("bounded", "mst") for tree in parser.parse(SENTENCES, d)]
+    assert len(set(syntax_errors(free, tmp_path))) > 6
     trees = {
         d: list(parser.parse(SENTENCES, d, grammar=True)) for d in ("bounded", "mst", "eisner")
     }

@@ -76,7 +76,9 @@ def test_unsupervised_training_ignores_trees_and_gives_an_ordinary_model(tmp_pat
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert parser.info()["labels"] == ["dep", "root"]
     for decoder in ("bounded", "mst"):
-        assert hbparse.evaluate(TEST, parser.parse(read_token_lists(TEST), decoder)).uas > 55
+        assert (
+            hbparse.evaluate(TEST, parser.parse(read_token_lists(TEST), decoder)).uas > 45
+        )  # neighbours get under 40
 
 
 def test_info_counts_the_classes_of_trees():

@@ -29,11 +29,11 @@ def test_starting_again_sets_an_unfinished_run_aside(interrupted, caplog):
     ("change", "flag"),
     [
         ({"seed": 5}, "--seed"),
-        ({"siblings": False}, "--siblings"),
+        ({"swap": False}, "other flags"),
         ({"embeddings": "v.txt"}, "--embeddings"),
         ({"multi_root": True}, "--multi-root"),
         ({"silver": DEV}, "--silver"),
-        ({"preset": "paper"}, "preset"),
+        ({"preset": "fast"}, "preset"),
     ],
 )
 def test_a_changed_setting_is_refused(interrupted, monkeypatch, change, flag):
@@ -43,3 +43,10 @@ def test_a_changed_setting_is_refused(interrupted, monkeypatch, change, flag):
     with pytest.raises(HbparseError, match=f"cannot resume.*{flag}"):
         hbparse.train(TRAIN, DEV, interrupted, resume=True, **change)
     assert interrupted.read_bytes() == before
+
+
+@pytest.mark.parametrize("scorer", ["siblings", "grandparents"])
+def test_a_scorer_cannot_be_dropped_on_the_way(tmp_path, scorer):
+    path = shutil.copy(FIXTURES / "v2-default.model", tmp_path / "m")
+    with pytest.raises(HbparseError, match=f"cannot resume.*--{scorer}"):
+        hbparse.train(TRAIN, DEV, path, resume=True, **{scorer: False})

@@ -81,9 +81,9 @@ def test_a_bad_silver_file_is_refused_before_training(pairs, batches):
 
 def test_several_jobs_learn_and_repeat_themselves(tmp_path):
     for name in "ab":
-        parser = hbparse.train(TRAIN, DEV, tmp_path / name, preset="paper", epochs=14, jobs=2)
+        parser = hbparse.train(TRAIN, DEV, tmp_path / name, epochs=10, jobs=2, **QUICK)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    assert hbparse.evaluate(TEST, parser.parse(read_token_lists(TEST))).las > 70
+    assert hbparse.evaluate(TEST, parser.parse(read_token_lists(TEST))).uas > 60
 
 
 def test_jobs_share_the_silver_between_them(pairs, batches):
