@@ -16,7 +16,7 @@ HBPARSE = $(BIN)/hbparse
 EWT = $(TREEBANKS)/en_ewt/en_ewt-ud
 TRAIN_ENGLISH = $(HBPARSE) train $(EWT)-train.conllu --dev $(EWT)-dev.conllu
 
-.PHONY: demo test lint treebanks english bench
+.PHONY: demo test lint treebanks english splitter bench
 .PRECIOUS: $(VENV)/.with-% $(WORK)/bert-base-uncased-%.vec
 
 demo: $(VENV)/.installed
@@ -53,6 +53,9 @@ treebanks:
 english: $(WORK)/bert-base-uncased-256.vec | $(VENV)/.installed $(EWT)-train.conllu
 	$(TRAIN_ENGLISH) --embeddings $< -o $(WORK)/english.model
 	cp $(WORK)/english.model hbparse/bundled/english.model
+
+splitter: | $(VENV)/.installed $(EWT)-train.conllu
+	$(BIN)/python scripts/train_splitter.py $(EWT)-train.conllu hbparse/bundled/english.splitter
 
 bench: $(VENV)/.with-bench
 	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }

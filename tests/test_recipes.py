@@ -8,12 +8,13 @@ from dask.distributed import Client, LocalCluster
 
 import hbparse
 
-from support import DEV, ROOT, TEST, TRAIN, read_token_lists
+from languages import text_of, treebank
+from support import DEV, ROOT, TEST, TRAIN, read_token_lists, run
 
 
 def test_the_dask_recipe_on_two_local_workers(fast_model, tmp_path):
     recipe = {}
-    exec(re.search("```python\n(.*?)```", (ROOT / "docs/scaling.md").read_text(), re.S)[1], recipe)
+    exec(code_blocks("docs/scaling.md")[1][1], recipe)
     (shards := tmp_path / "shards").mkdir()
     for path in (TRAIN, DEV, TEST):
         shutil.copy(path, shards)
@@ -27,6 +28,34 @@ def test_the_dask_recipe_on_two_local_workers(fast_model, tmp_path):
     for path in (TRAIN, DEV, TEST):
         expected = "".join(s.serialize() for s in parser.parse(read_token_lists(path)))
         assert (tmp_path / "parsed" / path.name).read_text() == expected
+
+
+def code_blocks(page):
+    return re.findall("```(python|sh)\n(.*?)```", (ROOT / page).read_text(), re.S)
+
+
+def test_who_did_what_to_whom(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "articles").mkdir()
+    (tmp_path / "articles" / "a.txt").write_text("It rained. The council closed the old bridge.")
+    exec(code_blocks("docs/api.md")[0][1], {})
+    parts = [("The council", 11, 22), ("closed", 23, 29), ("the old bridge", 30, 44)]
+    assert capsys.readouterr().out == f"a.txt {parts}\n"
+
+
+def test_the_treebank_builders_loop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trees.conllu").write_text(treebank(100, seed=1))
+    (tmp_path / "raw.txt").write_text(text_of(treebank(40, seed=2)))
+    fixes = [{"word": 1, "deprel": "new"}]
+    for language, code in code_blocks("docs/treebanks.md"):
+        if language == "python":
+            exec(code, {"ask_annotator": lambda sentence: fixes and fixes.pop()})
+        for _, *arguments in map(str.split, code.splitlines()) if language == "sh" else ():
+            trains = arguments[0] == "train" or "--folds" in arguments
+            run(*arguments, *["--epochs", 2] * trains)
+    assert "new" in hbparse.load("my.model").info()["labels"]
+    assert (tmp_path / "doubts.html").read_text().count("<svg") == 50
 
 
 def test_make_treebanks_clones_from_a_git_url(tmp_path):
