@@ -8,6 +8,7 @@ CUBIC_SENTENCE_WORDS = 1_000  # for the chart parsers, marginals and the integer
 MODEL_HEADER_BYTES = 100_000_000  # safetensors' own
 ILP_ARCS = 20_000  # candidates in one integer program
 ILP_PARTS = 50_000  # pairs of them, beyond which it scores arcs alone
+KEPT_TRANSITIONS = 10_000  # that keeping a sentence's arcs may take; the time is their square
 LIMITED_LABELS = 48  # each takes a bit of a machine word
 SWEEPS = 1_000_000
 JOBS = 256

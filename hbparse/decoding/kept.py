@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -11,16 +12,19 @@ from hbparse.conll.sentence import Sentence, base_label, is_blank
 from hbparse.conll.treebank import require_no_cycle
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
-    ROOT_MOVE,
     SWAP_MOVE,
     Inventory,
     arc_action,
 )
-from hbparse.transitions.constraints import FREE, Constraints, can_finish
+from hbparse.transitions.constraints import FREE, Constraints, steps_to_finish
 from hbparse.transitions.oracle import projective_order
 from hbparse.transitions.states import legal_moves, live_words, stack_word
 
 FOREIGN = -2  # a label that the model would never give this arc; it is copied out regardless
+# Checking a move takes a whole parse. So with SWAP, while more words than this are left, only the
+# best move that can finish is offered.
+_FEW_WORDS = 200
+_SPARE_TRANSITIONS = 1_000  # or a network that shifts too soon could owe a swap for every pair
 
 
 @dataclass
@@ -90,13 +94,21 @@ class KeptArcsFilter:
         self._labels, self._moves = np.array(labels), inventory.moves
         self._words = np.empty(len(heads), np.int64)
 
+        # By ROOT's row: the transitions that each sentence needs, or 0 if it cannot be parsed.
+        self.needed, self._budgets = np.zeros((2, len(heads)), np.int64)
+        for first, root in pairwise([0, *accumulate(len(kept.heads) + 1 for kept in sentences)]):
+            words = np.arange(first + 1, root + 1)
+            self.needed[root] = steps_to_finish(self._constraints, words, 0, 0, len(words) ** 2 + 2)
+            self._budgets[root] = self.needed[root] + len(words) + _SPARE_TRANSITIONS
+
     def __call__(self, states: Records, scores: Floats, rows: Ints) -> None:
-        _forbid(states, scores, rows, self._constraints, self._labels, self._moves, self._words)
+        tables = self._labels, self._moves, self._words, self._budgets
+        _forbid(states, scores, rows, self._constraints, *tables)
 
 
-def is_reachable(kept: KeptArcs, inventory: Inventory) -> bool:
-    constraints = KeptArcsFilter([kept], inventory)._constraints
-    return can_finish(constraints, np.arange(1, len(kept.heads) + 2), 0, 0)
+def transitions_needed(kept: KeptArcs, inventory: Inventory) -> int:
+    """About as many as a derivation takes; 0 if none can keep the arcs."""
+    return int(KeptArcsFilter([kept], inventory).needed[-1])
 
 
 @compiled
@@ -108,23 +120,34 @@ def _forbid(
     labels: Ints,
     moves: Ints,
     words: Ints,
+    budgets: Ints,
 ) -> None:
     for row in rows:
         count, height = live_words(states, row, words), as_int(states[row].height)
         allowed = legal_moves(states, row, constraints.multi_root)
         if not constraints.swap:
             allowed &= ~SWAP_MOVE
-        move = as_int(ROOT_MOVE)
-        while move:
-            if allowed & move and not can_finish(constraints, words[:count], height, move):
-                allowed &= ~move
-            move >>= 1
-        for action in range(len(moves)):
-            if not moves[action] & allowed:
-                scores[row, action] = -np.inf
         if height > 1:
             _keep_label(scores[row], labels[stack_word(states, states[row].below)], True)
             _keep_label(scores[row], labels[stack_word(states, row)], False)
+        untried, allowed, budget = allowed, 0, budgets[states[row].root] - states[row].depth
+        while untried and not (allowed and constraints.swap and count > _FEW_WORDS):
+            move = _best_move(scores[row], moves, untried)
+            untried &= ~move
+            if steps_to_finish(constraints, words[:count], height, move, budget):
+                allowed |= move
+        for action in range(len(moves)):
+            if not moves[action] & allowed:
+                scores[row, action] = -np.inf
+
+
+@inner_loop
+def _best_move(scores: Floats, moves: Ints, among: int) -> int:
+    move, best = among & -among, np.float32(-np.inf)
+    for action in range(len(moves)):
+        if moves[action] & among and scores[action] > best:
+            move, best = moves[action] & among, scores[action]
+    return move
 
 
 @inner_loop

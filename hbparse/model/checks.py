@@ -6,7 +6,6 @@ import numpy as np
 
 from hbparse.arrays import Floats
 from hbparse.conll.sentence import TAG_COLUMNS
-from hbparse.model.architecture import PRECISIONS
 from hbparse.model.columns import COLUMN_NAMES
 from hbparse.model.edit_scripts import read_script
 from hbparse.model.model import Model
@@ -59,7 +58,6 @@ def _settings_agree(model: Model) -> bool:
         and max(size.stack_layers, size.encoder_layers, size.cutoff_layers) <= _MOST_LAYERS
         and (all(bilstm) or (not any(bilstm + on_bilstm) and size.token_size == size.item_size))
         and all(0 <= weight < 1e3 for weight in tuned)
-        and model.tuning.precision in PRECISIONS
         and bool(size.grandparent_size) == bool(size.arity_size) <= bool(size.sibling_size)
         and bool(size.cutoff_size) == bool(size.cutoff_layers)
         and bool(size.spelling_size) == bool(lexicon.spellings)

@@ -26,7 +26,7 @@ def _from_1(metadata: Metadata, tensors: Tensors) -> None:
             tensors[f"upos.{part}"] = tensors.pop(f"tagger.{part}")
     metadata["architecture"] |= {"tagger_size": 0, "grandparent_size": 0, "arity_size": 0}
     metadata["tuning"] |= {"trait_weight": 1.0, "lemma_lookup": 1.0, "known_lemma_bonus": 4.0}
-    metadata["tuning"] |= {"grandparent_weight": 0.0, "arity_weight": 0.0, "precision": "float32"}
+    metadata["tuning"] |= {"grandparent_weight": 0.0, "arity_weight": 0.0}
     metadata["splitter"] = None
 
 

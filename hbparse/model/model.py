@@ -37,7 +37,6 @@ class Tuning:
     trait_weight: float = 1.0  # of single features' scores, beside those of whole tags
     lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
     known_lemma_bonus: float = 4.0  # added to the score of a script that gives a lemma seen before
-    precision: str = "int8"  # of the products, unless an option says otherwise
 
 
 @dataclass

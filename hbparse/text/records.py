@@ -133,6 +133,7 @@ def _table(file: RecordFile) -> Records:
     csv.field_size_limit(limits.RECORD_CHARACTERS)
     rows = csv.reader(lines if named else chain([first], lines), delimiter=separator, strict=True)
     header, before = None, before + bool(named)
+    blanks: list[tuple[int, Fields]] = []
     while True:
         number = before + rows.line_num + 1
         try:
@@ -147,7 +148,11 @@ def _table(file: RecordFile) -> Records:
             continue
         if header is None:
             header = _distinct(row)
-        elif any(row) or row == [""]:
+        elif len(header) == 1 and not row:  # an empty cell, unless only blank lines follow
+            blanks.append((number, {header[0]: ""}))
+        elif any(map(str.strip, row)) or len(header) == 1:
+            yield from blanks
+            blanks.clear()
             yield (
                 number,
                 file.undecodable("".join(row), number) or _cells(header, row, file, number),

@@ -36,8 +36,13 @@ class Constraints(NamedTuple):
 
 
 @compiled
-def can_finish(constraints: Constraints, words: Ints, height: int, first_move: int) -> bool:
-    """`words` are the stack's `height` words, then the buffer's; ROOT is the last of them."""
+def steps_to_finish(
+    constraints: Constraints, words: Ints, height: int, first_move: int, most: int
+) -> int:
+    """By the policy; 0 if it cannot within `most`.
+
+    `words` are the stack's `height` words, then the buffer's; ROOT is the last of them.
+    """
     needs_chosen_root = False
     for word in words[:-1]:
         needs_chosen_root |= not constraints.may_be_root[word] and constraints.heads[word] == FREE
@@ -46,16 +51,23 @@ def can_finish(constraints: Constraints, words: Ints, height: int, first_move: i
         chosen = words[attempt - 1] if attempt else FREE
         if attempt and not (constraints.heads[chosen] == FREE and constraints.may_be_root[chosen]):
             continue
-        for sorting in range(2 if constraints.swap else 1):
-            if _policy_finishes(constraints, words, height, first_move, chosen, sorting > 0):
-                return True
-    return False
+        for sorting in range(1 if constraints.swap else 0, -1, -1):
+            steps = _policy_steps(constraints, words, height, first_move, chosen, sorting > 0, most)
+            if steps:
+                return steps
+    return 0
 
 
 @compiled
-def _policy_finishes(
-    constraints: Constraints, words: Ints, height: int, move: int, chosen_root: int, sorting: bool
-) -> bool:
+def _policy_steps(
+    constraints: Constraints,
+    words: Ints,
+    height: int,
+    move: int,
+    chosen_root: int,
+    sorting: bool,
+    most: int,
+) -> int:
     """Reduce whenever that breaks nothing; else swap towards `rank` if `sorting`; else shift."""
     root = first = words[-1]
     for word in words:
@@ -72,13 +84,14 @@ def _policy_finishes(
         if head != FREE:
             waiting[head - first] += 1
     root, at, rank = root - first, height, constraints.rank[first:]
+    steps = 0
     while True:
         top = line[height - 1] if height else FREE
         second = line[height - 2] if height > 1 else FREE
         front = line[at] if at < len(line) else FREE
         legal = moves_allowed(height, top, second, front, root, constraints.multi_root)
         if not legal:
-            return True
+            return steps
         if height > 1:
             second_fits = heads[second] == top or heads[second] == FREE
             if top == root and not constraints.may_be_root[second + first]:
@@ -90,10 +103,11 @@ def _policy_finishes(
         if move == _POLICY:
             if legal & SWAP_MOVE and not (sorting and rank[top] < rank[second]):
                 legal &= ~SWAP_MOVE
-            for preferred in (SHIFT_MOVE, SWAP_MOVE, ROOT_MOVE, LEFT_MOVE, RIGHT_MOVE):
-                move = preferred if legal & preferred else move  # the last that applies
-        if not legal & move:
-            return False
+            move = SWAP_MOVE if legal & SWAP_MOVE else SHIFT_MOVE
+            move = legal & (LEFT_MOVE | ROOT_MOVE) or move
+            move = legal & RIGHT_MOVE or move
+        if not legal & move or steps == most:
+            return 0
         if move == SHIFT_MOVE:
             line[height] = front
             height, at = height + 1, at + 1
@@ -105,4 +119,4 @@ def _policy_finishes(
                 line[at] = leaving
             elif heads[leaving] != FREE:
                 waiting[heads[leaving]] -= 1
-        move = _POLICY
+        move, steps = _POLICY, steps + 1

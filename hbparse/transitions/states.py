@@ -77,7 +77,7 @@ def buffer_word(states: Records, cell: int) -> int:
     return as_int(states[states[cell].queued].word)
 
 
-@compiled
+@inner_loop
 def moves_allowed(height: int, top: int, second: int, front: int, root: int, multi: bool) -> int:
     """The legal kinds of move, given the top two stack words and the first buffer word.
 

@@ -281,3 +281,14 @@ def test_gap1_counts_its_fallbacks_and_anneal_never_loses_to_hill_climbing():
     assert (objectives("eisner") <= objectives("gap1", max_work=5000)).all()
     results = parser._pipeline.run([sentence(*zip(WORDS * 2))], Options("gap1", max_work=1))
     assert results[0].parse.fell_back
+
+
+def test_long_crossing_arcs_are_kept_or_quickly_refused(parser):
+    def keeping(heads):
+        given = conllu.parse(conll(*(("dog", "_", head) for head in heads)))
+        return [token["head"] for token in next(parser.parse(given, keep_heads=True))]
+
+    braid = [*range(3, 601), 600, 0]
+    assert keeping(braid[:50] + ["_"] * 550)[:50] == braid[:50]
+    with pytest.raises(HbparseError, match=r"cross so much.*mst"):
+        keeping([*range(301, 601), *range(302, 601), 0])

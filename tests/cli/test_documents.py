@@ -69,7 +69,7 @@ def test_documents_are_parsed_as_if_alone_and_named_in_one_comment(parse):
     ("saved", "encoding"),
     [
         (table(), "utf-8"),
-        (table(lineterminator="\r\n") + ",,\r\n\r\n", "utf-8-sig"),
+        (table(lineterminator="\r\n") + ",,\r\n  \r\n\r\n", "utf-8-sig"),
         (table(";", quoting=1), "utf-8"),
         ("sep=;\n" + table(";"), "utf-8"),
         (table("\t"), "utf-16"),
@@ -80,6 +80,11 @@ def test_a_table_as_spreadsheets_save_it(parse, saved, encoding):
     assert parse(*flags, "csv", a=saved.encode(encoding)) == parse(
         *flags, "jsonl", a=JSONL.encode(encoding)
     )
+
+
+def test_in_a_table_of_one_column_commas_are_text_and_a_blank_line_is_a_row(parse):
+    output = parse("--input", "csv", "--output-format", "jsonl", a="text\nYes, no\n\nNo\n\n")
+    assert [record["text"] for record in records(output)] == ["Yes, no", "", "No"]
 
 
 def test_fields_can_be_named_and_none_is_lost(parse):

@@ -44,26 +44,22 @@ def analysis(text, random):
     return "\n".join(lines) + "\n"
 
 
-class Similar(Random):
-    """Draws what another generator with its seed would, but now and then something else."""
-
-    def __init__(self, seed, noise):
-        super().__init__(seed)
-        self._noise = Random(-seed), noise
-
-    def random(self):
-        value, (other, noise) = super().random(), self._noise
-        return other.random() if other.random() < noise else value
+def with_slips(text, random):
+    """The same words and heads, with a few other values."""
+    lines = [line.split("\t") for line in text.split("\n")]
+    for columns in filter(lambda columns: columns[0].isdecimal(), lines):
+        for place, values in [*enumerate(VALUES, 2), (7, LABELS)]:
+            columns[place] = random.choice(values) if random.random() < 0.15 else columns[place]
+    return "\n".join(map("\t".join, lines))
 
 
-@pytest.mark.parametrize("noise", [0.003, 0.03, 1])
-def test_every_score_is_the_official_one(tmp_path, noise):
-    for seed in range(1, 60):
-        text = "".join(Random(seed).choices("abAé", k=60))
-        files = {
-            "gold": analysis(text, Similar(seed, 0)),
-            "system": analysis(text, Similar(seed, noise)),
-        }
+@pytest.mark.parametrize("is_split_alike", [True, False])
+def test_every_score_is_the_official_one(tmp_path, is_split_alike):
+    for random in map(Random, range(80)):
+        text = "".join(random.choices("abAé", k=60))
+        files = {"gold": analysis(text, random), "system": analysis(text, random)}
+        if is_split_alike:
+            files["system"] = with_slips(files["gold"], random)
         for name, content in files.items():
             (tmp_path / name).write_text(content)
         ours = hbparse.evaluate(tmp_path / "gold", tmp_path / "system")

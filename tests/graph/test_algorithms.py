@@ -167,7 +167,8 @@ def problem(scores, factors=None, sweeps=200, cooling=0.98, seed=0, max_work=10*
 @pytest.mark.parametrize(("words", "kind"), list(itertools.product([1, 3, 5], KINDS[:4])))
 def test_ilp_is_exact_under_the_full_score(words, kind):
     for seed in range(3):
-        scores, factors = random_scores(words, kind, seed), random_factors(words, seed)
+        scores, factors = random_scores(words, kind, seed) / 4, random_factors(words, seed)
+        factors.siblings[2] *= 3  # so that it matters which child is the first
         best = max(full_score(scores, factors, tree) for tree in trees(words, False))
         found = ilp(scores[:, :, None], 60, factors)
         assert (found is None) == (best == -np.inf)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from hbparse.conll.cycles import cycles
-from hbparse.decoding.kept import KeptArcs, KeptArcsFilter, is_reachable
+from hbparse.decoding.kept import KeptArcs, KeptArcsFilter, transitions_needed
 from hbparse.search.backtrack import backtrack
 from hbparse.search.greedy import greedy
 from hbparse.search.scorer import Settings
@@ -42,7 +42,7 @@ def test_constraints_against_enumeration(swap, words, multi_root):
         kept = random_constraints(words, seed)
         wanted = {final.tree for _, final in derivations if obeys(final.tree, kept)}
         verdicts.add(bool(wanted))
-        assert is_reachable(kept, network.actions) == bool(wanted)
+        assert bool(transitions_needed(kept, network.actions)) == bool(wanted)
         if wanted:
             adjustments = [KeptArcsFilter([kept], network.actions)]
             [found] = network.search(
@@ -63,7 +63,7 @@ def test_no_dead_end_on_longer_sentences_with_swap(seed):
         random_constraints(12, seed),
     )
     possible = kept.heads.count(0) <= 1 and any(kept.may_be_root)
-    assert is_reachable(kept, network.actions) == possible
+    assert bool(transitions_needed(kept, network.actions)) == possible
     if possible:
         [found] = network.search(
             greedy, Settings(1), [12], [KeptArcsFilter([kept], network.actions)]
