@@ -10,6 +10,7 @@ from hbparse.arrays import Floats, Ints, Records, as_int
 from hbparse.conll.layout import DEPREL
 from hbparse.conll.sentence import Sentence, base_label, is_blank
 from hbparse.conll.treebank import require_no_cycle
+from hbparse.decoding.nodes import NO_ACTION, next_action
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import (
     SWAP_MOVE,
@@ -22,7 +23,7 @@ from hbparse.transitions.states import legal_moves, live_words, stack_word
 
 FOREIGN = -2  # a label that the model would never give this arc; it is copied out regardless
 # Checking a move takes a whole parse. So with SWAP, while more words than this are left, only the
-# best move that can finish is offered.
+# best action that can finish is offered.
 _FEW_WORDS = 200
 _SPARE_TRANSITIONS = 1_000  # or a network that shifts too soon could owe a swap for every pair
 
@@ -131,13 +132,18 @@ def _forbid(
             _keep_label(scores[row], labels[stack_word(states, states[row].below)], True)
             _keep_label(scores[row], labels[stack_word(states, row)], False)
         untried, allowed, budget = allowed, 0, budgets[states[row].root] - states[row].depth
-        while untried and not (allowed and constraints.swap and count > _FEW_WORDS):
+        is_greedy = constraints.swap and count > _FEW_WORDS
+        while untried and not (allowed and is_greedy):
             move = _best_move(scores[row], moves, untried)
             untried &= ~move
             if steps_to_finish(constraints, words[:count], height, move, budget):
                 allowed |= move
         for action in range(len(moves)):
             if not moves[action] & allowed:
+                scores[row, action] = -np.inf
+        best = next_action(scores, row, as_int(NO_ACTION))
+        for action in range(len(moves) if is_greedy else 0):
+            if action != best:
                 scores[row, action] = -np.inf
 
 
