@@ -18,7 +18,7 @@ from hbparse.graph.hill_climb import hill_climb, pruned_peak
 from hbparse.graph.problem import Problem
 from hbparse.kernels.jit import compiled
 
-_COLDEST = 1e-3
+_HOTTEST, _COLDEST = 2.0, 1e-3
 _HEAD, _KIND, _VERDICT = range(3)  # a word's random numbers in a sweep
 
 
@@ -41,8 +41,9 @@ def decode(problem: Problem) -> Ints | None:
 def chain(
     scores: Floats, factors: Factors, start: Ints, cooling: float, seed: int
 ) -> Iterator[tuple[float, Ints]]:
-    """The score and the tree after each sweep. The temperature starts at 1."""
-    heads, temperature, random = start, 1.0, np.random.default_rng(seed)
+    """The score and the tree after each sweep. Without cooling, the temperature is 1."""
+    heads, random = start, np.random.default_rng(seed)
+    temperature = 1.0 if cooling == 1 else _HOTTEST
     while True:
         heads = heads.copy()
         yield _sweep(scores, factors, heads, temperature, random.random((len(heads), 3))), heads

@@ -64,7 +64,7 @@ def test_every_decoder_gives_the_same_on_both_backends(preset, name):
     )
     for ours, theirs in zip(fast, reference, strict=True):
         [a], [b] = ours.trees, theirs.trees
-        assert (a.heads, a.labels, ours.columns) == (b.heads, b.labels, theirs.columns)
+        assert (a.heads, a.labels, a.columns) == (b.heads, b.labels, b.columns)
         assert [a.score, *a.probabilities] == pytest.approx([b.score, *b.probabilities], abs=5e-3)
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from languages import treebank
 from support import DEV, TEST, TRAIN, conll, run
 
 RIGHT = [("The", "DET", 3, "det"), ("old", "ADJ", 3, "amod"), ("dog", "NOUN", 4, "nsubj")]
@@ -57,10 +58,10 @@ def test_raw_text_is_ranked_by_how_much_is_in_doubt(fast_model):
 
 def test_cross_validation_finds_what_a_model_has_learned_by_heart(fast_model, tmp_path):
     assert "--folds" in run("review", TRAIN, "-m", fast_model)[1]
-    (tmp_path / "t").write_text(TRAIN.read_text() + spoiled(1, 3, "obj") + DEV.read_text())
-    output, log = run("review", tmp_path / "t", "--folds", 2, "--epochs", 12, "--json", "--top", 12)
-    assert ("81", 1) in [(entry["sent_id"], entry["word"]) for entry in json.loads(output)]
-    assert log.count("on 41 sentences") + log.count("on 42 sentences") == 2
+    (tmp_path / "t").write_text(treebank(90, seed=1).replace("\t2\tdet\t", "\t3\tdet\t", 1))
+    output, log = run("review", tmp_path / "t", "--folds", 2, "--epochs", 8, "--json", "--top", 3)
+    assert ("1", 1) in [(entry["sent_id"], entry["word"]) for entry in json.loads(output)]
+    assert log.count("on 41 sentences") == 2
 
 
 @pytest.mark.parametrize(

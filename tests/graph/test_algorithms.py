@@ -160,7 +160,7 @@ def test_pruning_always_leaves_the_given_tree():
     assert mst(pruned(scores, 1.0, tree)).tolist() == tree.tolist()
 
 
-def problem(scores, factors=None, sweeps=200, cooling=0.98, seed=0, max_work=10**9):
+def problem(scores, factors=None, sweeps=200, cooling=0.99, seed=0, max_work=10**9):
     return Problem(scores, lambda: factors, 0.0, Schedule(sweeps, cooling, seed), max_work)
 
 

@@ -24,7 +24,7 @@ def kernel(tmp_path):
 
     def run(room=None, **variables):
         done = subprocess.run(
-            [sys.executable, "-B", "-c", PROGRAM],
+            [sys.executable, "-c", PROGRAM],
             cwd=tmp_path,
             env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} | variables,
             preexec_fn=lambda: (
