@@ -32,9 +32,9 @@ def main(gold: str, model: str | None) -> None:
             words += len(tree.heads)
     click.echo(f"arcs kept: {kept / possible:.1%}; gold arcs lost: {lost / words:.2%}\n")
     rows: list[list[object]] = [["decoder", "--min-marginal", "words/s", "LAS"]]
-    for name, limited in [("eisner2", []), ("hill-climb", []), ("ilp", ["nsubj", "obj"])]:
+    for name in ("eisner2", "hill-climb", "anneal", "gap1"):
         for threshold in (0.0, Options.min_marginal):
-            options = Options(name, min_marginal=threshold, at_most_one=limited)
+            options = Options(name, min_marginal=threshold)
             run_trial(pipeline, trees[:20], options)
             trial = run_trial(pipeline, trees, options)
             rows.append([name, f"{threshold:g}", f"{words / trial.seconds:,.0f}", trial.las])

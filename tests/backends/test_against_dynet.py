@@ -11,6 +11,8 @@ from hbparse.search.scorer import Descend, Expand, Judge
 
 from support import random_model
 
+# Under a random full score the solver would reach its time limit.
+QUICK = {"ilp": {"grandparent_weight": 0, "arity_weight": 0}}
 CASES = [("default", name) for name in DECODERS]
 CASES += [("paper", name) for name in DECODERS if DECODERS[name].family == "transition"]
 
@@ -57,9 +59,9 @@ def test_log_probabilities_and_verdicts_equal_dynets(preset):
 def test_every_decoder_gives_the_same_on_both_backends(preset, name):
     model, trees = random_model(preset)
     sentences = [tree.sentence for tree in trees[28:33]]
-    columns = tuple(model.targets.classes)
+    settings = {"scores": True, "overwrite": tuple(model.targets.classes), **QUICK.get(name, {})}
     fast, reference = (
-        parses(model, sentences, Options(name, scores=True, backend=backend, overwrite=columns))
+        parses(model, sentences, Options(name, backend=backend, **settings))
         for backend in ("fast", "dynet")
     )
     for ours, theirs in zip(fast, reference, strict=True):
@@ -71,7 +73,7 @@ def test_every_decoder_gives_the_same_on_both_backends(preset, name):
 @pytest.mark.parametrize(("preset", "name"), CASES)
 def test_batch_mates_change_not_one_bit(preset, name):
     model, trees = random_model(preset)
-    options = Options(name, scores=True)
+    options = Options(name, scores=True, **QUICK.get(name, {}))
     together = parses(model, [tree.sentence for tree in trees], options)
     for tree, parse in list(zip(trees, together, strict=True))[::10]:
         [alone] = parses(model, [tree.sentence], options)[0].trees

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from languages import treebank
-from support import DEV, TEST, TRAIN, conll, run
+from support import TEST, TRAIN, conll, run
 
 RIGHT = [("The", "DET", 3, "det"), ("old", "ADJ", 3, "amod"), ("dog", "NOUN", 4, "nsubj")]
 RIGHT += [("found", "VERB", 0, "root"), ("a", "DET", 6, "det"), ("bone", "NOUN", 4, "obj")]
