@@ -8,6 +8,7 @@ from hbparse.model.spelling import normalised
 from hbparse.model.splitter import Fusions
 
 _MIN_SCRIPT_TOKENS = 2  # an edit that fits one token says nothing of others
+_MIN_HOSTS, _CLITIC_SHARE = 20, 0.8  # of the rare tokens with that ending
 
 
 def is_fused(token: str, words: Sequence[str]) -> bool:
@@ -17,7 +18,7 @@ def is_fused(token: str, words: Sequence[str]) -> bool:
 def learn_fusions(tokens: Iterable[tuple[str, Sequence[str]]]) -> Fusions:
     """From every token of a treebank, with its words."""
     readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    plain = set()
+    plain, tokens = set(), list(tokens)
     for token, words in tokens:
         if is_fused(token, words):
             readings[_key(token)][tuple(map(folded, words))] += 1
@@ -27,13 +28,39 @@ def learn_fusions(tokens: Iterable[tuple[str, Sequence[str]]]) -> Fusions:
     counts = Counter(script_between(key, "\n".join(words)) for key, words in table.items())
     scripts = [script for script, count in counts.most_common() if count >= _MIN_SCRIPT_TOKENS]
     scripts.sort(key=lambda text: -len((s := read_script(text)).cut_start + s.cut_end))
-    return Fusions(table, sorted(table.keys() - plain), scripts)
+    return Fusions(table, sorted(table.keys() - plain), scripts, _clitics(tokens))
+
+
+def _clitics(tokens: Sequence[tuple[str, Sequence[str]]]) -> dict[str, list[str]]:
+    """A network that has seen a hundred examples still misses many."""
+    counts = Counter(_key(token) for token, _ in tokens)
+    hosts: dict[str, Counter[str]] = defaultdict(Counter)
+    for token, words in tokens:
+        if len(words) == 2 and "".join(words) == token and words[1].isalpha():
+            hosts[_key(words[1])][_key(token)] += 1
+    clitics = {}
+    for ending, split in hosts.items():
+        alike = [key for key in counts if key.endswith(ending)] if len(split) >= _MIN_HOSTS else []
+        rare = [key in split for key in alike if counts[key] == 1]
+        if rare and sum(rare) >= _CLITIC_SHARE * len(rare):
+            clitics[ending] = sorted(key for key in alike if 2 * split[key] < counts[key])
+    return clitics
 
 
 class Expander:
     def __init__(self, fusions: Fusions) -> None:
         self._words, self._certain = fusions.words, frozenset(fusions.certain)
         self._index = ScriptIndex(fusions.scripts)
+        self._clitics = {ending: frozenset(whole) for ending, whole in fusions.clitics.items()}
+
+    def with_clitics(self, tokens: Sequence[str]) -> dict[int, list[str]]:
+        """By its number, the two words of each token that ends in one."""
+        return {
+            index: [token[: -len(ending)], token[-len(ending) :]]
+            for ending, whole in self._clitics.items()
+            for index, token in enumerate(tokens)
+            if token[1:].lower().endswith(ending) and _key(token) not in whole
+        }
 
     def certain(self, tokens: Sequence[str]) -> set[str]:
         """Those that are fused whatever the network says."""

@@ -28,7 +28,7 @@ class TextSplitter:
     ) -> dict[int, list[str]]:
         """The words of each, by its number. Token i is characters `edges[i]` to `edges[i + 1]`."""
         counts = np.append(0, np.cumsum(found.words))[edges]
-        words = {}
+        words = {} if self.settings.english else self._expander.with_clitics(forms)
         for index in np.flatnonzero(np.diff(counts) > 1).tolist():
             low, high = edges[index : index + 2]
             cuts = np.append(low, low + 1 + np.flatnonzero(found.words[low:high]))

@@ -6,6 +6,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
+from hbparse.text.fusions import Expander, learn_fusions
 
 from languages import text_of, treebank
 from support import conll, official, official_scores, rows_of, run
@@ -71,3 +72,11 @@ def test_a_treebank_without_spacing_gets_a_note_and_no_splitter(tmp_path, caplog
         parser.parse_text("我来。")
     with pytest.raises(HbparseError, match="cannot train a splitter"):
         hbparse.train(tmp_path / "t", splitter=True, **QUICK)
+
+
+def test_an_ending_that_is_nearly_always_a_word_is_split_from_new_tokens():
+    hosts = [a + b for a in "bcdfg" for b in ("a", "um", "is", "os", "ae")]
+    tokens = [(host + "que", (host, "que")) for host in hosts] + [("atque", ())] * 3
+    tokens += [(host + "ne", (host, "ne")) for host in hosts] + [(h + "ine", ()) for h in hosts]
+    found = Expander(learn_fusions(tokens)).with_clitics(["Atque", "que", "Virumque", "virumne"])
+    assert found == {2: ["Virum", "que"]}
