@@ -20,7 +20,7 @@ class Fusions:
     words: dict[str, list[str]]
     certain: list[str]  # the tokens that were never anything else
     scripts: list[str]  # for unseen tokens, best first: edits that give the words, a line each
-    # Endings that are nearly always words of their own, as Latin -que, each with its exceptions.
+    # Endings that are usually words of their own, as Latin -que, each with its exceptions.
     clitics: dict[str, list[str]] = field(default_factory=dict)
 
 

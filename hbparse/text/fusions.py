@@ -8,7 +8,7 @@ from hbparse.model.spelling import normalised
 from hbparse.model.splitter import Fusions
 
 _MIN_SCRIPT_TOKENS = 2  # an edit that fits one token says nothing of others
-_MIN_HOSTS, _CLITIC_SHARE = 20, 0.8  # of the rare tokens with that ending
+_MIN_HOSTS, _CLITIC_SHARE = 20, 2 / 3  # of the rare tokens with that ending
 
 
 def is_fused(token: str, words: Sequence[str]) -> bool:

@@ -74,7 +74,7 @@ def test_a_treebank_without_spacing_gets_a_note_and_no_splitter(tmp_path, caplog
         hbparse.train(tmp_path / "t", splitter=True, **QUICK)
 
 
-def test_an_ending_that_is_nearly_always_a_word_is_split_from_new_tokens():
+def test_an_ending_that_is_usually_a_word_is_split_from_new_tokens():
     hosts = [a + b for a in "bcdfg" for b in ("a", "um", "is", "os", "ae")]
     tokens = [(host + "que", (host, "que")) for host in hosts] + [("atque", ())] * 3
     tokens += [(host + "ne", (host, "ne")) for host in hosts] + [(h + "ine", ()) for h in hosts]
