@@ -18,10 +18,18 @@ from hbparse.workers import ordered_map
 from support import COMMAND, DEV, TEST, TRAIN, run
 
 
+def heed_signals():
+    """A suite that runs under nohup, or in the background, passes them on as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @contextmanager
 def started(*arguments):
     command = [*COMMAND, *map(str, arguments)]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+    with subprocess.Popen(
+        command, stdin=PIPE, stdout=PIPE, stderr=PIPE, preexec_fn=heed_signals
+    ) as process:
         try:
             yield process
         finally:
