@@ -1,12 +1,13 @@
 """An annotator's corrections to a parsed sentence, as the input for parsing it again."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import conllu
 
 from hbparse.api.parsed import ParsedSentence
-from hbparse.conll.layout import BLANK, DEPREL, HEAD, UPOS
+from hbparse.conll.layout import BLANK, DEPREL, HEAD
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import to_sentence
 from hbparse.errors import HbparseError
@@ -14,9 +15,12 @@ from hbparse.model.columns import COLUMNS
 
 
 def with_correction(
-    sentence: conllu.TokenList, word: int, head: int | None, deprel: str | None, upos: str | None
+    sentence: conllu.TokenList, word: int, changes: dict[int, Any], confirmed: Iterable[int]
 ) -> Sentence:
-    """What was given or corrected before stays; what was predicted is blank again."""
+    """What was given or corrected before stays; what was predicted is blank again.
+
+    `changes` are by column, and None changes nothing.
+    """
     if not isinstance(sentence, conllu.TokenList):
         raise HbparseError(f"correct takes a parsed sentence, not {sentence!r:.40}")
     result = sentence._result if isinstance(sentence, ParsedSentence) else None
@@ -28,9 +32,16 @@ def with_correction(
         for row in given.words if result and column.name in result.options.overwritten else ():
             row[column.place] = BLANK
             given.file_columns -= {column.place}
-    if word not in range(1, len(given.words) + 1):
-        raise HbparseError(f"no word {word!r:.40}: this sentence has 1 to {len(given.words)}")
-    changes: dict[int, Any] = {HEAD: head, DEPREL: deprel, UPOS: upos}
+    if not isinstance(confirmed, Iterable):
+        raise HbparseError(f"confirmed takes a list of word IDs, not {confirmed!r:.40}")
+    confirmed = list(confirmed)
+    for number in (word, *confirmed):
+        if number not in range(1, len(given.words) + 1):
+            raise HbparseError(f"no word {number!r:.40}: this sentence has 1 to {len(given.words)}")
+    shown = to_sentence(sentence, 1).words if confirmed else []
+    for number in confirmed:
+        for place in (HEAD, DEPREL):
+            given.words[number - 1][place] = shown[number - 1][place]
     for place, value in changes.items():
         if value is not None:
             if len(str(value).split()) != 1 or str(value) != str(value).strip():

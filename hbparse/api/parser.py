@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -12,6 +13,7 @@ from hbparse.api.corrections import with_correction
 from hbparse.api.documents import Document, Text, as_documents, parsed_documents
 from hbparse.api.parsed import ParsedSentence, parsed_sentences
 from hbparse.conll.blanks import filled_columns, with_file_columns
+from hbparse.conll.layout import DEPREL, HEAD, UPOS
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import SentenceLike, to_sentence
 from hbparse.errors import HbparseError
@@ -26,6 +28,8 @@ from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.text.options import TextOptions
 
 _FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
+# Backtracking meets a kept arc too late to mend what led up to it.
+_AROUND_KEPT_ARCS: dict[str, Any] = {"decoder": "beam", "b": 32}
 _Identity = tuple[str, int, int]  # a file's path, size and time of change
 
 
@@ -62,6 +66,7 @@ class Parser:
         seed: int = Options.seed,
         max_work: int = Options.max_work,
         backend: str = Options.backend,
+        precision: str | None = None,
         skip_invalid: bool = False,
     ) -> Iterator[ParsedSentence]:
         """Lazily parse lists of words, lists of (word, tag) pairs or `conllu.TokenList`s.
@@ -117,17 +122,28 @@ class Parser:
         head: int | None = None,
         deprel: str | None = None,
         upos: str | None = None,
+        confirmed: Iterable[int] = (),
         **options: Any,
     ) -> ParsedSentence:
         """Fix something about the word with that ID, and parse again around all the fixes so far.
 
-        `"_"` takes a fix back. The options are by default those that it was parsed with.
+        `"_"` takes a fix back. The `confirmed` words keep their present heads and labels. The
+        options are by default those that it was parsed with.
         """
-        given = with_correction(sentence, word, head, deprel, upos)
+        given = with_correction(sentence, word, {HEAD: head, DEPREL: deprel, UPOS: upos}, confirmed)
         earlier = getattr(sentence, "_result", None)
         settings = vars(earlier.options) if earlier and "decoder" not in options else {}
         settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
-        return next(self._parse_all([[given]], self._checked(Options(**settings))))
+        chosen = self._checked(Options(**settings))
+        is_default = "decoder" not in options and (chosen.decoder, chosen.b) == (
+            Options.decoder,
+            None,
+        )
+        search = (
+            replace(chosen, **_AROUND_KEPT_ARCS) if is_default and given.fills(HEAD) else chosen
+        )
+        [result] = self._results([[given]], search)
+        return next(parsed_sentences(result._replace(options=chosen)))
 
     def _checked(self, options: Options) -> Options:
         self._pipeline.check(options)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from hbparse.conll.document import Document
@@ -23,6 +24,7 @@ from hbparse.errors import HbparseError, error_at
 
 TAG_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 BLANKS = (BLANK, "")
+_BLANK_SET = frozenset(BLANKS)
 ARC_PROBABILITY = "ArcProb="  # in MISC
 ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has no MISC
 RANK = "hbparse_rank"  # a comment, in n-best lists
@@ -63,7 +65,12 @@ class Sentence:
         return [word[index] for word in self.words]
 
     def fills(self, index: int) -> bool:
-        return any(word[index] not in BLANKS for word in self.words)
+        return not _BLANK_SET.issuperset(map(itemgetter(index), self.words))
+
+    @property
+    def starts_paragraph(self) -> bool:
+        comments = (line[1:].lstrip() for line in self.lines if isinstance(line, str))
+        return any(comment.startswith(("newpar", "newdoc")) for comment in comments)
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import conllu
@@ -16,6 +17,7 @@ from hbparse.errors import HbparseError, error_at
 
 SentenceLike = conllu.TokenList | Sequence[str] | Sequence[tuple[str, str]] | Sentence
 _BREAKS_A_LINE = re.compile("[\t\n\r\ud800-\udfff]")
+_NUMBERS = {str(number): number for number in range(300)}
 _OTHER_NAMES = {"upostag", "xpostag"}  # conllu's aliases
 
 
@@ -104,15 +106,35 @@ def _joined(lines: list[Word | str], source: str) -> list[str]:
 def tokens_and_metadata(sentence: Sentence) -> tuple[list[conllu.Token], conllu.Metadata]:
     tokens, metadata = [], conllu.Metadata()
     names = [*DEFAULT_FIELDS, *map(str.lower, sentence.layout.own_names)]
+    is_standard = len(names) == len(DEFAULT_FIELDS)
     for line in sentence.lines:
         if not isinstance(line, str):
-            tokens.append(_token(names, line))
+            tokens.append((is_standard and _usual_token(line)) or _token(names, line))
         elif line.startswith("#"):
             key, equals, value = line[1:].partition("=")
             metadata[key.strip()] = value.strip() if equals else None
         else:
             tokens.append(_token(names, line.split("\t")))
     return tokens, metadata
+
+
+def _usual_token(columns: Word) -> conllu.Token | None:
+    """What `_token` gives for most words, four times as fast."""
+    number, form, lemma, upos, xpos, feats, head, deprel, deps, misc = columns
+    if deps != BLANK or not (xpos and feats and misc and number in _NUMBERS and head in _NUMBERS):
+        return None
+    return conllu.Token(
+        id=_NUMBERS[number],
+        form=form,
+        lemma=lemma,
+        upos=upos,
+        xpos=None if xpos == BLANK else xpos,
+        feats=None if feats == BLANK else _pairs(feats).copy(),
+        head=_NUMBERS[head],
+        deprel=deprel,
+        deps=None,
+        misc=None if misc == BLANK else _pairs(misc).copy(),
+    )
 
 
 def _token(names: list[str], columns: list[str]) -> conllu.Token:
@@ -127,14 +149,18 @@ def _token(names: list[str], columns: list[str]) -> conllu.Token:
 
 
 def _read_pairs(columns: list[str], index: int) -> dict[str, str | None] | None:
+    return _pairs(columns[index]).copy() if columns[index] else None
+
+
+@lru_cache(maxsize=4_096)
+def _pairs(field: str) -> dict[str, str | None]:
     """As conllu reads FEATS and MISC, except that a value keeps any `=` of its own."""
-    parts = (part.partition("=") for part in columns[index].split("|"))
-    pairs = {
+    parts = (part.partition("=") for part in field.split("|"))
+    return {
         key: (None if value in (BLANK, "") else value) if equals else ""
         for key, equals, value in parts
         if key not in (BLANK, "")
     }
-    return pairs if columns[index] else None
 
 
 _READERS = DEFAULT_FIELD_PARSERS | {"feats": _read_pairs, "misc": _read_pairs}

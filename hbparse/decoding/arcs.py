@@ -8,7 +8,8 @@ import numpy as np
 from hbparse.arrays import Floats, Ints
 from hbparse.backends.interface import Reading
 from hbparse.kernels.activations import log_softmax
-from hbparse.kernels.jit import compiled, inner_sum
+from hbparse.kernels.jit import compiled
+from hbparse.kernels.ranking import dot, offer
 from hbparse.model.tokens import Tokens
 
 RANKED_HEADS = 4
@@ -21,7 +22,7 @@ class ArcScores:
 
     @cached_property
     def ranking(self) -> tuple[Ints, Floats]:
-        """Each word's best heads and their scores, best first."""
+        """Each word's best heads and their scores, best first; then the guard, at -inf."""
         tokens = self._tokens
         return _rank_heads(self.as_head, self.as_dependent, tokens.starts, tokens.roots)
 
@@ -39,33 +40,20 @@ class ArcScores:
         return log_softmax(self.reading.label_logits(heads, dependents)[:, : self.label_count])
 
 
-@inner_sum
-def arc_score(as_head: Floats, as_dependent: Floats, head: int, dependent: int) -> np.float32:
-    total = np.float32(0)
-    for k in range(as_head.shape[1]):
-        total += as_head[head, k] * as_dependent[dependent, k]
-    return total
-
-
 @compiled
 def _rank_heads(
     as_head: Floats, as_dependent: Floats, starts: Ints, roots: Ints
 ) -> tuple[Ints, Floats]:
     heads = np.empty((len(as_head), RANKED_HEADS), np.int64)
     scores = np.empty((len(as_head), RANKED_HEADS), np.float32)
+    for token in range(len(heads)):
+        for rank in range(RANKED_HEADS):
+            heads[token, rank], scores[token, rank] = 0, -np.inf
     for sentence in range(len(starts)):
         for word in range(starts[sentence], roots[sentence]):
-            for rank in range(RANKED_HEADS):
-                heads[word, rank], scores[word, rank] = roots[sentence], -np.inf
             for head in range(starts[sentence], roots[sentence] + 1):
-                score = arc_score(as_head, as_dependent, head, word)
-                rank = RANKED_HEADS - 1
-                if head != word and score > scores[word, rank]:
-                    while rank and score > scores[word, rank - 1]:
-                        heads[word, rank] = heads[word, rank - 1]
-                        scores[word, rank] = scores[word, rank - 1]
-                        rank -= 1
-                    heads[word, rank], scores[word, rank] = head, score
+                if head != word:
+                    offer(heads, scores, word, head, dot(as_head, as_dependent, head, word))
     return heads, scores
 
 
@@ -75,7 +63,7 @@ def _log_probabilities(as_head: Floats, as_dependent: Floats, nodes: Ints) -> Fl
     for word in range(len(nodes)):
         best, total = -np.inf, 0.0
         for head in range(len(nodes)):
-            score = arc_score(as_head, as_dependent, nodes[head], nodes[word])
+            score = dot(as_head, as_dependent, nodes[head], nodes[word])
             scores[head, word] = score if word and head != word else -np.inf
             best = max(best, scores[head, word])
         if word:

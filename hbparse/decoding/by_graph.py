@@ -80,11 +80,13 @@ class _GraphDecoding:
     def _labelled(self, labeller: Labeller, problem: Problem, tree: Ints) -> Labelled | None:
         label_scores, options = labeller.scores, self._options
         arcs = Labelled(tree[1:], label_scores(tree[1:], np.arange(1, len(tree))).argmax(axis=1))
-        if "time_limit" not in self._method.reads:
+        if not self._method.is_solver:
             return arcs
-        factors = problem.factors() if problem.factors().looks_beyond_siblings else None
+        factors = full if (full := problem.factors()).looks_beyond_siblings else None
         limited = len(options.at_most_one)
-        if factors or breaks_limits(arcs.heads, self._classes[arcs.labels], limited + 1):
+        if factors or (
+            limited and breaks_limits(arcs.heads, self._classes[arcs.labels], limited + 1)
+        ):
             return within_limits(
                 problem.scores, factors, tree, label_scores, self._classes, options
             )

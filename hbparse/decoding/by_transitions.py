@@ -71,7 +71,8 @@ def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> 
     if batch.rules:
         adjustments.append(partial(charge_rules, batch.rules))
     if not all(kept.is_empty for kept in batch.kept):
-        adjustments.append(KeptArcsFilter(batch.kept, model.inventory))
+        steers = model.architecture.scores_arcs and options.guidance != 0
+        adjustments.append(KeptArcsFilter(batch.kept, model.inventory, steers))
     assert isinstance(options.method, TransitionDecoder)
     breadth = options.method.breadth(options.width)
     capacity = starting_capacity(lengths, breadth)

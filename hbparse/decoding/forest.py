@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import repeat
+from typing import TypeVar
 
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.interface import Reading
 from hbparse.decoding import nodes as kernels
-from hbparse.kernels.lstm import enlarged
+from hbparse.kernels.tables import enlarged
 from hbparse.search.scorer import Branch, Tip
 from hbparse.transitions.actions import ROOT_MOVE, START, Inventory
 from hbparse.transitions.states import Arcs, arcs, path, state_table
 
+Record = TypeVar("Record", Branch, Tip)
 # Lowers the scores of some states' actions in place: (states, scores, rows).
 Adjustment = Callable[[Records, Floats, Ints], None]
 
@@ -59,9 +62,7 @@ class Forest:
         return rows
 
     def tips(self, rows: Ints) -> list[Tip]:
-        states = self.states[rows]
-        is_leaf = (states["height"] == 1) & (self.states["word"][states["top"]] == states["root"])
-        return list(map(Tip, self.nodes["score"][rows].tolist(), rows.tolist(), is_leaf.tolist()))
+        return _as_tuples(Tip, kernels.tips(self.states, self.nodes, rows))
 
     def release(self, root: int) -> None:
         self._free_count = kernels.release(self.nodes, root, self._free, self._free_count)
@@ -90,13 +91,13 @@ class SearchTree:
 
     def best_branches(self, nodes: Sequence[int], count: int) -> list[Branch]:
         forest, rows = self.forest, np.array(nodes, np.int64)
-        return _branches(
-            kernels.best_branches(forest.states, forest.nodes, forest.scores, rows, count)
+        return _as_tuples(
+            Branch, kernels.best_branches(forest.states, forest.nodes, forest.scores, rows, count)
         )
 
     def side_branches(self, taken: Branch, tip: Tip, bound: float = -math.inf) -> list[Branch]:
         tables = self.forest.states, self.forest.nodes, self.forest.scores
-        return _branches(kernels.side_branches(*tables, taken.node, tip.node, bound))
+        return _as_tuples(Branch, kernels.side_branches(*tables, taken.node, tip.node, bound))
 
     def path(self, node: int) -> Ints:
         return path(self.forest.states, node)
@@ -120,5 +121,5 @@ class SearchTree:
         return rows[::-1]
 
 
-def _branches(table: Records) -> list[Branch]:
-    return list(map(Branch._make, table.tolist()))
+def _as_tuples(kind: type[Record], table: Records) -> list[Record]:
+    return list(map(tuple.__new__, repeat(kind), table.tolist()))  # `_make` is thrice as slow

@@ -25,6 +25,8 @@ FOREIGN = -2  # a label that the model would never give this arc; it is copied o
 # Checking a move takes a whole parse. So with SWAP, while more words than this are left, only the
 # best action that can finish is offered.
 _FEW_WORDS = 200
+# Chosen on dev. Only the top word can still be waiting for dependents, so its arc is less urgent.
+_LEFT_BONUS, _RIGHT_BONUS = np.float32(30), np.float32(5)
 _SPARE_TRANSITIONS = 1_000  # or a network that shifts too soon could owe a swap for every pair
 
 
@@ -81,8 +83,12 @@ def kept_arcs(sentence: Sentence, inventory: Inventory, multi_root: bool) -> Kep
 class KeptArcsFilter:
     """A `forest.Adjustment` that forbids the actions which would lose a kept arc."""
 
-    def __init__(self, sentences: Sequence[KeptArcs], inventory: Inventory) -> None:
+    def __init__(
+        self, sentences: Sequence[KeptArcs], inventory: Inventory, steers: bool = False
+    ) -> None:
+        """If it `steers`, putting a kept arc off has a price, where other heads are still free."""
         heads, labels, may_be_root, rank = [FREE], [FREE], [False], [0]  # the guard's
+        is_steered = [False]
         for kept in sentences:
             first, root = len(heads), len(kept.heads)
             local = [FREE if h is None else h - 1 if h else root for h in kept.heads] + [FREE]
@@ -90,10 +96,12 @@ class KeptArcsFilter:
             labels += [*kept.labels, FREE]
             may_be_root += [*kept.may_be_root, False]
             rank += projective_order(local)
+            is_steered += [steers and None in kept.heads] * len(local)
         arrays = np.array(heads), np.array(may_be_root), np.array(rank)
         self._constraints = Constraints(*arrays, inventory.swap, inventory.multi_root)
         self._labels, self._moves = np.array(labels), inventory.moves
         self._words = np.empty(len(heads), np.int64)
+        self._favoured = np.where(is_steered, heads, FREE)
 
         # By ROOT's row: the transitions that each sentence needs, or 0 if it cannot be parsed.
         self.needed, self._budgets = np.zeros((2, len(heads)), np.int64)
@@ -104,12 +112,34 @@ class KeptArcsFilter:
 
     def __call__(self, states: Records, scores: Floats, rows: Ints) -> None:
         tables = self._labels, self._moves, self._words, self._budgets
+        _favour(states, scores, rows, self._favoured, self._labels)
         _forbid(states, scores, rows, self._constraints, *tables)
 
 
 def transitions_needed(kept: KeptArcs, inventory: Inventory) -> int:
     """About as many as a derivation takes; 0 if none can keep the arcs."""
     return int(KeptArcsFilter([kept], inventory).needed[-1])
+
+
+@inner_loop
+def _favour(states: Records, scores: Floats, rows: Ints, heads: Ints, labels: Ints) -> None:
+    """A network that disbelieves an arc would put it off, and wreck the tree around it."""
+    for row in rows:
+        if states[row].height < 2:
+            continue
+        top, second = stack_word(states, row), stack_word(states, states[row].below)
+        if heads[second] == top or heads[top] == second:
+            left = heads[second] == top
+            label, arcs = (
+                labels[second if left else top],
+                scores[row, arc_action(as_int(0), left) :: 2],
+            )
+            best = np.float32(-np.inf)
+            for other in range(len(arcs)):
+                arcs[other] += _LEFT_BONUS if left else _RIGHT_BONUS
+                best = max(best, arcs[other])
+            if label >= 0:
+                arcs[label] = best
 
 
 @compiled
@@ -142,9 +172,9 @@ def _forbid(
             if not moves[action] & allowed:
                 scores[row, action] = -np.inf
         best = next_action(scores, row, as_int(NO_ACTION))
-        for action in range(len(moves) if is_greedy else 0):
-            if action != best:
-                scores[row, action] = -np.inf
+        bonus = max(scores[row, best], np.float32(0))  # taken from all, so that none is positive
+        for action in range(len(moves)):
+            scores[row, action] -= np.inf if is_greedy and action != best else bonus
 
 
 @inner_loop

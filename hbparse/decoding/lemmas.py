@@ -8,7 +8,8 @@ import numpy as np
 from hbparse.arrays import Floats, Ints
 from hbparse.conll.layout import FORM, LEMMA, UPOS
 from hbparse.conll.normal_form import composed
-from hbparse.kernels.jit import inner_sum
+from hbparse.kernels.jit import compiled
+from hbparse.kernels.ranking import dot, offer
 from hbparse.model.edit_scripts import ScriptIndex, script_between
 from hbparse.model.model import Model
 from hbparse.model.spelling import normalised
@@ -35,13 +36,20 @@ class LemmaChooser:
         self._candidates = lru_cache(_REMEMBERED_FORMS)(self._find_candidates)
 
     def fill(self, values: Values, vectors: Floats, rows: Ints) -> None:
-        lemmas = values[LEMMA]
-        for word, (form, upos) in enumerate(zip(values[FORM], values[UPOS], strict=True)):
-            if lemmas[word] is None:
-                found = self._candidates(form, upos)
-                if not isinstance(found, str):
-                    found = self._best(form, upos, found, vectors[rows[word]])
-                lemmas[word] = found
+        lemmas, forms, tags = values[LEMMA], values[FORM], values[UPOS]
+        if any(lemmas):
+            words = zip(lemmas, forms, tags, strict=True)
+            lemmas[:] = [lemma or self._candidates(form, upos) for lemma, form, upos in words]
+        else:
+            lemmas[:] = map(self._candidates, forms, tags)
+        undecided = [word for word, found in enumerate(lemmas) if type(found) is not str]
+        if not undecided:
+            return
+        scripts = [lemmas[word] for word in undecided]
+        choices = np.concatenate(scripts), np.cumsum([0, *map(len, scripts)])
+        best, scores = _ranked(*choices, self._weight, self._bias, vectors, rows[undecided])
+        for word, *ranked in zip(undecided, best.tolist(), scores.tolist(), strict=True):
+            lemmas[word] = self._best(forms[word], tags[word], *ranked)
 
     def _find_candidates(self, form: str, upos: str) -> str | Ints:
         """The lemma, if the context cannot matter, or else the scripts to choose among."""
@@ -54,12 +62,10 @@ class LemmaChooser:
         scripts = scripts or self._index.fitting(form)
         return np.array(scripts) if scripts else form
 
-    def _best(self, form: str, upos: str, scripts: Ints, vector: Floats) -> str:
-        scores, form = np.empty(len(scripts), np.float32), normalised(form)
-        _score(scores, scripts, self._weight, self._bias, vector)
-        ranked = sorted(zip(scores.tolist(), scripts.tolist(), strict=True), reverse=True)
+    def _best(self, form: str, upos: str, scripts: list[int], scores: list[float]) -> str:
+        form = normalised(form)
         best, best_score, bonus = form, -np.inf, self._tuning.known_lemma_bonus
-        for score, script in ranked[:_CONSIDERED]:
+        for script, score in zip(scripts, scores, strict=True):
             if score + bonus <= best_score:
                 break
             lemma = self._index.scripts[script].apply(form)
@@ -69,10 +75,18 @@ class LemmaChooser:
         return composed(best)
 
 
-@inner_sum
-def _score(out: Floats, scripts: Ints, weight: Floats, bias: Floats, vector: Floats) -> None:
-    for i in range(len(scripts)):
-        total, row = bias[scripts[i]], weight[scripts[i]]
-        for k in range(len(row)):
-            total += row[k] * vector[k]
-        out[i] = total
+@compiled
+def _ranked(
+    scripts: Ints, edges: Ints, weight: Floats, bias: Floats, vectors: Floats, rows: Ints
+) -> tuple[Ints, Floats]:
+    """Each word's best scripts and their scores, best first; then -inf."""
+    best = np.empty((len(rows), _CONSIDERED), np.int64)
+    scores = np.empty((len(rows), _CONSIDERED), np.float32)
+    for word in range(len(rows)):
+        for rank in range(_CONSIDERED):
+            best[word, rank], scores[word, rank] = 0, -np.inf
+        for script in scripts[edges[word] : edges[word + 1]]:
+            offer(
+                best, scores, word, script, bias[script] + dot(weight, vectors, script, rows[word])
+            )
+    return best, scores

@@ -4,16 +4,15 @@ Three tables share row numbers: `states` (see `transitions.states`), `nodes` (be
 which holds every action's score in a state, -inf for those that may not be taken.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records, as_int
-from hbparse.kernels.activations import largest
+from hbparse.kernels.generated import prefetch_row
 from hbparse.kernels.jit import compiled, inner_loop
-from hbparse.kernels.prefetch import prefetch_row
-from hbparse.search.scorer import Branch
+from hbparse.kernels.reductions import NONE, largest, log_total, next_largest
+from hbparse.search.scorer import Branch, Tip
 from hbparse.transitions.actions import SHIFT, START
 from hbparse.transitions.states import (
     GUARD_ROW,
@@ -33,10 +32,9 @@ NODE = np.dtype(
         ("bound", np.float64),  # of its current descent
     ]
 )
-BRANCH = np.dtype([(name, kind) for name, kind in Branch.__annotations__.items()])
+BRANCH, TIP = (np.dtype([*record.__annotations__.items()]) for record in (Branch, Tip))
 PARENT, ACTION = range(2)  # the columns of a table of moves
-NO_ACTION = -1
-_NEGLIGIBLE = -17.0  # a logit this far below the best one adds nothing to a float32 sum
+NO_ACTION = NONE
 
 
 @compiled
@@ -95,32 +93,20 @@ def normalise(
         legal, given, out = legal_moves(states, rows[i], multi_root), logits[i], scores[rows[i]]
         for action in range(len(out)):
             out[action] = given[action] if moves[action] & legal else impossible
-        best, total = largest(out), np.float32(0)
+        best = largest(scores, rows[i], len(out))
+        excess = log_total(scores, rows[i], best)
         for action in range(len(out)):
-            if out[action] - best > _NEGLIGIBLE:
-                total += math.exp(out[action] - best)
-        log_total = math.log(total)
-        for action in range(len(out)):
-            out[action] = (out[action] - best) - log_total
+            out[action] = (out[action] - best) - excess
 
 
 @inner_loop
 def next_action(scores: Floats, row: int, after: int) -> int:
     """The action ranked just below `after`, or the best one if `after` is none.
 
-    Ties go to the lower number. Nothing is sorted: most actions are never asked for.
+    Nothing is sorted: most actions are never asked for.
     """
-    if after == NO_ACTION:
-        best = largest(scores[row])
-        for action in range(scores.shape[1]):
-            if scores[row, action] == best:
-                return action
-    ceiling, found, best = scores[row, after], NO_ACTION, np.float32(-np.inf)
-    for action in range(scores.shape[1]):
-        score = scores[row, action]
-        if score > best and (score < ceiling or (score == ceiling and action > after)):
-            found, best = action, score
-    return found
+    ceiling = np.float32(np.inf) if after == NO_ACTION else scores[row, after]
+    return as_int(next_largest(scores, row, after, ceiling))
 
 
 @compiled
@@ -140,6 +126,15 @@ def descend(states: Records, nodes: Records, scores: Floats, rows: Ints) -> tupl
     return moves[:going], ended[:stopped]
 
 
+@compiled
+def tips(states: Records, nodes: Records, rows: Ints) -> Records:
+    found = np.empty(len(rows), TIP)
+    for i in range(len(rows)):
+        tip, row = found[i], rows[i]
+        tip.score, tip.node, tip.is_leaf = nodes[row].score, row, is_final(states, row)
+    return found
+
+
 @inner_loop
 def _write_branch(
     out: Any, states: Records, nodes: Records, scores: Floats, row: int, action: int, after: int
@@ -157,6 +152,7 @@ def side_branches(
     found, count, child = np.empty(states[tip].depth, BRANCH), 0, tip
     while child != start and states[child].action != START:
         row, taken = as_int(states[child].parent), as_int(states[child].action)
+        prefetch_row(scores, as_int(states[row].parent))
         action = next_action(scores, row, taken)
         if action != NO_ACTION and nodes[row].score + scores[row, action] > bound:
             _write_branch(found[count], states, nodes, scores, row, action, taken)

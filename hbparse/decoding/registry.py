@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
@@ -11,6 +11,8 @@ from typing import Any
 class Decoder:
     home: str  # "module:function"; imported when needed, so that `--help` does not load Numba
     reads: tuple[str, ...] = ()  # the options that apply to it but not to every decoder
+
+    is_solver: bool = field(default=False, kw_only=True)  # then it obeys --at-most-one by itself
 
     @property
     def function(self) -> Any:
@@ -66,7 +68,7 @@ DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
     ),
     "hill-climb": GraphDecoder("graph.hill_climb:decode", _FULL, needs_siblings=True),
     # The integer program starts from this tree, and runs only where it could do better.
-    "ilp": GraphDecoder("graph.ilp:first_guess", (*_FULL, "time_limit")),
+    "ilp": GraphDecoder("graph.ilp:first_guess", (*_FULL, "time_limit"), is_solver=True),
     "anneal": GraphDecoder(
         "graph.anneal:decode", (*_FULL, "sweeps", "cooling", "seed"), needs_siblings=True
     ),

@@ -4,7 +4,7 @@ each rule can be judged at the reduce that makes the arc."""
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records, as_int
-from hbparse.decoding.rules import Rules, arc_cost, crosses
+from hbparse.decoding.rules import Rules, arc_cost, intrudes
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import FIRST_ARC, arc_action, label_of
 from hbparse.transitions.states import buffer_word
@@ -19,10 +19,14 @@ def charge_rules(rules: Rules, states: Records, scores: Floats, rows: Ints) -> N
         items = as_int(states[row].top), as_int(states[states[row].below].top)
         top, second = as_int(states[items[0]].word), as_int(states[items[1]].word)
         of_top, of_second = _children(rules, states, items[0]), _children(rules, states, items[1])
-        is_crossed = _may_cross(states, row) and _is_crossed(states, row, top, second)
+        left_crosses = right_crosses = False
+        if _may_cross(states, row):
+            heads, before = _heads_so_far(states, row), states[row].first - 1
+            left_crosses = intrudes(heads, top - before, second - before)
+            right_crosses = intrudes(heads, second - before, top - before)
         for label in range(len(rules.labels.classes)):
-            left = arc_cost(rules, label, top, second, of_second, of_top, is_crossed)
-            right = arc_cost(rules, label, second, top, of_top, of_second, is_crossed)
+            left = arc_cost(rules, label, top, second, of_second, of_top, left_crosses)
+            right = arc_cost(rules, label, second, top, of_top, of_second, right_crosses)
             scores[row, arc_action(label, True)] -= left
             scores[row, arc_action(label, False)] -= right
 
@@ -45,7 +49,8 @@ def _may_cross(states: Records, row: int) -> bool:
 
 
 @compiled
-def _is_crossed(states: Records, row: int, one: int, other: int) -> bool:
+def _heads_so_far(states: Records, row: int) -> Ints:
+    """Of words counted from 1; -1 where there is none yet."""
     before = states[row].first - 1
     heads = np.empty(states[row].root - before, np.int64)
     for word in range(len(heads)):
@@ -54,4 +59,4 @@ def _is_crossed(states: Records, row: int, one: int, other: int) -> bool:
         if states[row].action >= FIRST_ARC:
             heads[states[states[row].dependent].word - before] = states[row].word - before
         row = as_int(states[row].parent)
-    return crosses(heads, one - before, other - before)
+    return heads

@@ -4,7 +4,7 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints
 from hbparse.decoding.labels import Labelled, Labeller
-from hbparse.decoding.rules import VIOLATION, Rules, arc_cost, crosses
+from hbparse.decoding.rules import VIOLATION, Rules, arc_cost, crosses, intrudes
 from hbparse.graph.full_score import descends
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.jit import compiled
@@ -98,7 +98,7 @@ def _costs(rules: Rules, nodes: Ints, heads: Ints, labels: Ints) -> Floats:
     costs = np.zeros(len(heads))
     for word in range(1, len(heads)):
         head, label = heads[word], labels[word]
-        is_crossed = rules.labels.placement[label] != 0 and crosses(heads, head, word)
+        is_crossed = rules.labels.placement[label] != 0 and intrudes(heads, head, word)
         family = children[word], repeated[head]
         costs[word] = arc_cost(rules, label, nodes[head], nodes[word], *family, is_crossed)
     return costs

@@ -109,3 +109,24 @@ def crosses(heads: Ints, head: int, word: int) -> bool:
         elif other != low and other != high and low < heads[other] < high:
             return True
     return False
+
+
+@inner_loop
+def intrudes(heads: Ints, head: int, word: int) -> bool:
+    """What the validator forbids punctuation: an arc over a word that does not descend from its
+    head, or one that puts it under an arc from among those words."""
+    if not crosses(heads, head, word):
+        return False
+    low, high, side = min(head, word), max(head, word), 1 if word > head else -1
+    for other in range(1, len(heads)):
+        above = heads[other]
+        if low < other < high:
+            if (above - word) * side > 0:
+                return True
+            while above > 0 and above != head and above != word:
+                above = heads[above]
+            if above != head and above != word:
+                return True
+        elif (other - word) * side > 0 and low < above < high:
+            return True
+    return False

@@ -15,8 +15,8 @@ from hbparse.search.scorer import Descend, Expand, Request
 Result = TypeVar("Result")
 Task = Callable[[SearchTree], Generator[Request, Any, Result]]
 
-_SENTENCES_AT_ONCE = 144
-_STATES_AT_ONCE = 16_000  # expected, in all the trees being searched; bounds the memory
+_SENTENCES_AT_ONCE = 384
+_STATES_AT_ONCE = 40_000  # expected, in all the trees being searched; bounds the memory
 _JUDGEMENTS_AT_ONCE = 48
 
 

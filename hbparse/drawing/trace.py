@@ -16,6 +16,7 @@ from hbparse.decoding.forest import SearchTree
 from hbparse.decoding.registry import DECODERS
 from hbparse.drawing.search_tree import SearchNode, draw_search_tree
 from hbparse.errors import HbparseError
+from hbparse.pipeline.admit import admit_sentence
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Request
@@ -29,7 +30,7 @@ def search_picture(pipeline: Pipeline, sentence: Sentence, options: Options) -> 
         raise HbparseError(f"{options.decoder} has no search tree; {advice}")
     pipeline.check(options)
     search, model = options.method.function, pipeline.model
-    kept = pipeline.admit(sentence, options)
+    kept = admit_sentence(pipeline.model, sentence, options)
     batch = pipeline.prepare([sentence], options, [kept] if kept else []).batch
 
     def task(tree: SearchTree) -> Generator[Request, Any, str]:

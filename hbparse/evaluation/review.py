@@ -23,6 +23,7 @@ from hbparse.decoding.tags import TagChooser
 from hbparse.errors import HbparseError
 from hbparse.graph.full_score import attachment_worth, descends
 from hbparse.kernels.activations import sigmoid
+from hbparse.pipeline.admit import admit_sentence
 from hbparse.pipeline.chunks import chunks
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
@@ -98,7 +99,7 @@ def _doubts(pipeline: Pipeline, batch: list[Numbered]) -> Iterator[Finding]:
         raise HbparseError("reviewing a treebank needs a model of the default or fast preset")
     sentences = [sentence for _, sentence in batch]
     for sentence in sentences:
-        pipeline.admit(sentence, Options())
+        admit_sentence(pipeline.model, sentence, Options())
     tagging = pipeline.prepare(sentences, Options(overwrite=tuple(model.targets.classes)))
     reviewer = _Reviewer(tagging)
     for index, pair in enumerate(batch):

@@ -1,32 +1,30 @@
-"""Element-wise kernels, written so that LLVM vectorises them."""
+"""Element-wise kernels."""
 
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.kernels.jit import inner_loop, inner_sum
-from hbparse.kernels.prefetch import prefetch_row
+from hbparse.kernels.generated import LANES, Array, Code, Value, generated
+from hbparse.kernels.jit import inner_loop
 
 # Lambert's continued fraction for tanh, cut at nine terms: within 1e-5 up to the clamp.
-_CLAMP = np.float32(6.3)
-_P0, _P1, _P2, _P3 = (np.float32(c) for c in (34459425, 4729725, 135135, 990))
-_Q1, _Q2, _Q3, _Q4 = (np.float32(c) for c in (16216200, 945945, 13860, 45))
-_ZERO, _HALF = np.float32(0), np.float32(0.5)
-_AHEAD = 2  # rows
+_CLAMP = 6.3
+_NUMERATOR, _DENOMINATOR = (990, 135135, 4729725, 34459425), (945945, 16216200, 34459425)
+_ZERO = np.float32(0)
 
 
-@inner_loop
-def _tanh(x: np.float32) -> np.float32:
-    x = _CLAMP if x > _CLAMP else x
-    x = -_CLAMP if x < -_CLAMP else x
-    s = x * x
-    numerator = x * (_P0 + s * (_P1 + s * (_P2 + s * (_P3 + s))))
-    return numerator / (_P0 + s * (_Q1 + s * (_Q2 + s * (_Q3 + s * _Q4))))
+def tanh_lanes(x: Value) -> Value:
+    x = x.at_most(_CLAMP).at_least(-_CLAMP)
+    square = x * x
+    above, below = square + _NUMERATOR[0], square.times_plus(45, 13860)
+    for upper, lower in zip(_NUMERATOR[1:], _DENOMINATOR, strict=True):
+        above, below = above.times_plus(square, upper), below.times_plus(square, lower)
+    return x * above / below
 
 
-@inner_loop
-def _tanh_in_place(values: Floats) -> None:
-    for i in range(len(values)):
-        values[i] = _tanh(values[i])
+@generated
+def _write_tanh(code: Code, table: Array, rows: Array, values: Array) -> None:
+    with code.loop(0, rows.shape[0]) as place, code.loop(0, table.shape[1], LANES) as column:
+        table.put(tanh_lanes(values.lanes(place, column)), rows.at(place), column)
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -41,52 +39,19 @@ def log_softmax(logits: Floats) -> Floats:
     return shifted
 
 
-def tanh(values: Floats) -> Floats:
-    """In place, as is `relu`."""
-    _tanh_in_place(values.ravel())
-    return values
+@inner_loop
+def tanh_into(table: Floats, rows: Ints, values: Floats) -> None:
+    """`table[rows] = tanh(values)`, for a `Linear`'s padded output."""
+    _write_tanh(table, rows, values)
 
 
 def relu(values: Floats) -> Floats:
-    np.maximum(values, _ZERO, out=values)
+    """In place."""
+    _rectify(values.reshape(-1))
     return values
 
 
 @inner_loop
-def lstm_cell(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows: Ints) -> None:
-    """Finish a step from each parent's row into its own. Sigmoid gates arrive halved, since
-    sigmoid(x) = (1 + tanh(x / 2)) / 2 lets one pass serve all four."""
-    size = memory.shape[1]
-    for i in range(len(rows)):
-        if i + _AHEAD < len(rows):
-            prefetch_row(memory, parents[i + _AHEAD])
-            prefetch_row(memory, rows[i + _AHEAD])
-            prefetch_row(output, rows[i + _AHEAD])
-        row = gates[i]
-        for k in range(len(row)):
-            row[k] = _tanh(row[k])
-        forget, show, new = row[size : 2 * size], row[2 * size : 3 * size], row[3 * size :]
-        before, after, shown = memory[parents[i]], memory[rows[i]], output[rows[i]]
-        for k in range(size):
-            after[k] = _HALF * (row[k] * new[k] + new[k] + forget[k] * before[k] + before[k])
-        for k in range(size):
-            shown[k] = (_HALF * show[k] + _HALF) * _tanh(after[k])
-
-
-@inner_loop
-def add_rows(out: Floats, table: Floats, rows: Ints) -> None:
-    """`out += table[rows]`, without the copy."""
-    for i in range(len(rows)):
-        if i + 2 * _AHEAD < len(rows):
-            prefetch_row(table, rows[i + 2 * _AHEAD])
-        target, source = out[i], table[rows[i]]
-        for k in range(len(target)):
-            target[k] += source[k]
-
-
-@inner_sum
-def largest(values: Floats) -> np.float32:
-    best = np.float32(-np.inf)
-    for k in range(len(values)):
-        best = values[k] if values[k] > best else best
-    return best
+def _rectify(values: Floats) -> None:
+    for i in range(len(values)):
+        values[i] = values[i] if values[i] > 0 else _ZERO

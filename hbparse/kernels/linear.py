@@ -5,135 +5,148 @@ differently for different batch sizes. Here the weights are packed once, rows ar
 lie, and each output is summed in one fixed order, so a parse never depends on its batch-mates.
 """
 
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from hbparse.arrays import Floats, Ints
+from hbparse.kernels.generated import FLOATS, LANES, Array, Code, Value, Variable, generated
 from hbparse.kernels.jit import inner_loop
-from hbparse.kernels.prefetch import LINE_FLOATS, emit_prefetch, prefetch_row
+from hbparse.kernels.tables import counting, empty_table, padded_size
 
-_LANES = LINE_FLOATS  # outputs a panel
-_TILE = 6  # rows at once: 6 x 16 sums fill 12 of AVX2's 16 registers
-_BLOCK = 8 * _TILE  # rows that stay in cache while the panels pass over them
+BLOCK = 48  # rows that stay in cache while the weights pass over them
+_FIRST_ROW = np.zeros(1, np.int64)
 
 
 class Linear:
     """Outputs are padded with zeros to a multiple of 16 columns; inputs may be padded too."""
 
     def __init__(self, weight: Floats, bias: Floats | None = None) -> None:
-        self.size, inputs = weight.shape
-        panels = -(-self.size // _LANES)
-        self.width = panels * _LANES
-        padded = np.zeros((self.width, inputs), np.float32)
-        padded[: self.size] = weight
-        self._panels = _aligned(self.width * inputs).reshape(panels, inputs, _LANES)
-        self._panels[:] = padded.reshape(panels, _LANES, inputs).transpose(0, 2, 1)
+        self.size, self.width = len(weight), padded_size(len(weight))
+        if self.size < self.width:
+            weight = np.pad(weight, [(0, self.width - self.size), (0, 0)])
+        self._pack(weight)
         self._bias = np.zeros((1, self.width), np.float32)
         if bias is not None:
             self._bias[0, : self.size] = bias
 
     def __call__(self, table: Floats, rows: Ints | None = None) -> Floats:
         """`table[rows] @ weight.T + bias`, for all rows by default."""
-        rows = np.arange(len(table)) if rows is None else rows
-        return self.onto(self._bias, np.zeros(len(rows), np.int64), table, rows)
+        rows = counting(len(table)) if rows is None else rows
+        return self.onto(self._bias, _FIRST_ROW, table, rows)
 
     def onto(self, start: Floats, start_rows: Ints, table: Floats, rows: Ints) -> Floats:
-        """`start[start_rows] + table[rows] @ weight.T`, without the bias."""
-        out = np.empty((len(rows), self.width), np.float32)
-        _affine(out, start, start_rows, table, rows, self._panels)
+        """`start[start_rows] + table[rows] @ weight.T`, with no bias. The last start repeats."""
+        out = empty_table(len(rows), self.width)
+        self._multiply(out, start, start_rows, table, rows)
         return out
 
     def add_to(self, out: Floats, table: Floats, rows: Ints) -> None:
         """`out += table[rows] @ weight.T`, without the bias."""
-        _affine(out, out, np.arange(len(rows)), table, rows, self._panels)
+        self._multiply(out, out, counting(len(rows)), table, rows)
+
+    def _pack(self, weight: Floats) -> None:
+        self._panels = in_panels(weight, np.float32)
+
+    def _multiply(self, out: Floats, start: Floats, at: Ints, table: Floats, rows: Ints) -> None:
+        _affine(out, start, at, table, rows, self._panels)
 
 
-def _aligned(size: int) -> Floats:
-    """Floats that start on a cache line, so that no load straddles two."""
-    spare = np.empty(size + _LANES, np.float32)
-    offset = -spare.ctypes.data // spare.itemsize % _LANES
-    return spare[offset : offset + size]
+MakeLinear = Callable[..., Linear]  # from a weight, and a bias if there is one
 
 
-def _tile_kernel(height: int) -> Any:
-    """`height` rows of one panel of the product, in portable LLVM vectors.
+def side_by_side(parts: Sequence[Floats]) -> Floats:
+    """Several layers' weights, or biases, as one's. Each layer's outputs are padded."""
+    joined = np.zeros((len(parts), padded_size(len(parts[0])), *parts[0].shape[1:]), np.float32)
+    joined[:, : len(parts[0])] = parts
+    return joined.reshape(-1, *parts[0].shape[1:])
 
-    Numba's own vectoriser does not keep the running sums in registers.
-    """
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector, index = ir.VectorType(ir.FloatType(), _LANES), ir.IntType(64)
-        kinds = signature.args[:6]
-        arrays = [
-            (kind, context.make_array(kind)(context, builder, value))
-            for kind, value in zip(kinds, arguments, strict=False)
+def in_panels(weight: Floats, dtype: type) -> Floats:
+    """(panel, input, lane): a panel holds the weights of 16 outputs."""
+    panels = empty_table(weight.size, dtype=dtype).reshape(-1, weight.shape[1], LANES)
+    panels[:] = weight.reshape(len(panels), LANES, weight.shape[1]).transpose(0, 2, 1)
+    return panels
+
+
+class Tile(NamedTuple):
+    """How many sums are kept in registers at once."""
+
+    rows: int
+    panels: int
+
+
+def tiles(
+    code: Code, tile: Tile, low: Value, high: Value, panel_count: Value
+) -> Iterator[tuple[list[Value], list[Value]]]:
+    """The rows and panels of each tile. Leftover panels get narrower tiles, and a tile that runs
+    past the last row repeats it, so it must read all its starts before it writes."""
+    done, width = code.index(0), tile.panels
+    while width:
+        end = panel_count - (panel_count - done).apply("srem", width)
+        with code.loop(done, end, width) as panel, code.loop(low, high, tile.rows) as row:
+            rows = [(row + offset).at_most(high - 1) for offset in range(tile.rows)]
+            yield rows, [panel + offset for offset in range(width)]
+        done, width = end, width // 2
+
+
+class Sums:
+    """A tile's running sums, from zero until they are added to `start` and written to `out`."""
+
+    def __init__(
+        self,
+        out: Array,
+        start: Array,
+        at: Array,
+        rows: list[Value],
+        panels: list[Value],
+        zero: Value,
+    ) -> None:
+        self._out, self._start = out, start
+        columns, last = [panel * LANES for panel in panels], at.shape[0] - 1
+        self._places = [
+            (row, at.at(row.at_most(last)), column) for row in rows for column in columns
         ]
-        out, start, start_rows, table, table_rows, panels = arrays
-        first, panel = arguments[6:]
+        for row, start_row, column in self._places:  # these arrive while the sums are made
+            start.prefetch(start_row, column)
+            out.prefetch(row, column)
+        self.of_row = [[Variable(zero) for _ in panels] for _ in rows]
 
-        def address(array: Any, *position: Any) -> Any:
-            return cgutils.get_item_pointer(context, builder, *array, position)
-
-        def lanes(array: Any, *position: Any) -> Any:
-            return builder.bitcast(address(array, *position), vector.as_pointer())
-
-        def broadcast(value: Any) -> Any:
-            one = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
-            return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), _LANES)(None))
-
-        fused = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), f"llvm.fmuladd.v{_LANES}f32"
-        )
-        column = builder.mul(panel, index(_LANES))
-        rows = [builder.add(first, index(offset)) for offset in range(height)]
-        sources = [builder.load(address(table_rows, row)) for row in rows]
-        starts = [lanes(start, builder.load(address(start_rows, row)), column) for row in rows]
-        targets = [lanes(out, row, column) for row in rows]
-        for line in starts + targets:  # these arrive from memory while the sums are made
-            emit_prefetch(builder, line)
-        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in rows]
-        with cgutils.for_range(builder, builder.extract_value(panels[1].shape, 1)) as loop:
-            weights = builder.load(lanes(panels, panel, loop.index, index(0)), align=4)
-            for total, source in zip(sums, sources, strict=True):
-                value = broadcast(builder.load(address(table, source, loop.index)))
-                builder.store(builder.call(fused, [value, weights, builder.load(total)]), total)
-        for total, base, target in zip(sums, starts, targets, strict=True):
-            result = builder.fadd(builder.load(total), builder.load(base, align=4))
-            builder.store(result, target, align=4)
-
-    def typed(
-        context: Any, out: Any, start: Any, at: Any, table: Any, rows: Any, w: Any, i: Any, j: Any
-    ) -> Any:
-        return types.void(out, start, at, table, rows, w, types.int64, types.int64), generate
-
-    return intrinsic(typed)
+    def finish(self, totals: list[Value]) -> None:
+        pairs = list(zip(totals, self._places, strict=True))
+        results = [total + self._start.lanes(row, column) for total, (_, row, column) in pairs]
+        for result, (row, _, column) in zip(results, self._places, strict=True):
+            self._out.put(result, row, column)
 
 
-_full_tile, _half_tile, _one_row = _tile_kernel(_TILE), _tile_kernel(_TILE // 2), _tile_kernel(1)
+@generated
+def _block(
+    code: Code, out: Array, start: Array, at: Array, table: Array, rows: Array, weights: Array,
+    low: Value, high: Value,
+) -> None:  # fmt: skip
+    # 24 of AVX-512's 32 registers; 12 of AVX2's 16; 24 of NEON's 32.
+    tile = Tile(6, 4 if "avx512f" in code.features else 1)
+    for places, panels in tiles(code, tile, low, high, weights.shape[0]):
+        with (
+            code.builder.if_then(panels[0].compared("==", 0).ir),
+            code.loop(places[-1], (places[-1] + tile.rows + 1).at_most(rows.shape[0])) as ahead,
+        ):
+            table.prefetch_row(rows.at(ahead))
+        sources = [rows.at(place) for place in places]
+        sums = Sums(out, start, at, places, panels, code.constant(FLOATS, 0))
+        with code.loop(0, weights.shape[1]) as k:
+            factors = [weights.lanes(panel, k, 0) for panel in panels]
+            for source, totals in zip(sources, sums.of_row, strict=True):
+                value = table.at(source, k).spread()
+                for total, factor in zip(totals, factors, strict=True):
+                    total.value = value.times_plus(factor, total.value)
+        sums.finish([total.value for totals in sums.of_row for total in totals])
 
 
 @inner_loop
 def _affine(
-    out: Floats, start: Floats, start_rows: Ints, table: Floats, rows: Ints, panels: Floats
+    out: Floats, start: Floats, at: Ints, table: Floats, rows: Ints, panels: Floats
 ) -> None:
-    """`out = start[start_rows] + table[rows] @ W`."""
-    for low in range(0, len(rows), _BLOCK):
-        high = min(len(rows), low + _BLOCK)
-        for panel in range(len(panels)):
-            for coming in range(high + panel, min(len(rows), high + _BLOCK), len(panels)):
-                prefetch_row(table, rows[coming])
-            row = low
-            while row + _TILE <= high:
-                _full_tile(out, start, start_rows, table, rows, panels, row, panel)
-                row += _TILE
-            if row + _TILE // 2 <= high:
-                _half_tile(out, start, start_rows, table, rows, panels, row, panel)
-                row += _TILE // 2
-            while row < high:
-                _one_row(out, start, start_rows, table, rows, panels, row, panel)
-                row += 1
+    for low in range(0, len(rows), BLOCK):
+        _block(out, start, at, table, rows, panels, low, min(len(rows), low + BLOCK))

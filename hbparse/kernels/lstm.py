@@ -3,23 +3,36 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.kernels.activations import lstm_cell
-from hbparse.kernels.linear import Linear
+from hbparse.kernels.activations import tanh_lanes
+from hbparse.kernels.generated import LANES, Array, Code, Value, generated
+from hbparse.kernels.jit import inner_loop
+from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
+from hbparse.kernels.tables import empty_table, enlarged, padded_size
+
+_AHEAD = 2  # rows
 
 
 class Lstm:
-    """The packed weights."""
+    """The packed weights. Each gate, and so the output, is padded like a `Linear`'s."""
 
-    def __init__(self, weights: dict[str, Floats], name: str) -> None:
+    def __init__(self, weights: dict[str, Floats], name: str, linear: MakeLinear) -> None:
         self.inputs: list[Linear] = []
         self.recurrent: list[Linear] = []
         while (prefix := f"{name}.{len(self.inputs)}") + ".bias" in weights:
             bias = weights[f"{prefix}.bias"].astype(np.float32)
             self.size = len(bias) // 4
             bias[self.size : 2 * self.size] += 1  # DyNet's forget bias
-            halved = np.repeat(np.array([0.5, 0.5, 0.5, 1], np.float32), self.size)  # see lstm_cell
-            self.inputs.append(Linear(weights[f"{prefix}.weight"] * halved[:, None], bias * halved))
-            self.recurrent.append(Linear(weights[f"{prefix}.recurrent"] * halved[:, None]))
+            weight, recurrent = weights[f"{prefix}.weight"], weights[f"{prefix}.recurrent"]
+            self.inputs.append(linear(_padded_gates(weight), _padded_gates(bias)))
+            self.recurrent.append(linear(_padded_gates(recurrent)))
+        self.width = padded_size(self.size)
+
+
+def _padded_gates(weight: Floats) -> Floats:
+    """The three sigmoid gates are halved, since sigmoid(x) = (1 + tanh(x / 2)) / 2."""
+    gates = side_by_side(np.split(weight, 4))
+    gates[: 3 * len(gates) // 4] *= 0.5
+    return gates
 
 
 class LstmRows:
@@ -27,8 +40,8 @@ class LstmRows:
 
     def __init__(self, lstm: Lstm, capacity: int) -> None:
         self._lstm = lstm
-        self._outputs = [np.empty((capacity, lstm.size), np.float32) for _ in lstm.inputs]
-        self._memories = [np.empty((capacity, lstm.size), np.float32) for _ in lstm.inputs]
+        self._outputs = [empty_table(capacity, lstm.width) for _ in lstm.inputs]
+        self._memories = [empty_table(capacity, lstm.width) for _ in lstm.inputs]
         for table in self._outputs + self._memories:
             table[0] = 0
 
@@ -60,13 +73,37 @@ class LstmRows:
             if layer:
                 gates = self._lstm.inputs[layer](self._outputs[layer - 1], rows)
                 self._lstm.recurrent[layer].add_to(gates, output, parents)
-            lstm_cell(gates, self._memories[layer], output, parents, rows)
+            _cells(gates, self._memories[layer], output, parents, rows)
 
 
-def enlarged(table: Floats, capacity: int) -> Floats:
-    """`table` with at least `capacity` rows; new ones are not initialised."""
-    if len(table) >= capacity:
-        return table
-    larger = np.empty((capacity, *table.shape[1:]), table.dtype)
-    larger[: len(table)] = table
-    return larger
+def _gate_lanes(gates: Array, row: Value, column: Value, width: Value) -> list[Value]:
+    """The input, forget and output gates, and the candidate."""
+    *halved, candidate = (tanh_lanes(gates.lanes(row, width * gate + column)) for gate in range(4))
+    return [*(gate.times_plus(0.5, 0.5) for gate in halved), candidate]
+
+
+@generated
+def _write_cells(
+    code: Code, gates: Array, memory: Array, output: Array, parents: Array, rows: Array
+) -> None:
+    width = memory.shape[1]
+    with code.loop(0, rows.shape[0]) as place:
+        parent, row = parents.at(place), rows.at(place)
+        ahead = (place + _AHEAD).at_most(rows.shape[0] - 1)
+        coming_parent, coming = parents.at(ahead), rows.at(ahead)
+        with code.loop(0, width, LANES) as column:
+            for table, wanted in [(memory, coming_parent), (memory, coming), (output, coming)]:
+                table.prefetch(wanted, column)
+            admit, forget, show, candidate = _gate_lanes(gates, place, column, width)
+            kept = forget * memory.lanes(parent, column)
+            memory.put(admit.times_plus(candidate, kept), row, column)
+            output.put(show, row, column)
+        with code.loop(0, width, LANES) as column:  # apart, so as not to wait for the divisions
+            shown = output.lanes(row, column) * tanh_lanes(memory.lanes(row, column))
+            output.put(shown, row, column)
+
+
+@inner_loop
+def _cells(gates: Floats, memory: Floats, output: Floats, parents: Ints, rows: Ints) -> None:
+    """Finish a step from each parent's row into its own."""
+    _write_cells(gates, memory, output, parents, rows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -41,6 +41,7 @@ class _Records:
     language: str | None
     provenance: dict[str, Any]
     transformer: Transformer | None = None
+    precision: Literal["int8", "float32"] = "int8"
 
 
 def model_path(path: StrPath | None) -> StrPath:

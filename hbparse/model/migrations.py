@@ -10,7 +10,8 @@ Tensors = dict[str, Floats]
 
 
 def _from_1(metadata: Metadata, tensors: Tensors) -> None:
-    """Format 1 predicted UPOS alone, straight from the BiLSTM, and had no splitter."""
+    """Format 1 predicted UPOS alone, straight from the BiLSTM, had no splitter, and knew only
+    float32."""
     lexicon = metadata["lexicon"]
     predicted = [] if lexicon["tag_column"] else lexicon["tags"]
     metadata["targets"] = {
@@ -27,7 +28,7 @@ def _from_1(metadata: Metadata, tensors: Tensors) -> None:
     metadata["architecture"] |= {"tagger_size": 0, "grandparent_size": 0, "arity_size": 0}
     metadata["tuning"] |= {"trait_weight": 1.0, "lemma_lookup": 1.0, "known_lemma_bonus": 4.0}
     metadata["tuning"] |= {"grandparent_weight": 0.0, "arity_weight": 0.0}
-    metadata["splitter"] = None
+    metadata |= {"splitter": None, "precision": "float32"}
 
 
 _STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1]

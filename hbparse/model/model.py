@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 
 from hbparse.arrays import Floats
-from hbparse.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES, Architecture
+from hbparse.model.architecture import (
+    CONTEXT_WORDS,
+    GRANDPARENT_ROLES,
+    PRECISIONS,
+    SIBLING_ROLES,
+    Architecture,
+)
 from hbparse.model.inputs import FrozenVectors, TransformerVectors, WordInput
 from hbparse.model.lexicon import Lexicon, Reader
 from hbparse.model.migrations import FORMAT_VERSION
@@ -52,6 +58,7 @@ class Model:
     splitter: Splitter | None = None
     language: str | None = None
     provenance: dict[str, Any] = field(default_factory=dict)
+    precision: str = PRECISIONS[0]  # that it parses in, unless told otherwise
     format_version: int = FORMAT_VERSION  # of the file that it came from
 
     @cached_property

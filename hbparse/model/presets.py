@@ -32,9 +32,9 @@ class Preset:
             arity_size=_ARITIES * grandparents,
         )
 
-    def epochs_for(self, words: int) -> int:
+    def epochs_for(self, words: int, effort: float = 1) -> int:
         """A smaller treebank needs more passes, though fewer updates in all."""
-        scaled = self.epochs * (_LARGE_TREEBANK_WORDS / words) ** 0.3
+        scaled = effort * self.epochs * (_LARGE_TREEBANK_WORDS / words) ** 0.3
         return max(1, min(self.max_epochs, round(scaled)))
 
     def batch_words_for(self, words: int) -> int:

@@ -11,6 +11,7 @@ def summary(model: Model) -> dict[str, Any]:
     size, lexicon, inventory = model.architecture, model.lexicon, model.inventory
     return {
         "format_version": model.format_version,
+        "precision": model.precision,
         "preset": model.provenance.get("preset"),
         "language": model.language,
         "reads_tags": lexicon.tag_column,

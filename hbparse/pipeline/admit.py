@@ -48,7 +48,7 @@ def admit_options(model: Model, options: Options) -> None:
         if label_classes(labels, [name]).all():
             known = ", ".join(sorted(labels))
             raise HbparseError(f"--at-most-one: no label {name!r}; this model has {known}")
-    if "time_limit" in method.reads and (options.at_most_one or size.grandparent_size):
+    if method.is_solver and (options.at_most_one or size.grandparent_size):
         require_solver()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
-BATCH_LINES = 16_000  # about as many words; more gains little speed and costs memory
+BATCH_LINES = 32_000  # about as many words. Each batch ends in some 500 nearly empty steps.
 _RAMP = 32
 
 

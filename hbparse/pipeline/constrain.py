@@ -24,9 +24,7 @@ _TYPO = "Typo=Yes"
 
 def rules_for(tagging: Tagging, options: Options) -> Rules | None:
     batch, corrections = tagging.batch, _corrections(tagging)
-    limited = (
-        () if "time_limit" in options.method.reads and not options.grammar else options.at_most_one
-    )
+    limited = () if options.method.is_solver and not options.grammar else options.at_most_one
     if not (options.grammar or limited or corrections):
         return None
     labels, tokens = batch.model.inventory.labels, len(batch.tokens.types)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hbparse.decoding.options import DecodingOptions
+from hbparse.errors import HbparseError
+from hbparse.model.architecture import PRECISIONS
 from hbparse.model.columns import COLUMN_NAMES
 from hbparse.options import Names, option
 
@@ -32,7 +34,17 @@ class Options(DecodingOptions):
         choices=COLUMN_NAMES,
     )
     backend: str = option("fast", "dynet is the slow reference.", choices=("fast", "dynet"))
+    precision: str | None = option(
+        None,
+        "Of the fast back end's matrix products.  [default: int8; float32 for format-1 models]",
+        choices=PRECISIONS,
+    )
     skip_invalid: bool = option(False, "Pass bad sentences through, marked.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.backend == "dynet" and self.precision == "int8":
+            raise HbparseError("--backend dynet computes in float32; leave out --precision int8")
 
     @property
     def overwritten(self) -> Names:

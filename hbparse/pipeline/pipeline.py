@@ -48,15 +48,13 @@ class Pipeline:
 
     def __init__(self, model: Model) -> None:
         self.model, self.split = model, SplitStage(model)
+        self._backends: dict[str, Backend] = {}  # by precision
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
         return Pipeline, (self.model,)  # the stages are rebuilt, not copied
 
     def check(self, options: Options) -> None:
         admit_options(self.model, options)
-
-    def admit(self, sentence: Sentence, options: Options) -> KeptArcs | None:
-        return admit_sentence(self.model, sentence, options)
 
     def run(self, sentences: Sequence[Sentence], options: Options) -> list[Result]:
         """A sentence's problem is raised, or with `skip_invalid` recorded."""
@@ -65,7 +63,7 @@ class Pipeline:
         for index, sentence in enumerate(sentences):
             try:
                 if sentence.words and not sentence.problem:
-                    admitted[index] = self.admit(sentence, options)
+                    admitted[index] = admit_sentence(self.model, sentence, options)
             except HbparseError as error:
                 if not options.skip_invalid:
                     raise
@@ -104,7 +102,7 @@ class Pipeline:
     def encode(
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
     ) -> Batch:
-        backend = self._dynet_backend if options.backend == "dynet" else self._fast_backend
+        backend = self._dynet_backend if options.backend == "dynet" else self._fast_backend(options)
         tokens = self._reader.encode(sentences)
         return Batch(self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept)
 
@@ -116,9 +114,11 @@ class Pipeline:
     def _choosers(self) -> dict[str, Chooser]:
         return choosers_of(self.model)
 
-    @cached_property
-    def _fast_backend(self) -> Backend:
-        return FastBackend(self.model)
+    def _fast_backend(self, options: Options) -> Backend:
+        precision = options.precision or self.model.precision
+        if precision not in self._backends:
+            self._backends[precision] = FastBackend(self.model, precision)
+        return self._backends[precision]
 
     @cached_property
     def _dynet_backend(self) -> Backend:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Protocol
 
 from hbparse.arrays import Floats, Ints
@@ -37,7 +38,7 @@ class Tagging:
         self.words = [word for sentence in batch.sentences for word in sentence.words]
         self._predicted: Values = {
             column.place: [None] * len(self.words)
-            if column.name in overwritten
+            if column.name in overwritten or self._is_unknown(column)
             else [value for s in batch.sentences for value in _given(column, s)]
             for column in batch.model.targets.columns()
         }
@@ -45,11 +46,17 @@ class Tagging:
         ends = batch.tokens.lengths.cumsum().tolist()
         self.spans = list(map(slice, [0, *ends], ends))
 
+    def _is_unknown(self, column: Column) -> bool:
+        """Throughout the batch, as for raw text."""
+        if any(column.place in sentence.file_columns for sentence in self.batch.sentences):
+            return False
+        return {*map(itemgetter(column.place), self.words)} <= {*BLANKS}
+
     @cached_property
     def given(self) -> Values:
         """None where a value is wanted."""
         places = {FORM, *(column.place for column in COLUMNS)} - self._predicted.keys()
-        return self._predicted | {place: [word[place] for word in self.words] for place in places}
+        return self._predicted | {place: [*map(itemgetter(place), self.words)] for place in places}
 
     @cached_property
     def vectors(self) -> Floats:

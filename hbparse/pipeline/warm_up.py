@@ -8,7 +8,7 @@ import numpy as np
 from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.registry import DECODERS, readers_of
+from hbparse.decoding.registry import DECODERS
 from hbparse.kernels.cache import compiled_here
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Model, Tuning
@@ -48,7 +48,7 @@ def warm_up_model() -> tuple[Model, GoldTree]:
 def compile_parsing() -> None:
     pipeline = Pipeline(replace(warm_up_model()[0], language="en"))
     sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
-    for name in DECODERS.keys() - readers_of("time_limit"):  # the solver has no kernels of its own
+    for name in (name for name, decoder in DECODERS.items() if not decoder.is_solver):
         pipeline.run(sentences, Options(name, scores=True, keep_heads=True, grammar=True))
     pipeline.run([_ungrammatical()], Options("mst", keep_heads=True, grammar=True))
 

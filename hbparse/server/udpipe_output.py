@@ -35,9 +35,7 @@ class Writer:
         return sentence.serialize()
 
     def _paragraph_break(self, sentence: Sentence, is_wanted: bool) -> str:
-        comments = (line[1:].lstrip() for line in sentence.lines if isinstance(line, str))
-        starts = any(comment.startswith(("newpar", "newdoc")) for comment in comments)
-        return "\n" * (is_wanted and starts and self._count > 1)
+        return "\n" * (is_wanted and sentence.starts_paragraph and self._count > 1)
 
 
 class Horizontal(Writer):

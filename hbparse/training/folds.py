@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from hbparse.conll.layout import HEAD, STANDARD_NAMES
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
+from hbparse.evaluation.review import Numbered
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.options import TrainingOptions
 from hbparse.training.partial import sketched_tree
@@ -15,7 +16,6 @@ from hbparse.training.run import train_model
 
 log = logging.getLogger(__name__)
 _FEWEST_TREES = 20
-Numbered = tuple[int, Sentence]
 
 
 def unseen_parts(

@@ -16,7 +16,7 @@ from hbparse.conll.normal_form import composed
 from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, source_name
-from hbparse.model.architecture import Architecture
+from hbparse.model.architecture import PRECISIONS, Architecture
 from hbparse.model.file import load_model, model_bytes, model_path
 from hbparse.model.initial import (
     empty_model,
@@ -101,6 +101,7 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
     if model.language not in (None, language):
         model.splitter = None
     model.language, model.format_version = language, FORMAT_VERSION
+    model.precision = PRECISIONS[0]
 
     words = sum(len(tree.heads) for tree in train)
     rate = options.learning_rate or preset.learning_rate * (_FINE_TUNING_RATE if base else 1)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from hbparse.model.model import Model
 from hbparse.model.presets import PRESETS, Preset
 
-_TRANSFORMER_EPOCHS = 0.4  # of the usual number: there is less left to learn
+_TRANSFORMER_EPOCHS = 0.3  # of the usual number: there is less left to learn
 _LEAST_DROPOUT = 0.05
 _LARGEST_BATCH = 1_200  # words
 _UPDATES_WANTED = 12_000  # a long run's batches grow until it has about this many
@@ -16,7 +16,7 @@ def default_epochs(
     preset: Preset, model: Model, words: int, silver_words: int | None = None
 ) -> int:
     """With silver trees, enough to see at least as many words as gold alone would give."""
-    epochs = preset.epochs_for(words) * (_TRANSFORMER_EPOCHS if model.transformer else 1)
+    epochs = preset.epochs_for(words, _TRANSFORMER_EPOCHS if model.transformer else 1)
     return math.ceil(epochs * words / (words + (silver_words or 0)))
 
 

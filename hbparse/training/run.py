@@ -79,7 +79,7 @@ def _best_of_run(
             record |= {"parts_done": (part + 1) % parts} if parts > 1 else {}
             candidate = replace(model, weights=as_stored(trainer.average_weights))
             scores = _dev_scores(candidate, plan.dev)
-            improved = best is None or scores["las"] > best.provenance["dev_las"]
+            improved = best is None or scores["las"] >= best.provenance["dev_las"]
             if improved:
                 if files and best and best.architecture.cutoff_size:
                     files.set_aside(_HAD_A_CUTOFF)

@@ -60,3 +60,17 @@ def test_the_arcs_of_a_sentence_from_a_file_are_free(parser):
 def test_impossible_corrections(parser, word, change, message):
     with pytest.raises(HbparseError, match=message):
         parser.correct(next(parser.parse([WORDS])), word, **change)
+
+
+def test_confirmed_arcs_stay_as_they_are(parser):
+    [first] = parser.parse([WORDS])
+    arcs = [(token["head"], token["deprel"]) for token in first]
+    root = next(token["id"] for token in first if token["head"] == 0)
+    below = [token["id"] for token in first if token["head"] == root and token["id"] != 6]
+    free, held = (parser.correct(first, 6, head=0, confirmed=ids) for ids in ([], below))
+    assert [(held[n - 1]["head"], held[n - 1]["deprel"]) for n in below] == [
+        arcs[n - 1] for n in below
+    ]
+    assert any(free[n - 1]["head"] != root for n in below)
+    with pytest.raises(HbparseError, match="no word 0"):
+        parser.correct(first, 6, head=0, confirmed=[0])

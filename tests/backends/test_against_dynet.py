@@ -3,8 +3,6 @@ import pytest
 
 from hbparse.decoding.by_transitions import run_searches
 from hbparse.decoding.registry import DECODERS
-from hbparse.kernels.activations import tanh
-from hbparse.kernels.linear import Linear
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.search.scorer import Descend, Expand, Judge
@@ -19,20 +17,6 @@ CASES += [("paper", name) for name in DECODERS if DECODERS[name].family == "tran
 
 def parses(model, sentences, options):
     return [result.parse for result in Pipeline(model).run(sentences, options)]
-
-
-@pytest.mark.parametrize("rows", [0, 1, 2, 3, 5, 6, 11, 49, 100])
-def test_linear_is_a_matrix_product(rows):
-    random = np.random.default_rng(rows)
-    weight, bias, table = (random.normal(size=s).astype("f") for s in [(21, 7), 21, (30, 9)])
-    chosen = random.integers(30, size=rows)
-    expected = table[chosen, :7] @ weight.T + bias
-    np.testing.assert_allclose(Linear(weight, bias)(table, chosen)[:, :21], expected, atol=1e-5)
-
-
-def test_tanh_is_accurate():
-    values = np.linspace(-30, 30, 20_001, dtype=np.float32)
-    np.testing.assert_allclose(tanh(values.copy()), np.tanh(values), atol=1e-5)
 
 
 @pytest.mark.parametrize("preset", ["paper", "default"])

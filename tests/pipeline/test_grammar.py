@@ -7,11 +7,15 @@ from collections import Counter
 from pathlib import Path
 
 import conllu
+import numpy as np
 import pytest
+from udapi.core.root import Root
+from udtools.utils import get_caused_nonprojectivities, get_gap
 
 import hbparse
+from hbparse.decoding.rules import intrudes
 
-from support import DEV, TEST, conll, has_crossing, random_model, read_token_lists
+from support import DEV, TEST, all_trees, conll, has_crossing, random_model, read_token_lists
 
 SENTENCES = [[token["form"] for token in s] for path in (DEV, TEST) for s in read_token_lists(path)]
 
@@ -70,3 +74,15 @@ def test_given_columns_and_kept_arcs_win(fast_model, decoder):
     assert (parsed[0]["upos"], parsed[5]["upos"]) == ("VERB", "NOUN")
     assert (parsed[3]["head"], parsed[3]["deprel"]) != (5, "nsubj")
     assert parsed[5]["deprel"] != "punct"
+
+
+def test_punctuation_is_forbidden_just_where_the_validator_says():
+    for heads in all_trees(5):
+        root = Root()
+        nodes = [root, *(root.create_child() for _ in heads)]
+        for node, head in zip(nodes[1:], heads, strict=True):
+            node.parent = nodes[head]
+        for word, head in enumerate(heads, 1):
+            if head and word not in heads:
+                theirs = get_gap(nodes[word]) or get_caused_nonprojectivities(nodes[word])
+                assert intrudes(np.array([-1, *heads]), head, word) == bool(theirs), (heads, word)

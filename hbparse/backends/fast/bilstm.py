@@ -5,40 +5,67 @@ from collections.abc import Iterator
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.kernels.jit import inner_loop
+from hbparse.kernels.linear import MakeLinear
 from hbparse.kernels.lstm import Lstm, LstmRows
+from hbparse.kernels.tables import empty_table
 from hbparse.model.tokens import Tokens
 
 _SENTENCES_AT_ONCE = 96  # few enough for the gates to stay in cache
 
 
 class BiLstm:
-    def __init__(self, weights: dict[str, Floats], layers: int) -> None:
+    def __init__(self, weights: dict[str, Floats], layers: int, linear: MakeLinear) -> None:
         self._layers = [
-            (Lstm(weights, f"forwards{layer}"), Lstm(weights, f"backwards{layer}"))
+            [
+                Lstm(weights, f"{direction}{layer}", linear)
+                for direction in ("forwards", "backwards")
+            ]
             for layer in range(layers)
         ]
 
     def __call__(self, values: Floats, tokens: Tokens) -> Floats:
         """From a row a type to a row a token."""
         count, size = len(tokens.types), self._layers[0][0].size
-        sweeps = [list(sweep(tokens, backwards)) for backwards in (False, True)]
-        encoded = np.zeros((count, 2, size), np.float32)
+        sweeps = [list(_steps(tokens, backwards)) for backwards in (False, True)]
+        tables = [empty_table(count, 2 * size) for _ in self._layers[:2]]
         for layer, lstms in enumerate(self._layers):
-            outputs = []
-            for lstm, steps in zip(lstms, sweeps, strict=True):
-                states = LstmRows(lstm, count)
-                if layer == 0 and len(values) < count:
-                    projected = states.project(values)
-                    for parents, rows in steps:
-                        states.step_projected(projected, tokens.types[rows], parents, rows)
-                else:
-                    for parents, rows in steps:
-                        states.step(values, rows if layer else tokens.types[rows], parents, rows)
-                outputs.append(states.output)
-            for direction, output in enumerate(outputs):
-                encoded[:, direction] += output
-            values = encoded.reshape(-1, 2 * size)
+            encoded = tables[layer % 2]
+            for direction, (lstm, steps) in enumerate(zip(lstms, sweeps, strict=True)):
+                states = LstmRows(lstm, min(count, _SENTENCES_AT_ONCE + 1))
+                repeats = layer == 0 and len(values) < count
+                read = states.project(values) if repeats else values
+                step = states.step_projected if repeats else states.step
+                for parents, slots, rows in steps:
+                    step(read, rows if layer else tokens.types[rows], parents, slots)
+                    _show(encoded, direction * size, rows, states.output, slots, values, layer > 0)
+            values = encoded
         return values
+
+
+def _steps(tokens: Tokens, backwards: bool) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """(parents, slots, tokens). A sentence keeps its state in one slot, and the guard in slot 0."""
+    slots, zeros = np.arange(1, _SENTENCES_AT_ONCE + 1), np.zeros(_SENTENCES_AT_ONCE, np.int64)
+    for parents, rows in sweep(tokens, backwards):
+        own = (slots if rows[0] else zeros)[: len(rows)]
+        yield own if parents[0] else zeros[: len(rows)], own, rows
+
+
+@inner_loop
+def _show(
+    encoded: Floats, low: int, rows: Ints, outputs: Floats, slots: Ints, below: Floats, adds: bool
+) -> None:
+    """Write one direction's outputs, added to the layer below's if it `adds`."""
+    high = low + encoded.shape[1] // 2
+    for i in range(len(rows)):
+        target, output = encoded[rows[i], low:high], outputs[slots[i]]
+        if adds:
+            residual = below[rows[i], low:high]
+            for k in range(len(target)):
+                target[k] = residual[k] + output[k]
+        else:
+            for k in range(len(target)):
+                target[k] = output[k]
 
 
 def sweep(tokens: Tokens, backwards: bool) -> Iterator[tuple[Ints, Ints]]:

@@ -2,38 +2,31 @@
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints
+from hbparse.arrays import Floats
 from hbparse.backends.fast.bilstm import BiLstm
-from hbparse.kernels.activations import add_rows, relu
-from hbparse.kernels.linear import Linear
+from hbparse.kernels.activations import relu
+from hbparse.kernels.linear import MakeLinear
+from hbparse.kernels.sums import summed_rows
+from hbparse.kernels.tables import padded_table
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
 
 class Encoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, linear: MakeLinear) -> None:
         weights, self._size = model.weights, model.architecture
         self._tables = {
-            kind.name: weights[f"{kind.name}.table"].astype(np.float32)
+            kind.name: (padded_table(weights[f"{kind.name}.table"]), kind.size)
             for kind in model.reader().inputs
             if kind.table_rows
         }
-        self._token = Linear(weights["token.weight"], weights["token.bias"])
-        self.bilstm = BiLstm(weights, self._size.encoder_layers)
+        self._token = linear(weights["token.weight"], weights["token.bias"])
+        self.bilstm = BiLstm(weights, self._size.encoder_layers, linear)
 
     def embed(self, tokens: Tokens) -> Floats:
         """The token layer's output, a row a type."""
-        parts = [
-            summed_rows(self._tables[name], values) if name in self._tables else values
-            for name, values in tokens.inputs.items()
-        ]
-        values = self._token(np.concatenate(parts, axis=1, dtype=np.float32))
+        parts = dict(tokens.inputs)
+        for name, (table, size) in self._tables.items():
+            parts[name] = summed_rows(table, np.ascontiguousarray(parts[name]))[:, :size]
+        values = self._token(np.concatenate([*parts.values()], axis=1, dtype=np.float32))
         return values if self._size.has_bilstm else relu(values)
-
-
-def summed_rows(table: Floats, ids: Ints) -> Floats:
-    first, *others = np.ascontiguousarray(ids.T)
-    total: Floats = table.take(first, axis=0)
-    for rows in others:
-        add_rows(total, table, rows)
-    return total

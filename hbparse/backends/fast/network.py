@@ -2,36 +2,48 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from hbparse.backends.fast.encoder import Encoder
 from hbparse.backends.fast.stack_lstm import StackLstmWeights
-from hbparse.kernels.linear import Linear
+from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
 from hbparse.kernels.lstm import Lstm
+from hbparse.kernels.quantised import quantised_if_large
 from hbparse.model.model import Model
+
+_LAYERS: dict[str, MakeLinear] = {"int8": quantised_if_large, "float32": Linear}
 
 
 class Network:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.encoder = Encoder(model)
+    def __init__(self, model: Model, precision: str) -> None:
+        self.model, self._linear = model, _LAYERS[precision]
+        self.encoder = Encoder(model, self._linear)
         self._dense: dict[str, Linear] = {}
 
     def dense(self, name: str) -> Linear:
         if name not in self._dense:
             weights = self.model.weights
-            self._dense[name] = Linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
+            self._dense[name] = self._linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
         return self._dense[name]
 
     @cached_property
+    def label_roles(self) -> Linear:
+        """A token's label factors as a head, then as a dependent."""
+        weights, bias = self.model.weights, self.model.weights["label.dependent.bias"]
+        weight = side_by_side([weights[f"label.{role}.weight"] for role in ("head", "dependent")])
+        return self._linear(weight, side_by_side([np.zeros_like(bias), bias]))
+
+    @cached_property
     def stack_lstm(self) -> StackLstmWeights:
-        return StackLstmWeights(self.model)
+        return StackLstmWeights(self.model, self._linear)
 
     @cached_property
     def tagger(self) -> tuple[Linear, Linear]:
         """The parts that read the BiLSTM and the token layer; the second is run once a type."""
         weight, bias = self.model.weights["tagger.weight"], self.model.weights["tagger.bias"]
         encoded = 2 * self.model.architecture.encoder_size
-        return Linear(weight[:, :encoded]), Linear(weight[:, encoded:], bias)
+        return self._linear(weight[:, :encoded]), self._linear(weight[:, encoded:], bias)
 
     @cached_property
     def cutoff(self) -> Lstm:
-        return Lstm(self.model.weights, "cutoff")
+        return Lstm(self.model.weights, "cutoff", self._linear)

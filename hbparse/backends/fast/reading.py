@@ -7,7 +7,9 @@ import numpy as np
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.fast.network import Network
 from hbparse.backends.fast.stack_lstm import StackLstmRows
-from hbparse.kernels.activations import add_rows, relu, tanh
+from hbparse.kernels.activations import relu
+from hbparse.kernels.jit import compiled
+from hbparse.kernels.sums import summed_rows
 from hbparse.model.architecture import GRANDPARENT_ROLES, SIBLING_ROLES
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
@@ -16,8 +18,8 @@ _ARCS_AT_ONCE = 1024
 
 
 class FastBackend:
-    def __init__(self, model: Model) -> None:
-        self._network = Network(model)
+    def __init__(self, model: Model, precision: str) -> None:
+        self._network = Network(model, precision)
 
     def read(self, tokens: Tokens, keep_states: bool) -> "FastReading":
         return FastReading(self._network, tokens, keep_states)
@@ -43,7 +45,7 @@ class FastReading:
     def _start(self, capacity: int) -> None:
         self._stack_lstm.reserve(capacity)
         if self._network.model.architecture.has_bilstm:
-            self._stack_lstm.start_from_encoder(tanh(self._project("item")), self._encoded)
+            self._stack_lstm.start_from_encoder(self._project("item"), self._encoded)
         else:
             self._stack_lstm.start_from_types(self._embedded, self._tokens)
 
@@ -78,17 +80,16 @@ class FastReading:
         return relu(self._project("arc.head")), dependents
 
     @cached_property
-    def _label_factors(self) -> tuple[Floats, Floats]:
-        return self._project("label.head"), self._project("label.dependent")
+    def _label_factors(self) -> Floats:
+        """Two rows a token: as a head, and as a dependent."""
+        return self._network.label_roles(self._encoded).reshape(2 * len(self._encoded), -1)
 
     def label_logits(self, heads: Ints, dependents: Ints) -> Floats:
         if len(heads) > _ARCS_AT_ONCE:
             parts = [slice(low, low + _ARCS_AT_ONCE) for low in range(0, len(heads), _ARCS_AT_ONCE)]
             return np.concatenate([self.label_logits(heads[p], dependents[p]) for p in parts])
-        as_head, as_dependent = self._label_factors
-        hidden = as_head.take(heads, axis=0)
-        add_rows(hidden, as_dependent, dependents)
-        return self._network.dense("label.output")(relu(hidden))
+        hidden = summed_rows(self._label_factors, _role_rows(heads, dependents), relu=True)
+        return self._network.dense("label.output")(hidden)
 
     def sibling_factors(self) -> Floats:
         return np.stack([self._project(f"sibling{role}") for role in range(SIBLING_ROLES)])
@@ -98,3 +99,11 @@ class FastReading:
 
     def arity_logits(self) -> Floats:
         return self._project("arity")
+
+
+@compiled
+def _role_rows(heads: Ints, dependents: Ints) -> Ints:
+    rows = np.empty((len(heads), 2), np.int64)
+    for i in range(len(heads)):
+        rows[i, 0], rows[i, 1] = 2 * heads[i], 2 * dependents[i] + 1
+    return rows

@@ -1,11 +1,10 @@
 """The splitter's network: summed features, a BiLSTM, and a logit for each question."""
 
-import numpy as np
-
 from hbparse.arrays import Floats
 from hbparse.backends.fast.bilstm import BiLstm
-from hbparse.backends.fast.encoder import summed_rows
 from hbparse.kernels.linear import Linear
+from hbparse.kernels.sums import summed_rows
+from hbparse.kernels.tables import padded_table
 from hbparse.model.splitter import QUESTIONS, Splitter
 from hbparse.model.tokens import Tokens
 
@@ -13,8 +12,8 @@ from hbparse.model.tokens import Tokens
 class SplitterNetwork:
     def __init__(self, splitter: Splitter) -> None:
         weights = splitter.weights
-        self._table = weights["features.table"].astype(np.float32)
-        self._bilstm = BiLstm(weights, splitter.settings.layers)
+        self._table = padded_table(weights["features.table"])
+        self._bilstm = BiLstm(weights, splitter.settings.layers, Linear)
         self._answers = Linear(weights["answers.weight"], weights["answers.bias"])
 
     def logits(self, windows: Tokens) -> Floats:

@@ -1,15 +1,15 @@
 """The fast Stack-LSTM step: one call scores a batch of new states from many sentences."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
 from hbparse.backends.fast.bilstm import sweep
-from hbparse.kernels.activations import add_rows, relu, tanh
+from hbparse.kernels.activations import relu, tanh_into
 from hbparse.kernels.jit import compiled
-from hbparse.kernels.linear import Linear
-from hbparse.kernels.lstm import Lstm, LstmRows, enlarged
+from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
+from hbparse.kernels.lstm import Lstm, LstmRows
+from hbparse.kernels.sums import summed_rows
+from hbparse.kernels.tables import enlarged
 from hbparse.model.architecture import CONTEXT_WORDS
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
@@ -20,23 +20,24 @@ from hbparse.transitions.states import GUARD_ROW, context_words
 class StackLstmWeights:
     """Layers that read a concatenation are split, so that each part is read where it lies."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, linear: MakeLinear) -> None:
         weights, size = model.weights, model.architecture
-        self.stack, self.history = Lstm(weights, "stack"), Lstm(weights, "history")
-        self.buffer = None if size.has_bilstm else Lstm(weights, "buffer")
-        self.output = Linear(weights["output.weight"], weights["output.bias"])
+        self.stack, self.history = (Lstm(weights, name, linear) for name in ("stack", "history"))
+        self.buffer = None if size.has_bilstm else Lstm(weights, "buffer", linear)
+        self.output = linear(weights["output.weight"], weights["output.bias"])
 
         state = weights["state.weight"]
-        self.from_stack = Linear(state[:, : size.stack_size], weights["state.bias"])
-        self.from_buffer = Linear(state[:, size.stack_size : -size.history_size])
-        self.from_history = Linear(state[:, -size.history_size :])
+        self.from_stack = linear(state[:, : size.stack_size], weights["state.bias"])
+        self.from_buffer = self.buffer and linear(state[:, size.stack_size : -size.history_size])
+        self.from_history = linear(state[:, -size.history_size :])
         places = range(CONTEXT_WORDS if size.has_bilstm else 0)
-        self.contexts = [Linear(weights[f"context{place}.weight"]) for place in places]
+        contexts = [weights[f"context{place}.weight"] for place in places]
+        self.contexts = linear(side_by_side(contexts)) if contexts else None
 
         head, dependent, relation = np.split(
             weights["compose.weight"], [size.item_size, 2 * size.item_size], axis=1
         )
-        self.from_head, self.from_dependent = Linear(head), Linear(dependent)
+        self.from_head, self.from_dependent = linear(head), linear(dependent)
         # What depends on the action alone is computed here, once.
         relations = weights["relations.table"].astype(np.float32)
         self.from_relation = Linear(relation, weights["compose.bias"])(relations)
@@ -50,15 +51,16 @@ class StackLstmRows:
         self._weights, self._keep_states = weights, keep_states
         self._stack, self._history = LstmRows(weights.stack, 1), LstmRows(weights.history, 1)
         self._buffer = LstmRows(weights.buffer, 1) if weights.buffer else None
-        self._contexts: list[Floats] = []
+        self._contexts = np.empty((0, 0), np.float32)  # a row for each token in each place
         self._items = np.empty((0, weights.from_head.width), np.float32)
         self._cutoff: LstmRows | None = None
         self._unjudged = np.empty(0, np.bool_)
         self._kept_states = np.empty((0, weights.from_stack.width), np.float32)
 
     def start_from_encoder(self, items: Floats, encoded: Floats) -> None:
-        self._items[: len(items)] = items
-        self._contexts = [context(encoded) for context in self._weights.contexts]
+        assert self._weights.contexts
+        tanh_into(self._items, np.arange(len(items)), items)
+        self._contexts = self._weights.contexts(encoded).reshape(CONTEXT_WORDS * len(encoded), -1)
 
     def start_from_types(self, embedded: Floats, tokens: Tokens) -> None:
         assert self._buffer
@@ -69,29 +71,29 @@ class StackLstmRows:
 
     def action_logits(self, states: Records, rows: Ints) -> Floats:
         weights = self._weights
-        links, reduces, swaps = _links(states, rows)
-        if len(reduces.rows):
-            items = self._items
-            composed = weights.from_head.onto(
-                weights.from_relation, reduces.actions, items, reduces.heads
-            )
-            weights.from_dependent.add_to(composed, items, reduces.dependents)
-            items[reduces.rows] = tanh(composed)
-        self._stack.step(self._items, links.tops, links.belows, rows)
-        self._history.step_projected(weights.from_action, links.actions, links.parents, rows)
+        (parents, actions, tops, belows, fronts), reduces, swaps = _links(states, rows)
+        if reduces.size:
+            self._compose(*reduces)
+        self._stack.step(self._items, tops, belows, rows)
+        self._history.step_projected(weights.from_action, actions, parents, rows)
         hidden = weights.from_stack(self._stack.output, rows)
         weights.from_history.add_to(hidden, self._history.output, rows)
-        if self._buffer:
-            if len(swaps.rows):
-                self._buffer.step(self._items, swaps.queued, swaps.behind, swaps.rows)
-            weights.from_buffer.add_to(hidden, self._buffer.output, links.fronts)
+        if self._buffer and weights.from_buffer:
+            if swaps.size:
+                self._buffer.step(self._items, *swaps)
+            weights.from_buffer.add_to(hidden, self._buffer.output, fronts)
+            relu(hidden)
         else:
-            for context, words in zip(self._contexts, context_words(states, rows), strict=True):
-                add_rows(hidden, context, words)
-        relu(hidden)
+            summed_rows(self._contexts, _context_rows(states, rows), hidden, relu=True)
         if self._keep_states:
             self._kept_states[rows], self._unjudged[rows] = hidden, True
         return weights.output(hidden)
+
+    def _compose(self, rows: Ints, actions: Ints, heads: Ints, dependents: Ints) -> None:
+        weights, items = self._weights, self._items
+        composed = weights.from_head.onto(weights.from_relation, actions, items, heads)
+        weights.from_dependent.add_to(composed, items, dependents)
+        tanh_into(items, rows, composed)
 
     def cutoff_inputs(self, rows: Ints, scores: Floats) -> Floats:
         vectors = self._kept_states[rows, : self._weights.from_stack.size]
@@ -125,55 +127,35 @@ class StackLstmRows:
             self._unjudged = enlarged(self._unjudged, capacity)
 
 
-class _Links(NamedTuple):
-    """Fields of `transitions.states.STATE`, gathered into arrays, as in the next two."""
-
-    parents: Ints
-    actions: Ints
-    tops: Ints
-    belows: Ints
-    fronts: Ints
-
-
-class _Reduces(NamedTuple):
-    rows: Ints
-    actions: Ints
-    heads: Ints
-    dependents: Ints
-
-
-class _Swaps(NamedTuple):
-    rows: Ints
-    queued: Ints
-    behind: Ints
-
-
 @compiled
-def _links(states: Records, rows: Ints) -> tuple[_Links, _Reduces, _Swaps]:
+def _links(states: Records, rows: Ints) -> tuple[Ints, Ints, Ints]:
+    """Fields of `transitions.states.STATE`, a row each: of all the states, of those that a reduce
+    led to, and of those that a SWAP did."""
     reduce_count = swap_count = 0
     for row in rows:
         reduce_count += states[row].action >= FIRST_ARC
         swap_count += states[row].action == SWAP
-    n = len(rows)
-    links = _Links(_ints(n), _ints(n), _ints(n), _ints(n), _ints(n))
-    n = reduce_count
-    reduces = _Reduces(_ints(n), _ints(n), _ints(n), _ints(n))
-    swaps = _Swaps(_ints(swap_count), _ints(swap_count), _ints(swap_count))
+    links, reduces = np.empty((5, len(rows)), np.int64), np.empty((4, reduce_count), np.int64)
+    swaps = np.empty((3, swap_count), np.int64)
     r = s = 0
     for i in range(len(rows)):
         state = states[rows[i]]
-        links.parents[i], links.actions[i], links.tops[i] = state.parent, state.action, state.top
-        links.belows[i], links.fronts[i] = state.below, state.front
+        links[0, i], links[1, i], links[2, i] = state.parent, state.action, state.top
+        links[3, i], links[4, i] = state.below, state.front
         if state.action >= FIRST_ARC:
-            reduces.rows[r], reduces.actions[r] = rows[i], state.action
-            reduces.heads[r], reduces.dependents[r] = state.head, state.dependent
+            reduces[0, r], reduces[1, r] = rows[i], state.action
+            reduces[2, r], reduces[3, r] = state.head, state.dependent
             r += 1
         elif state.action == SWAP:
-            swaps.rows[s], swaps.queued[s], swaps.behind[s] = rows[i], state.queued, state.behind
+            swaps[0, s], swaps[1, s], swaps[2, s] = state.queued, state.behind, rows[i]
             s += 1
     return links, reduces, swaps
 
 
 @compiled
-def _ints(count: int) -> Ints:
-    return np.empty(count, np.int64)
+def _context_rows(states: Records, rows: Ints) -> Ints:
+    words, found = context_words(states, rows), np.empty((len(rows), CONTEXT_WORDS), np.int64)
+    for i in range(len(rows)):
+        for place in range(CONTEXT_WORDS):
+            found[i, place] = CONTEXT_WORDS * words[place, i] + place
+    return found

@@ -29,10 +29,8 @@ def written(sentence: Sentence) -> WrittenSentence:
         )
         for token in sentence.tokens()
     ]
-    comments = (line[1:].lstrip() for line in sentence.lines if isinstance(line, str))
-    starts_paragraph = any(line.startswith(("newpar", "newdoc")) for line in comments)
     text = composed(sentence.comment("text") or "")
-    return WrittenSentence(_spaced_as(text, tokens) or tokens, starts_paragraph)
+    return WrittenSentence(_spaced_as(text, tokens) or tokens, sentence.starts_paragraph)
 
 
 def _spaced_as(text: str, tokens: list[Written]) -> list[Written] | None:

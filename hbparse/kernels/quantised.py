@@ -1,0 +1,120 @@
+"""`Linear` in 8 bits: weights scaled by output, inputs by row, and exact 32-bit sums."""
+
+import numpy as np
+from llvmlite import ir
+
+from hbparse.arrays import Floats, Ints
+from hbparse.kernels.byte_products import LARGEST_HALF, LARGEST_INPUT, STEPS, best_path
+from hbparse.kernels.generated import FLOATS, LANES, WORDS, Array, Code, Value, Variable, generated
+from hbparse.kernels.jit import compiled
+from hbparse.kernels.linear import BLOCK, Linear, Sums, in_panels, tiles
+from hbparse.kernels.tables import padded_size
+
+_LARGEST_WEIGHT = 127
+# Of the weights of one sign that meet in a 16-bit half, before each is rounded by up to a half.
+_LARGEST_GROUP = LARGEST_HALF // LARGEST_INPUT - STEPS
+_TINY = 1e-30  # stands in for the scale of a row of zeros
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
+_AHEAD = 3  # rows
+_FEWEST_COLUMNS, _FEWEST_WEIGHTS = 64, 8_192
+
+
+class QuantisedLinear(Linear):
+    def _pack(self, weight: Floats) -> None:
+        self._inputs = weight.shape[1]
+        integers, scales = quantised_weights(weight)
+        self._panels = in_panels(integers.view(np.int32), np.int32)
+        self._scales = np.array([scales, scales * integers.sum(axis=1, dtype=np.int32)], np.float32)
+
+    def _multiply(self, out: Floats, start: Floats, at: Ints, table: Floats, rows: Ints) -> None:
+        _affine(out, start, at, table, rows, self._panels, self._scales, self._inputs)
+
+
+def quantised_if_large(weight: Floats, bias: Floats | None = None) -> Linear:
+    """In a small layer, rounding the inputs takes longer than it saves."""
+    is_large = min(weight.shape) >= _FEWEST_COLUMNS and weight.size >= _FEWEST_WEIGHTS
+    return (QuantisedLinear if is_large else Linear)(weight, bias)
+
+
+def quantised_weights(weight: Floats) -> tuple[Ints, Floats]:
+    """Bytes, padded to a multiple of 16 inputs, and what each output's must be multiplied by."""
+    padded = np.zeros((len(weight), padded_size(weight.shape[1])), np.float32)
+    padded[:, : weight.shape[1]] = weight
+    scales = np.empty(len(weight), np.float32)
+    _fit_scales(scales, padded)
+    padded /= scales[:, None]
+    return np.rint(padded, out=padded).astype(np.int8), scales
+
+
+@compiled
+def _fit_scales(scales: Floats, weight: Floats) -> None:
+    for output in range(len(weight)):
+        row, largest, heaviest = weight[output], _TINY, _TINY
+        for low in range(0, len(row), 4 * STEPS):
+            for half in (low, low + 2):
+                total = size = 0.0
+                for k in range(half, half + 4 * STEPS, 4):
+                    first, second = abs(row[k]), abs(row[k + 1])
+                    total, size = total + row[k] + row[k + 1], size + first + second
+                    largest = max(largest, first, second)
+                heaviest = max(heaviest, (size + abs(total)) / 2)
+        scales[output] = max(largest / _LARGEST_WEIGHT, heaviest / _LARGEST_GROUP)
+
+
+@generated
+def _quantise(
+    code: Code, codes: Array, ranges: Array, table: Array, rows: Array, size: Value, low: Value,
+    high: Value,
+) -> None:  # fmt: skip
+    """A row becomes `lowest + step * codes`, over a range that includes zero."""
+    with code.loop(low, high) as place:
+        table.prefetch_row(rows.at((place + _AHEAD).at_most(rows.shape[0] - 1)))
+        row = rows.at(place)
+        least, most = (Variable(code.constant(FLOATS, bound)) for bound in (0, _TINY))
+        for _, lanes in table.vectors(row, size, 0):
+            least.value, most.value = least.value.at_most(lanes), most.value.at_least(lanes)
+        lowest = least.value.across_lanes(Value.at_most)
+        span = most.value.across_lanes(Value.at_least) - lowest
+        ranges.put(lowest.picked([0, LANES], span * (1 / LARGEST_INPUT)), place - low, 0)
+        steps_a_unit = code.constant(FLOATS, LARGEST_INPUT) / span
+        for column, lanes in table.vectors(row, size, 0):
+            rounded = ((lanes - lowest) * steps_a_unit + 0.5).converted("fptosi", WORDS)
+            codes.put(rounded.converted("trunc", _BYTES), place - low, column / 4)
+
+
+@generated
+def _block(
+    code: Code, out: Array, start: Array, at: Array, codes: Array, ranges: Array, weights: Array,
+    scales: Array, low: Value, high: Value,
+) -> None:  # fmt: skip
+    path = best_path(code.features)
+    for places, panels in tiles(code, path.tile, low, high, weights.shape[0]):
+        rows = [place - low for place in places]
+        sums = Sums(out, start, at, places, panels, code.constant(WORDS, 0))
+        with code.loop(0, weights.shape[1], path.steps) as k:
+            steps = [k + step for step in range(path.steps)]
+            factors = [[weights.lanes(panel, step, 0) for step in steps] for panel in panels]
+            for row, totals in zip(rows, sums.of_row, strict=True):
+                inputs = [codes.at(row, step).spread() for step in steps]
+                for total, factor in zip(totals, factors, strict=True):
+                    total.value = path.add(total.value, [*zip(inputs, factor, strict=True)])
+        results = []
+        for row, totals in zip(rows, sums.of_row, strict=True):
+            lowest, step = ranges.at(row, 0).spread(), ranges.at(row, 1).spread()
+            for total, panel in zip(totals, panels, strict=True):
+                scale, weight_sum = scales.lanes(0, panel * LANES), scales.lanes(1, panel * LANES)
+                product = total.value.converted("sitofp", FLOATS) * scale
+                results.append(product.times_plus(step, lowest * weight_sum))
+        sums.finish(results)
+
+
+@compiled
+def _affine(
+    out: Floats, start: Floats, at: Ints, table: Floats, rows: Ints, panels: Ints, scales: Floats,
+    inputs: int,
+) -> None:  # fmt: skip
+    codes, ranges = np.empty((BLOCK, panels.shape[1]), np.int32), np.empty((BLOCK, 2), np.float32)
+    for low in range(0, len(rows), BLOCK):
+        high = min(len(rows), low + BLOCK)
+        _quantise(codes, ranges, table, rows, inputs, low, high)
+        _block(out, start, at, codes, ranges, panels, scales, low, high)

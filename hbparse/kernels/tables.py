@@ -1,0 +1,53 @@
+"""Tables whose rows start on cache lines, so that no vector load straddles two."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from hbparse.arrays import Floats, Ints, as_int
+from hbparse.kernels.generated import LANES
+from hbparse.kernels.jit import inner_loop
+
+_LINE_BYTES = 64
+_FEW_ROWS = 8  # for these, aligning costs more than it saves
+_COUNTING = np.arange(1_024)
+
+
+def padded_size(size: int) -> int:
+    return -(-size // LANES) * LANES
+
+
+def counting(count: int) -> Ints:
+    """`np.arange`, but quicker, and not to be written to."""
+    return _COUNTING[:count] if count <= len(_COUNTING) else np.arange(count)
+
+
+def empty_table(*shape: int, dtype: Any = np.float32) -> Floats:
+    if shape[0] < _FEW_ROWS:
+        return np.empty(shape, dtype)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    spare = np.empty(size + _LINE_BYTES, np.uint8)
+    return np.ndarray(shape, dtype, spare, _bytes_to_a_line(spare))
+
+
+@inner_loop
+def _bytes_to_a_line(spare: Floats) -> int:
+    """Compiled, since Python's way to an address is slow."""
+    return -as_int(spare.ctypes.data) % _LINE_BYTES
+
+
+def padded_table(values: Floats) -> Floats:
+    """In float32, with zeros up to a multiple of 16 columns."""
+    table = empty_table(len(values), padded_size(values.shape[1]))
+    table[:, : values.shape[1]], table[:, values.shape[1] :] = values, 0
+    return table
+
+
+def enlarged(table: Floats, capacity: int) -> Floats:
+    """`table` with at least `capacity` rows; new ones are not initialised."""
+    if len(table) >= capacity:
+        return table
+    larger = empty_table(capacity, *table.shape[1:], dtype=table.dtype)
+    larger[: len(table)] = table
+    return larger
