@@ -3,6 +3,7 @@
 Usage: python benchmarks/corrections.py GOLD.conllu [-m MODEL]
 
 The annotator goes through the arcs from the least sure, and corrects the first that is wrong.
+Those before it are confirmed, and stay as they are, unless --no-confirm.
 """
 
 import statistics
@@ -28,16 +29,19 @@ def wrong_words(parsed: conllu.TokenList, gold: GoldTree) -> list[conllu.Token]:
 @click.command()
 @click.argument("gold")
 @click.option("-m", "--model", help="[default: the bundled model]")
-def main(gold: str, model: str | None) -> None:
+@click.option("--confirm/--no-confirm", default=True)
+def main(gold: str, model: str | None, confirm: bool) -> None:
     parser, trees = hbparse.load(model), read_treebank(gold)
     parses = parser.parse([tree.sentence.column(FORM) for tree in trees], scores=True)
     errors, times = 0, []
     for tree, parsed in zip(trees, parses, strict=True):
         errors += len(wrong_words(parsed, tree))
         while wrong := wrong_words(parsed, tree):
-            word = min(wrong, key=lambda token: float(token["misc"]["ArcProb"]))["id"]
+            doubts = sorted(parsed, key=lambda token: float(token["misc"]["ArcProb"]))
+            first = min(map(doubts.index, wrong))
+            word, passed = doubts[first]["id"], [token["id"] for token in doubts[: first * confirm]]
             start, head, label = time.perf_counter(), tree.heads[word - 1], tree.labels[word - 1]
-            parsed = parser.correct(parsed, word, head=head, deprel=label)
+            parsed = parser.correct(parsed, word, head=head, deprel=label, confirmed=passed)
             times.append(time.perf_counter() - start)
     click.echo(
         f"{errors} wrong arcs; {len(times)} corrections, {1 - len(times) / errors:.1%} fewer"

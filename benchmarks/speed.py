@@ -1,6 +1,6 @@
-"""hbparse against UDPipe and spaCy: decoding only, one core each, interleaved in one run.
+"""hbparse against UDPipe, spaCy and its first release: one core each, interleaved in one run.
 
-Usage: python benchmarks/speed.py TEST.conllu --peers FOLDER --paper MODEL --fast MODEL
+Usage: python benchmarks/speed.py TEST.conllu --peers FOLDER --paper MODEL --release PYTHON
 """
 
 import os
@@ -9,8 +9,12 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", BLIS_NUM_THREAD
 
 import gc
 import statistics
+import subprocess
+import tempfile
 import time
+import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -19,6 +23,7 @@ import spacy
 import ufal.udpipe
 from spacy.tokens import Doc
 
+import hbparse
 from hbparse.cli.tables import table
 from hbparse.conll.layout import FORM, UPOS
 from hbparse.conll.treebank import GoldTree, read_treebank
@@ -28,17 +33,18 @@ from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model, model_path
 from hbparse.pipeline.options import Options
 from hbparse.pipeline.pipeline import Pipeline
+from hbparse.training.splitter.spacing import running_text, written
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
-PAPER_FLOP_A_WORD = 1.75e6
 TARGETS = [
-    ("bundled greedy", "spaCy", 2.0),
-    ("bundled bounded", "spaCy", 1.25),
-    ("paper bounded", "UDPipe beam 5", 2.0),
-    ("fast greedy", "UDPipe greedy", 1.0),
-    ("paper bounded", "paper beam", 3.0),
-    ("paper greedy", "float32 ceiling", 0.6),
+    ("english bounded", "spaCy", 2.0),
+    ("english bounded", "release", 2.0),
+    ("english, parse_text", "spaCy, text", 1.5),
+    ("english, parse_text", "release, text", 2.0),
+    ("english, parse_documents", "spaCy, text", 1.5),
+    ("english-fast greedy", "UDPipe greedy", 2.0),
+    ("paper bounded", "UDPipe beam 5", 3.0),
 ]
 
 
@@ -47,12 +53,32 @@ def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float
     return float(100 * np.concatenate(marks).mean())
 
 
-def hbparse_run(gold: list[GoldTree], pipeline: Pipeline, name: str) -> Run:
+def hbparse_run(gold: list[GoldTree], model: str, decoder: str) -> Run:
+    """It predicts every column that it can."""
+    pipeline = Pipeline(load_model(model_path(model)))
+    options = Options(decoder, overwrite=tuple(pipeline.model.targets.classes))
+
     def run() -> tuple[float, float]:
-        trial = run_trial(pipeline, gold, Options(name))
+        trial = run_trial(pipeline, gold, options)
         return trial.seconds, trial.las
 
     return run
+
+
+def timed(job: Callable[[], object]) -> Run:
+    return lambda: (timeit.timeit(job, "gc.enable()", number=1), None)
+
+
+def release_runs(python: str, test: str, text: Path) -> tuple[Run, Run]:
+    command = [python, Path(__file__).with_name("release.py"), test, text]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def run(job: str) -> tuple[float, float | None]:
+        print(job, file=process.stdin, flush=True)
+        seconds, *score = map(float, process.stdout.readline().split())
+        return seconds, score[0] if score else None
+
+    return partial(run, "decoding"), partial(run, "text")
 
 
 def udpipe_run(gold: list[GoldTree], path: Path, beam: int) -> Run:
@@ -73,9 +99,7 @@ def udpipe_run(gold: list[GoldTree], path: Path, beam: int) -> Run:
     return run
 
 
-def spacy_run(gold: list[GoldTree], path: Path) -> Run:
-    pipeline = spacy.load(path)
-
+def spacy_run(gold: list[GoldTree], pipeline: spacy.Language) -> Run:
     def run() -> tuple[float, float]:
         forms = [tree.sentence.column(FORM) for tree in gold]
         docs = [Doc(pipeline.vocab, f, sent_starts=[True] + [False] * (len(f) - 1)) for f in forms]
@@ -91,25 +115,10 @@ def spacy_run(gold: list[GoldTree], path: Path) -> Run:
     return run
 
 
-def ceiling_run(words: int) -> Run:
-    """The time that the paper network's arithmetic would take at BLAS's best rate."""
-    size, products = 1024, 20
-    matrix, out = np.ones((2, size, size), np.float32)
-
-    def run() -> tuple[float, None]:
-        start = time.perf_counter()
-        for _ in range(products):
-            np.matmul(matrix, matrix, out=out)
-        rate = products * 2 * size**3 / (time.perf_counter() - start)
-        return words * PAPER_FLOP_A_WORD / rate, None
-
-    return run
-
-
 def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
     figure = new_figure(path)
     axes = figure.subplots()
-    colours = {"bundled": "C0", "fast": "C2", "paper": "C1"}
+    colours = {"english": "C0", "english-fast": "C2", "paper": "C1"}
     for name, (speed, score) in results.items():
         if score is not None:
             axes.plot(speed, score, "o", color=colours.get(name.split()[0], "grey"))
@@ -127,26 +136,48 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
 @click.argument("test")
 @click.option("--peers", type=Path, required=True, help="Holds en_ewt.udpipe and en_ewt-spacy/.")
 @click.option("--paper", required=True, help="A model of the paper preset.")
-@click.option("--fast", required=True, help="A model of the fast preset.")
-@click.option("--bundled", help="A model to time in place of the bundled one.")
+@click.option("--release", required=True, help="A Python that has commit 63a150e installed.")
+@click.option("--english", default="english", help="A model to time in place of the bundled one.")
+@click.option("--fast", default="english-fast", help="Likewise.")
 @click.option("--repeats", default=5)
 @click.option("--plot", help="Where to draw LAS against speed.")
 def main(
-    test: str, peers: Path, paper: str, fast: str, bundled: str | None, repeats: int, plot: str
+    test: str,
+    peers: Path,
+    paper: str,
+    release: str,
+    english: str,
+    fast: str,
+    repeats: int,
+    plot: str,
 ) -> None:
     gold = read_treebank(test)
     words = sum(len(tree.heads) for tree in gold)
-    runs = {"spaCy": spacy_run(gold, peers / "en_ewt-spacy")}
-    for name, path in [("bundled", model_path(bundled)), ("fast", fast), ("paper", paper)]:
-        pipeline = Pipeline(load_model(path))
-        if name == "fast":  # peers run next to their rivals, since a shared machine drifts
-            runs["UDPipe greedy"] = udpipe_run(gold, peers / "en_ewt.udpipe", 1)
-        if name == "paper":
-            runs["float32 ceiling"] = ceiling_run(words)
-        for search in ["greedy", "bounded", *["beam"] * (name == "paper")]:
-            runs[f"{name} {search}"] = hbparse_run(gold, pipeline, search)
-    runs["UDPipe beam 5"] = udpipe_run(gold, peers / "en_ewt.udpipe", 5)
-
+    text = running_text([written(tree.sentence) for tree in gold])
+    texts, parser = text.split("\n\n"), hbparse.load(english)
+    nlp, udpipe = spacy.load(peers / "en_ewt-spacy"), peers / "en_ewt.udpipe"
+    folder = tempfile.TemporaryDirectory()
+    (text_file := Path(folder.name, "text.txt")).write_text(text, "utf-8")
+    release_decoding, release_text = release_runs(release, test, text_file)
+    runs = {  # peers run next to their rivals, since a shared machine drifts
+        "spaCy": spacy_run(gold, nlp),
+        "english bounded": hbparse_run(gold, english, "bounded"),
+        "release": release_decoding,
+        "english greedy": hbparse_run(gold, english, "greedy"),
+        "release, text": release_text,
+        "english, parse_text": timed(
+            lambda: [w["head"] for s in parser.parse_text(text) for w in s]
+        ),
+        "spaCy, text": timed(lambda: [w.head for d in nlp.pipe(texts, batch_size=256) for w in d]),
+        "english, parse_documents": timed(
+            lambda: [w.head for d in parser.parse_documents(texts) for w in d.words]
+        ),
+        "UDPipe greedy": udpipe_run(gold, udpipe, 1),
+        "english-fast greedy": hbparse_run(gold, fast, "greedy"),
+        "paper greedy": hbparse_run(gold, paper, "greedy"),
+        "paper bounded": hbparse_run(gold, paper, "bounded"),
+        "UDPipe beam 5": udpipe_run(gold, udpipe, 5),
+    }
     scores = {name: run()[1] for name, run in runs.items()}  # also the warm-up
     gc.freeze()  # no contestant pays for collecting another's objects
     rounds = [{name: words / run()[0] for name, run in runs.items()} for _ in range(repeats)]
