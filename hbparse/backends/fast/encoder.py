@@ -5,7 +5,7 @@ import numpy as np
 from hbparse.arrays import Floats
 from hbparse.backends.fast.bilstm import BiLstm
 from hbparse.kernels.activations import relu
-from hbparse.kernels.linear import MakeLinear
+from hbparse.kernels.linear import Linear, MakeLinear
 from hbparse.kernels.sums import summed_rows
 from hbparse.kernels.tables import padded_table
 from hbparse.model.model import Model
@@ -20,7 +20,8 @@ class Encoder:
             for kind in model.reader().inputs
             if kind.table_rows
         }
-        self._token = linear(weights["token.weight"], weights["token.bias"])
+        # Its inputs are of many scales, which suits 8 bits badly, and it runs once a type.
+        self._token = Linear(weights["token.weight"], weights["token.bias"])
         self.bilstm = BiLstm(weights, self._size.encoder_layers, linear)
 
     def embed(self, tokens: Tokens) -> Floats:

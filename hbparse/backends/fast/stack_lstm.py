@@ -24,7 +24,8 @@ class StackLstmWeights:
         weights, size = model.weights, model.architecture
         self.stack, self.history = (Lstm(weights, name, linear) for name in ("stack", "history"))
         self.buffer = None if size.has_bilstm else Lstm(weights, "buffer", linear)
-        self.output = linear(weights["output.weight"], weights["output.bias"])
+        # In 8 bits, this one layer would make half of all the rounding error.
+        self.output = Linear(weights["output.weight"], weights["output.bias"])
 
         state = weights["state.weight"]
         self.from_stack = linear(state[:, : size.stack_size], weights["state.bias"])
