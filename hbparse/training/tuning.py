@@ -47,13 +47,15 @@ def grids(model: Model, guided: bool) -> list[Grid]:
     tags = tuple(column.name for column in targets.columns("tags"))
     has_traits = bool(targets.traits and {"xpos", "feats"} & {*tags})
     has_lemmas = "lemma" in targets.classes
+    # Hill climbing stays near the spanning tree, and so hides what too large a weight does.
+    searcher = "anneal" if size.grandparent_size else "hill-climb"
     applies = {
         Grid("arc_guidance", (0.0, 0.25, 0.5, 1.0, 2.0)): guided,
         Grid("label_guidance", (0.0, 0.25, 0.5, 1.0)): guided,
         Grid("length_penalty", (0.0, 0.25, 0.5, 0.75, 1.0), "mst"): size.scores_arcs,
-        Grid("sibling_weight", (0.5, 1.0), "hill-climb"): size.sibling_size > 0,
-        Grid("grandparent_weight", (0.5, 1.0, 0.25, 0.0), "hill-climb"): size.grandparent_size > 0,
-        Grid("arity_weight", (0.5, 1.0, 0.25, 0.0), "hill-climb"): size.arity_size > 0,
+        Grid("sibling_weight", (0.5, 0.25, 0.75, 1.0), searcher): size.sibling_size > 0,
+        Grid("grandparent_weight", (0.25, 0.5, 1.0, 0.0), searcher): size.grandparent_size > 0,
+        Grid("arity_weight", (0.5, 0.25, 1.0, 0.0), searcher): size.arity_size > 0,
         Grid("trait_weight", (1.0, 0.0, 0.5, 2.0, 8.0), "mst", tags): has_traits,
         Grid("known_lemma_bonus", (4.0, 0.0, 2.0, 8.0, 16.0), "mst", ("lemma",)): has_lemmas,
         Grid("lemma_lookup", (1.0, 0.0), "mst", ("lemma",)): has_lemmas,
