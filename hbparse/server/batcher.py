@@ -10,10 +10,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from hbparse.conll.document import Document
@@ -29,6 +29,7 @@ from hbparse.text.options import TextOptions
 
 _FIRST_SLICE = 100  # words
 _TURN_SECONDS = 0.08  # that slices are fitted to
+_LULL_SECONDS = 0.015  # between arrivals, after which no more are waited for
 _SMALL_TEXT = 2_000  # characters; such texts are split together
 
 
@@ -83,9 +84,9 @@ class Batcher:
 
     def _work(self) -> None:
         jobs: list[Job] = []
+        answered = 0
         while True:
-            new = [] if jobs else [self._arrivals.get()]
-            new += [self._arrivals.get() for _ in range(self._arrivals.qsize())]
+            new = self._arrived(is_idle=not jobs, expected=answered if answered > 1 else 0)
             _start(new)
             jobs = [job for job in new + jobs if not job.future.done()]
             for group in _grouped(
@@ -93,7 +94,17 @@ class Batcher:
             ):
                 with _failing(group):
                     _take_turn(group)
+            answered = sum(job.future.done() for job in jobs)
             jobs = [job for job in jobs if not job.future.done()]
+
+    def _arrived(self, is_idle: bool, expected: int) -> list[Job]:
+        """Clients that were just answered tend to ask again. A turn takes about as long as its
+        hardest sentence, so it pays to wait a moment for them."""
+        new = [self._arrivals.get() for _ in range(max(is_idle, self._arrivals.qsize()))]
+        with suppress(Empty):
+            for _ in range(expected):
+                new.append(self._arrivals.get(timeout=_LULL_SECONDS))
+        return new + [self._arrivals.get() for _ in range(self._arrivals.qsize())]
 
 
 def _start(jobs: list[Job]) -> None:
