@@ -10,6 +10,7 @@ UD ?= en_ewt:UD_English-EWT:15d613d8 fr_sequoia:UD_French-Sequoia:f5b0496 \
       la_perseus:UD_Latin-Perseus:ab43a14
 PAPER_MODEL ?= $(WORK)/en-paper.model
 FAST_MODEL ?= $(WORK)/en-fast.model
+RELEASE = $(WORK)/first-release
 
 BIN = $(VENV)/bin
 HBPARSE = $(BIN)/hbparse
@@ -59,9 +60,15 @@ splitter: | $(VENV)/.installed $(EWT)-train.conllu
 
 bench: $(VENV)/.with-bench
 	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }
-	$(MAKE) $(PAPER_MODEL) $(FAST_MODEL)
+	$(MAKE) $(PAPER_MODEL) $(FAST_MODEL) $(RELEASE)/bin/hbparse
+	$(BIN)/python benchmarks/products.py
 	$(BIN)/python benchmarks/speed.py $(EWT)-test.conllu --peers "$(PEERS)" \
-		--paper $(PAPER_MODEL) --fast $(FAST_MODEL) --plot $(WORK)/speed.png
+		--paper $(PAPER_MODEL) --fast $(FAST_MODEL) --release $(RELEASE)/bin/python \
+		--plot $(WORK)/speed.png
+
+$(RELEASE)/bin/hbparse:
+	$(PYTHON) -m venv $(RELEASE)
+	$(RELEASE)/bin/pip install --quiet "git+file://$(CURDIR)@63a150e"
 
 $(PAPER_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
 	mkdir -p $(@D)
