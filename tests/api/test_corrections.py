@@ -4,7 +4,7 @@ import pytest
 import hbparse
 from hbparse import HbparseError
 
-from support import conll, is_tree
+from support import DEV, conll, is_tree, read_token_lists
 
 WORDS = ["The", "old", "dog", "found", "a", "key", "in", "the", "garden", "."]
 
@@ -74,3 +74,17 @@ def test_confirmed_arcs_stay_as_they_are(parser):
     assert any(free[n - 1]["head"] != root for n in below)
     with pytest.raises(HbparseError, match="no word 0"):
         parser.correct(first, 6, head=0, confirmed=[0])
+
+
+def test_an_unlikely_kept_arc_is_made_at_once_and_spoils_little(parser):
+    trees = list(parser.parse([token["form"] for token in s] for s in read_token_lists(DEV)))
+
+    def spoiled(**options):
+        given = conllu.parse("".join(conll(*((t["form"],) for t in tree)) for tree in trees))
+        for sentence in given:
+            sentence[0].update(head=2, deprel="vocative")
+        parsed = parser.parse(given, "greedy", keep_heads=True, **options)
+        pairs = (zip(a[1:], b[1:], strict=True) for a, b in zip(trees, parsed, strict=True))
+        return sum(old["head"] != new["head"] for pair in pairs for old, new in pair)
+
+    assert spoiled(guidance=1e-6) < spoiled(guidance=0) / 2
