@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -14,26 +15,38 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def paper_model(tmp_path_factory):
-    path = tmp_path_factory.mktemp("models") / "paper.model"
-    hbparse.train(TRAIN, DEV, path, preset="paper", epochs=18)
-    return path
+def trained(tmp_path_factory):
+    """Trains a model, unless another of this run's workers already has."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def train(name, *files, **options):
+        if not (shared / name).exists():
+            draft = tmp_path_factory.mktemp("models") / name
+            hbparse.train(*files, draft, **options)
+            with suppress(FileExistsError):  # a parser that has it open must not see it change
+                os.link(draft, shared / name)
+        return shared / name
+
+    return train
 
 
 @pytest.fixture(scope="session")
-def fast_model(tmp_path_factory):
-    path = tmp_path_factory.mktemp("models") / "fast.model"
-    hbparse.train(TRAIN, DEV, path, preset="fast", epochs=16, language="en")
-    return path
+def paper_model(trained):
+    return trained("paper.model", TRAIN, DEV, preset="paper", epochs=18)
 
 
 @pytest.fixture(scope="session")
-def made_up_model(tmp_path_factory):
+def fast_model(trained):
+    return trained("fast.model", TRAIN, DEV, preset="fast", epochs=16, language="en")
+
+
+@pytest.fixture(scope="session")
+def made_up_model(trained, tmp_path_factory):
     """Of a language with lemmas, features and fused tokens."""
-    folder = tmp_path_factory.mktemp("models")
-    (folder / "train").write_text(treebank(250, seed=1))
-    hbparse.train(folder / "train", None, folder / "m", preset="fast", epochs=12, language="xx")
-    return folder / "m"
+    path = tmp_path_factory.mktemp("treebanks") / "train"
+    path.write_text(treebank(250, seed=1))
+    return trained("m", path, None, preset="fast", epochs=12, language="xx")
 
 
 def _folder(variable):

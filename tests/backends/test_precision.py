@@ -5,14 +5,14 @@ import hbparse
 from hbparse.conll.treebank import read_treebank
 from hbparse.errors import HbparseError
 
-from support import DEV, FIXTURES, TRAIN
+from support import DEV, FIXTURES
 
 WORDS = [tree.sentence.column(1) for tree in read_treebank(DEV)][:30]
 
 
 @pytest.fixture(scope="module")
-def parser():
-    return hbparse.train(TRAIN, DEV, preset="fast", epochs=3, splitter=False)
+def parser(fast_model):
+    return hbparse.load(fast_model)
 
 
 def scores(parser, sentences, **options):

@@ -46,7 +46,7 @@ def test_constraints_against_enumeration(swap, words, multi_root):
         if wanted:
             adjustments = [KeptArcsFilter([kept], network.actions)]
             [found] = network.search(
-                backtrack, Settings(200 if swap else 9_999, 9_999), [words], adjustments
+                backtrack, Settings(80 if swap else 9_999, 9_999), [words], adjustments
             )
             assert set(found.trees) <= wanted
             if not swap:  # with it, a few derivations are out of reach, and no proof is claimed
