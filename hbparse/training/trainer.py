@@ -1,5 +1,5 @@
 """Training on one process or several. Each learns from its own batches, and every few updates all
-go on from the mean of their weights (local SGD), so the result depends on no timing."""
+go on from their combined changes (local SGD), so the result depends on no timing."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from hbparse.workers import Worker
 _MAX_SNAPSHOTS = 4  # a part; copying the weights out of DyNet costs about one large update
 _UPDATES_A_SNAPSHOT = 25
 _UPDATES_APART = 20  # that each job makes between two meetings
+_LONGEST_STRIDE = 1.5  # from 2, weights that settle between two meetings would swing for ever
 
 
 class Report(NamedTuple):
@@ -28,7 +29,8 @@ class Trainer:
     def __init__(
         self, model: Model, curriculum: Curriculum, preset: Preset, seed: int, jobs: int = 1
     ) -> None:
-        # Averaging N jobs is like a batch N times as large, which takes a rate √N times as high.
+        # The mean of N jobs' changes goes 1/N as far as one job would on all their batches. A rate
+        # √N times as high, and a stride of √N along that mean, make up for it.
         preset = replace(preset, learning_rate=preset.learning_rate * jobs**0.5)
         self._learner, self._jobs = Learner(model, curriculum, preset, seed), jobs
         self._workers: list[Worker] = []
@@ -57,10 +59,7 @@ class Trainer:
             for worker, stint in zip(self._workers, others, strict=True):
                 worker.send(stint)
             outcomes = [self._learner(mine), *(worker.receive() for worker in self._workers)]
-            self.weights = {
-                name: sum((other.weights[name] for other in outcomes[1:]), value) / self._jobs
-                for name, value in outcomes[0].weights.items()
-            }
+            self.weights = _merged(self.weights, [outcome.weights for outcome in outcomes])
             loss += sum(outcome.loss for outcome in outcomes)
             words += sum(outcome.words for outcome in outcomes)
             if done % self._stints_a_snapshot == 0:
@@ -70,3 +69,12 @@ class Trainer:
     def close(self) -> None:
         for worker in self._workers:
             worker.stop()
+
+
+def _merged(start: dict[str, Floats], ends: list[dict[str, Floats]]) -> dict[str, Floats]:
+    if len(ends) == 1:
+        return ends[0]
+    stride = min(_LONGEST_STRIDE, len(ends) ** 0.5) / len(ends)
+    return {
+        name: old + stride * sum(end[name] - old for end in ends) for name, old in start.items()
+    }
