@@ -135,13 +135,10 @@ class Parser:
         settings = vars(earlier.options) if earlier and "decoder" not in options else {}
         settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
         chosen = self._checked(Options(**settings))
-        is_default = "decoder" not in options and (chosen.decoder, chosen.b) == (
-            Options.decoder,
-            None,
-        )
-        search = (
-            replace(chosen, **_AROUND_KEPT_ARCS) if is_default and given.fills(HEAD) else chosen
-        )
+        search = chosen
+        is_default = "decoder" not in options and chosen.decoder == Options.decoder
+        if is_default and chosen.b is None and given.fills(HEAD):
+            search = replace(chosen, **_AROUND_KEPT_ARCS)
         [result] = self._results([[given]], search)
         return next(parsed_sentences(result._replace(options=chosen)))
 

@@ -119,7 +119,7 @@ def tokens_and_metadata(sentence: Sentence) -> tuple[list[conllu.Token], conllu.
 
 
 def _usual_token(columns: Word) -> conllu.Token | None:
-    """What `_token` gives for most words, four times as fast."""
+    """What `_token` gives for most words, without a reader call for each field."""
     number, form, lemma, upos, xpos, feats, head, deprel, deps, misc = columns
     if deps != BLANK or not (xpos and feats and misc and number in _NUMBERS and head in _NUMBERS):
         return None

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints
+from hbparse.arrays import Floats, Ints, as_int
 from hbparse.backends.interface import Reading
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.jit import compiled
-from hbparse.kernels.ranking import dot, offer
+from hbparse.kernels.ranking import dot, empty_ranking, offer
 from hbparse.model.tokens import Tokens
 
 RANKED_HEADS = 4
@@ -44,11 +44,7 @@ class ArcScores:
 def _rank_heads(
     as_head: Floats, as_dependent: Floats, starts: Ints, roots: Ints
 ) -> tuple[Ints, Floats]:
-    heads = np.empty((len(as_head), RANKED_HEADS), np.int64)
-    scores = np.empty((len(as_head), RANKED_HEADS), np.float32)
-    for token in range(len(heads)):
-        for rank in range(RANKED_HEADS):
-            heads[token, rank], scores[token, rank] = 0, -np.inf
+    heads, scores = empty_ranking(len(as_head), as_int(RANKED_HEADS))
     for sentence in range(len(starts)):
         for word in range(starts[sentence], roots[sentence]):
             for head in range(starts[sentence], roots[sentence] + 1):

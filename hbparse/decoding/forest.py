@@ -122,4 +122,4 @@ class SearchTree:
 
 
 def _as_tuples(kind: type[Record], table: Records) -> list[Record]:
-    return list(map(tuple.__new__, repeat(kind), table.tolist()))  # `_make` is thrice as slow
+    return list(map(tuple.__new__, repeat(kind), table.tolist()))  # skips `_make`, which is Python

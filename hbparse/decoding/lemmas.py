@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from hbparse.arrays import Floats, Ints
+from hbparse.arrays import Floats, Ints, as_int
 from hbparse.conll.layout import FORM, LEMMA, UPOS
 from hbparse.conll.normal_form import composed
 from hbparse.kernels.jit import compiled
-from hbparse.kernels.ranking import dot, offer
+from hbparse.kernels.ranking import dot, empty_ranking, offer
 from hbparse.model.edit_scripts import ScriptIndex, script_between
 from hbparse.model.model import Model
 from hbparse.model.spelling import normalised
@@ -37,11 +37,8 @@ class LemmaChooser:
 
     def fill(self, values: Values, vectors: Floats, rows: Ints) -> None:
         lemmas, forms, tags = values[LEMMA], values[FORM], values[UPOS]
-        if any(lemmas):
-            words = zip(lemmas, forms, tags, strict=True)
-            lemmas[:] = [lemma or self._candidates(form, upos) for lemma, form, upos in words]
-        else:
-            lemmas[:] = map(self._candidates, forms, tags)
+        words = zip(lemmas, forms, tags, strict=True)
+        lemmas[:] = [lemma or self._candidates(form, upos) for lemma, form, upos in words]
         undecided = [word for word, found in enumerate(lemmas) if type(found) is not str]
         if not undecided:
             return
@@ -80,13 +77,9 @@ def _ranked(
     scripts: Ints, edges: Ints, weight: Floats, bias: Floats, vectors: Floats, rows: Ints
 ) -> tuple[Ints, Floats]:
     """Each word's best scripts and their scores, best first; then -inf."""
-    best = np.empty((len(rows), _CONSIDERED), np.int64)
-    scores = np.empty((len(rows), _CONSIDERED), np.float32)
+    best, scores = empty_ranking(len(rows), as_int(_CONSIDERED))
     for word in range(len(rows)):
-        for rank in range(_CONSIDERED):
-            best[word, rank], scores[word, rank] = 0, -np.inf
         for script in scripts[edges[word] : edges[word + 1]]:
-            offer(
-                best, scores, word, script, bias[script] + dot(weight, vectors, script, rows[word])
-            )
+            score = bias[script] + dot(weight, vectors, script, rows[word])
+            offer(best, scores, word, script, score)
     return best, scores

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.kernels.jit import inner_loop, inner_sum
+from hbparse.kernels.jit import compiled, inner_loop, inner_sum
 
 
 @inner_sum
@@ -12,6 +12,16 @@ def dot(left: Floats, right: Floats, left_row: int, right_row: int) -> np.float3
     for k in range(left.shape[1]):
         total += left[left_row, k] * right[right_row, k]
     return total
+
+
+@compiled
+def empty_ranking(rows: int, ranks: int) -> tuple[Ints, Floats]:
+    """The tables that `offer` fills: candidate 0 in every place, at -inf."""
+    best, scores = np.empty((rows, ranks), np.int64), np.empty((rows, ranks), np.float32)
+    for row in range(rows):
+        for rank in range(ranks):
+            best[row, rank], scores[row, rank] = 0, -np.inf
+    return best, scores
 
 
 @inner_loop

@@ -9,7 +9,7 @@ from hbparse.kernels.jit import compiled
 from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
 from hbparse.kernels.lstm import Lstm, LstmRows
 from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import enlarged
+from hbparse.kernels.tables import counting, enlarged
 from hbparse.model.architecture import CONTEXT_WORDS
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
@@ -60,7 +60,7 @@ class StackLstmRows:
 
     def start_from_encoder(self, items: Floats, encoded: Floats) -> None:
         assert self._weights.contexts
-        tanh_into(self._items, np.arange(len(items)), items)
+        tanh_into(self._items, counting(len(items)), items)
         self._contexts = self._weights.contexts(encoded).reshape(CONTEXT_WORDS * len(encoded), -1)
 
     def start_from_types(self, embedded: Floats, tokens: Tokens) -> None:
