@@ -6,7 +6,7 @@ import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,8 @@ import numpy as np
 
 from hbparse.arrays import Floats, Ints
 from hbparse.errors import HbparseError, missing_extra
+from hbparse.kernels.quantised import is_large
+from hbparse.kernels.rotated import RotatedLinear
 from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.model.transformer import Checkpoint
@@ -35,10 +37,12 @@ class _Window(NamedTuple):
     answers: slice
 
 
-def reader_of(model: Model) -> Reader:
+def reader_of(model: Model, precision: str | None = None) -> Reader:
     """The model's word inputs, with its encoder loaded if it has one."""
-    record = model.transformer
-    return model.reader(open_encoder(record.checkpoint).embed if record else None)
+    if model.transformer is None:
+        return model.reader()
+    encoder = open_encoder(model.transformer.checkpoint, precision or model.precision)
+    return model.reader(encoder.embed)
 
 
 def find_checkpoint(name: str) -> Checkpoint:
@@ -52,24 +56,23 @@ def find_checkpoint(name: str) -> Checkpoint:
 
 
 @lru_cache(maxsize=1)
-def open_encoder(checkpoint: Checkpoint) -> "Encoder":
+def open_encoder(checkpoint: Checkpoint, precision: str) -> "Encoder":
     name, revision = checkpoint.name, checkpoint.revision
     if not os.path.isabs(name):
-        return Encoder(name, revision)
+        return Encoder(name, revision, precision)
     if not os.path.isdir(name):
         raise HbparseError(f"this model reads with the transformer in {name}: no such folder")
     if _folder_checksum(name) != revision:
         raise HbparseError(f"the transformer in {name} has changed since this model was trained")
-    return Encoder(name, None)
+    return Encoder(name, None, precision)
 
 
 class Encoder:
-    def __init__(self, name: str, revision: str | None) -> None:
+    def __init__(self, name: str, revision: str | None, precision: str) -> None:
         transformers = _library()
         import torch
 
         source = {"revision": revision, "trust_remote_code": False}
-        has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # elsewhere it is slower
         with _explaining_failure(name):
             config = transformers.AutoConfig.from_pretrained(name, **source)
             if config.is_encoder_decoder:
@@ -82,13 +85,15 @@ class Encoder:
             self._network, report = transformers.AutoModel.from_pretrained(
                 name,
                 config=config,
-                dtype=torch.bfloat16 if has_bfloat16 else torch.float32,
+                dtype=torch.float32,
                 output_loading_info=True,
                 **source,
             )
             if lost := sorted(key for key in report["missing_keys"] if "pooler" not in key):
                 raise ValueError(f"its weights lack {lost[0]}")
             self._before, self._after = self._special_pieces()
+        if precision == "int8":
+            _quantise(self._network)
         # Threads do not survive a fork, and a child that waited for them would hang.
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
@@ -169,8 +174,22 @@ class Encoder:
         with torch.inference_mode():
             layers = self._network(ids, attention_mask=mask.long(), output_hidden_states=True)
             chosen = layers.hidden_states[self._first_layer :]
-            mean: Floats = torch.stack(chosen).float().mean(dim=0).numpy()
+            mean: Floats = torch.stack(chosen).mean(dim=0).numpy()
         return mean[:, len(self._before) :]
+
+
+def _quantise(network: Any) -> None:
+    """Hand its large dense layers to our kernel."""
+    import torch
+
+    def forward(layer: RotatedLinear, values: torch.Tensor) -> torch.Tensor:
+        outputs = layer(values.reshape(-1, values.shape[-1]).contiguous().numpy())
+        return torch.from_numpy(outputs[:, : layer.size]).reshape(*values.shape[:-1], -1)
+
+    for module in network.requires_grad_(False).modules():
+        if type(module) is torch.nn.Linear and is_large(weight := module.weight.numpy()):
+            bias = None if module.bias is None else module.bias.numpy()
+            module.forward = partial(forward, RotatedLinear(weight, bias))
 
 
 def _batches(windows: list[_Window]) -> Iterator[list[_Window]]:

@@ -30,10 +30,13 @@ class QuantisedLinear(Linear):
         _affine(out, start, at, table, rows, self._panels, self._scales, self._inputs)
 
 
-def quantised_if_large(weight: Floats, bias: Floats | None = None) -> Linear:
+def is_large(weight: Floats) -> bool:
     """In a small layer, rounding the inputs takes longer than it saves."""
-    is_large = min(weight.shape) >= _FEWEST_COLUMNS and weight.size >= _FEWEST_WEIGHTS
-    return (QuantisedLinear if is_large else Linear)(weight, bias)
+    return bool(min(weight.shape) >= _FEWEST_COLUMNS and weight.size >= _FEWEST_WEIGHTS)
+
+
+def quantised_if_large(weight: Floats, bias: Floats | None = None) -> Linear:
+    return (QuantisedLinear if is_large(weight) else Linear)(weight, bias)
 
 
 def quantised_weights(weight: Floats) -> tuple[Ints, Floats]:

@@ -48,7 +48,8 @@ class Pipeline:
 
     def __init__(self, model: Model) -> None:
         self.model, self.split = model, SplitStage(model)
-        self._backends: dict[str, Backend] = {}  # by precision
+        self._readers: dict[str, Reader] = {}  # by precision, as are the back ends
+        self._backends: dict[str, Backend] = {}
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
         return Pipeline, (self.model,)  # the stages are rebuilt, not copied
@@ -102,20 +103,22 @@ class Pipeline:
     def encode(
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
     ) -> Batch:
-        backend = self._dynet_backend if options.backend == "dynet" else self._fast_backend(options)
-        tokens = self._reader.encode(sentences)
+        precision = options.precision or self.model.precision
+        is_fast = options.backend != "dynet"
+        backend = self._fast_backend(precision) if is_fast else self._dynet_backend
+        tokens = self._reader(precision).encode(sentences)
         return Batch(self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept)
 
-    @cached_property
-    def _reader(self) -> Reader:
-        return reader_of(self.model)
+    def _reader(self, precision: str) -> Reader:
+        if precision not in self._readers:
+            self._readers[precision] = reader_of(self.model, precision)
+        return self._readers[precision]
 
     @cached_property
     def _choosers(self) -> dict[str, Chooser]:
         return choosers_of(self.model)
 
-    def _fast_backend(self, options: Options) -> Backend:
-        precision = options.precision or self.model.precision
+    def _fast_backend(self, precision: str) -> Backend:
         if precision not in self._backends:
             self._backends[precision] = FastBackend(self.model, precision)
         return self._backends[precision]

@@ -63,6 +63,7 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
     preset = PRESETS[name]
     _check_suits_preset(options, name)
     model = base or empty_model(preset.architecture, options.tags or "upos")
+    model.precision = PRECISIONS[0]
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
     train, dev = _read_trees(model, paths, dev_path, options)
@@ -86,7 +87,7 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
     model = grown_to_cover(model, train, preset.min_word_count)
     if options.transformer is not None:
         checkpoint = find_checkpoint(os.fspath(options.transformer))
-        unmeasured = [0.0] * open_encoder(checkpoint).size
+        unmeasured = [0.0] * open_encoder(checkpoint, model.precision).size
         model.transformer = Transformer(checkpoint, unmeasured, unmeasured)
     silver = census = None
     if options.silver:
@@ -101,7 +102,6 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
     if model.language not in (None, language):
         model.splitter = None
     model.language, model.format_version = language, FORMAT_VERSION
-    model.precision = PRECISIONS[0]
 
     words = sum(len(tree.heads) for tree in train)
     rate = options.learning_rate or preset.learning_rate * (_FINE_TUNING_RATE if base else 1)

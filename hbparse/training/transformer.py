@@ -25,7 +25,8 @@ def treebank_read_once(
     if model.transformer is None:
         yield
         return
-    record, encoder = model.transformer, open_encoder(model.transformer.checkpoint)
+    record = model.transformer
+    encoder = open_encoder(record.checkpoint, model.precision)
     sentences = [read_forms(tree.sentence) for tree in (*train, *dev)]
     log.info("reading %d words with %s", sum(map(len, sentences)), record.checkpoint.name)
     with encoder.remembering():

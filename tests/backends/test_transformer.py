@@ -8,6 +8,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
+from hbparse.backends import transformer
 from hbparse.backends.transformer import Encoder, find_checkpoint, open_encoder
 from hbparse.decoding.registry import DECODERS
 from hbparse.model.vectors import read_vectors
@@ -28,8 +29,9 @@ def folder(request, encoders, tmp_path_factory):
     return getattr(encoders, f"save_{request.param}")(tmp_path_factory.mktemp("encoder"))
 
 
-def embed(folder, *sentences):
-    return open_encoder(find_checkpoint(str(folder))).embed([tuple(s) for s in sentences])
+def embed(folder, *sentences, precision="float32"):
+    encoder = open_encoder(find_checkpoint(str(folder)), precision)
+    return encoder.embed([tuple(s) for s in sentences])
 
 
 def test_a_word_is_the_mean_of_its_pieces_over_the_middle_layers(folder):
@@ -42,7 +44,21 @@ def test_a_word_is_the_mean_of_its_pieces_over_the_middle_layers(folder):
     pieces, owners = (layers[2] + layers[3])[0].detach().numpy() / 2, np.array(text.word_ids())
     expected = [pieces[owners == word].mean(axis=0) for word in range(len(words))]
     found = embed(folder, ["A", "longer", "one", "pads", "it"], words)[1]
-    assert np.abs(found - expected).mean() < 0.03  # bfloat16, where the processor has it
+    np.testing.assert_allclose(found, expected, atol=0.003)  # they are kept as float16
+
+
+def test_the_encoder_runs_at_the_precision_asked_for(encoders, tmp_path):
+    sizes = {"hidden_size": 96, "intermediate_size": 136, "initializer_range": 0.1}
+    folder, words = encoders.save_bert(tmp_path, **sizes), ["the", "dog", "slept", "."]
+    rounded, exact = (embed(folder, words, precision=p)[0] for p in ("int8", "float32"))
+    assert 0.001 < np.abs(rounded - exact).mean() < 0.05
+    model = hbparse.train(DEV, DEV, preset="fast", epochs=1, transformer=folder, splitter=False)
+    asked, real = [], transformer.open_encoder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(transformer, "open_encoder", lambda c, p: asked.append(p) or real(c, p))
+        for precision in (None, "float32"):
+            list(model.parse([words], precision=precision))
+    assert asked == ["int8", "float32"]
 
 
 def test_long_sentences_and_words_without_pieces(folder):

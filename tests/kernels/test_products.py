@@ -10,8 +10,10 @@ from llvmlite.binding import get_host_cpu_features
 
 from hbparse.kernels.linear import Linear
 from hbparse.kernels.quantised import QuantisedLinear, quantised_weights
+from hbparse.kernels.rotated import RotatedLinear
 
 SHAPES = [(0, 7, 21), (1, 7, 21), (5, 16, 16), (7, 100, 112), (49, 256, 80), (100, 33, 130)]
+ERRORS = {Linear: 2e-6, QuantisedLinear: 0.08, RotatedLinear: 0.08}
 AVX2 = "+avx,+avx2,+fma"
 AVX512 = f"{AVX2},+avx512f,+avx512bw,+avx512vl,+avx512dq"
 TARGETS = {  # the features, and an instruction that only this path uses
@@ -30,7 +32,7 @@ def drawn(rows, inputs, outputs):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("kind", "error"), [(Linear, 2e-6), (QuantisedLinear, 0.08)])
+@pytest.mark.parametrize(("kind", "error"), ERRORS.items())
 def test_a_layer_is_a_matrix_product(shape, kind, error):
     (weight, bias, table, chosen), (_, inputs, outputs) = drawn(*shape), shape
     table[:, inputs:] = np.nan
@@ -42,7 +44,7 @@ def test_a_layer_is_a_matrix_product(shape, kind, error):
     np.testing.assert_allclose(found[:, :outputs], 2 * product + bias, atol=4 * error * inputs**0.5)
 
 
-@pytest.mark.parametrize("kind", [Linear, QuantisedLinear])
+@pytest.mark.parametrize("kind", ERRORS)
 def test_a_row_does_not_depend_on_the_others(kind):
     weight, bias, table, chosen = drawn(53, 100, 112)
     table[::2] *= 1000
@@ -50,6 +52,18 @@ def test_a_row_does_not_depend_on_the_others(kind):
     assert (
         layer(table, chosen) == np.concatenate([layer(table, r) for r in chosen[:, None]])
     ).all()
+
+
+@pytest.mark.parametrize(("outlier", "its_weights"), [(40, 1), (1000, 0.001)])
+def test_rotation_keeps_an_outlier_from_drowning_the_other_inputs(outlier, its_weights):
+    weight, _, table, _ = drawn(1, 1024, 64)
+    table[:, 5] = outlier
+    weight[:, 5] *= its_weights
+    plain, rotated = (
+        np.std(kind(weight)(table) - table[:, :1024] @ weight.T)
+        for kind in (QuantisedLinear, RotatedLinear)
+    )
+    assert rotated < plain / 3
 
 
 def test_zeros_stay_zeros():
