@@ -8,7 +8,8 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Floats
-from hbparse.backends.dynet.layers import Layers, constant, pick
+from hbparse.backends.dynet.constants import constant
+from hbparse.backends.dynet.layers import Layers, pick
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.conll.treebank import GoldTree
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches

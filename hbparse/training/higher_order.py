@@ -8,7 +8,8 @@ here, so that each order still works without those above it.
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
-from hbparse.backends.dynet.layers import as_rows, constant, pick
+from hbparse.backends.dynet.constants import constant
+from hbparse.backends.dynet.layers import as_rows, pick
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.graph.siblings import adjacent_siblings
 from hbparse.kernels.jit import compiled

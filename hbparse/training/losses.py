@@ -3,7 +3,8 @@
 import numpy as np
 
 from hbparse.arrays import Floats, Ints, Records
-from hbparse.backends.dynet.layers import as_rows, by_level, constant, pick
+from hbparse.backends.dynet.constants import constant
+from hbparse.backends.dynet.layers import as_rows, by_level, pick
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.kernels.jit import compiled
@@ -49,7 +50,8 @@ class Objective:
                 losses[name] = _cross_entropy(logits, classes[known])
         if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
             traits = network.dense("traits", pick(tagging, batch.words[known]))
-            losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
+            signs = network.recurring["traits"](2 * batch.traits[known].astype(np.int8) - 1)
+            losses["traits"] = _total(_surprise(dy.cmult(traits, signs))) * _TRAIT_WEIGHT
         return losses
 
     def _higher_order_losses(
@@ -137,11 +139,16 @@ def arc_scores(network: Network, batch: Minibatch, encoded: Expression) -> Expre
 
 
 def logistic_loss(logits: Expression, truth: Floats, weights: Floats | None = None) -> Expression:
-    signed = dy.cmult(logits, constant(2.0 * truth - 1))
-    # softplus(-x), arranged so that no exponential overflows
-    losses = dy.rectify(-signed) + dy.log(dy.exp(-dy.abs(signed)) + 1)
-    if weights is not None:
-        losses = dy.cmult(losses, constant(weights))
+    losses = _surprise(dy.cmult(logits, constant(2.0 * truth - 1)))
+    return _total(losses if weights is None else dy.cmult(losses, constant(weights)))
+
+
+def _surprise(log_odds: Expression) -> Expression:
+    """softplus(-x), arranged so that no exponential overflows."""
+    return dy.rectify(-log_odds) + dy.log(dy.exp(-dy.abs(log_odds)) + 1)
+
+
+def _total(losses: Expression) -> Expression:
     return dy.sum_batches(dy.sum_elems(losses))
 
 

@@ -7,7 +7,7 @@ from hbparse.model.model import Model
 from hbparse.model.presets import PRESETS, Preset
 
 _TRANSFORMER_EPOCHS = 0.3  # of the usual number: there is less left to learn
-_LEAST_DROPOUT = 0.05
+_LEAST_DROPOUT = 0.05  # less is not worth the time that drawing it takes
 _LARGEST_BATCH = 1_200  # words
 _UPDATES_WANTED = 12_000  # a long run's batches grow until it has about this many
 
@@ -34,6 +34,6 @@ def recipe_of(model: Model) -> Preset:
         preset,
         learning_rate=record["learning_rate"],
         batch_words=batch_words,
-        dropout=max(_LEAST_DROPOUT, preset.dropout * calm),
+        dropout=dropout if (dropout := preset.dropout * calm) >= _LEAST_DROPOUT else 0.0,
         word_dropout=preset.word_dropout * max(0.5, calm),
     )

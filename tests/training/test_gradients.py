@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hbparse.backends.dynet.layers import as_rows, constant
+from hbparse.backends.dynet.constants import constant
+from hbparse.backends.dynet.layers import as_rows
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.reading import DynetReading
 from hbparse.backends.dynet.runtime import dy

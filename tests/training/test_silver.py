@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import hbparse
 from hbparse import HbparseError
 from hbparse.training import curriculum
 from hbparse.training.losses import Objective
+from hbparse.training.recipe import recipe_of
 from hbparse.training.trainer import Trainer
 
 from languages import treebank
@@ -70,6 +73,13 @@ def test_a_run_resumes_in_the_middle_of_its_silver(pairs, batches, tmp_path, mon
     batches.clear()
     hbparse.train(DEV, TEST, tmp_path / "m", silver=pairs, resume=True)
     assert sum(sum(lengths) for lengths in batches if set(lengths) == {2}) == 2000
+
+
+@pytest.mark.parametrize(("silver", "dropout"), [(600_000, 0.125), (5_000_000, 0)])
+def test_dropout_fades_as_silver_grows(silver, dropout):
+    record = {"preset": "default", "words": 200_000, "epochs": 1, "learning_rate": 1}
+    model = SimpleNamespace(provenance=record | {"silver": {"words": silver}})
+    assert recipe_of(model).dropout == dropout
 
 
 def test_a_bad_silver_file_is_refused_before_training(pairs, batches):

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from hbparse.arrays import Ints
 from hbparse.backends.dynet.bilstm import bilstm
-from hbparse.backends.dynet.layers import Layers, constant
+from hbparse.backends.dynet.layers import Layers
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.model.architecture import Architecture
 from hbparse.model.tokens import Tokens
@@ -21,7 +19,7 @@ def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
     parts = [
         summed_rows(layers, name, values[tokens.types])
         if f"{name}.table" in layers.parameters
-        else constant(values[tokens.types].astype(np.float32))
+        else layers.recurring[name](values[tokens.types])
         for name, values in tokens.inputs.items()
     ]
     embedded = layers.dense("token", *map(layers.drop, parts))

@@ -3,12 +3,14 @@
 An expression's batch dimension runs over tokens or states, never over sentences.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from hbparse.arrays import Floats, Ints
+from hbparse.backends.dynet.constants import RecurringRows
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.kernels.jit import compiled
 
@@ -19,6 +21,7 @@ class Layers:
     def __init__(self, weights: dict[str, Floats]) -> None:
         self.collection = dy.ParameterCollection()
         self.dropout = 0.0
+        self.recurring: dict[str, RecurringRows] = defaultdict(RecurringRows)
         # Parameters go into expressions as they are: `.expr()` would silently freeze them.
         self.parameters: dict[str, Any] = {}
         for name in sorted(weights):
@@ -89,12 +92,6 @@ class Layers:
 
 def pick(values: Expression, indices: Ints | Sequence[int]) -> Expression:
     return dy.pick_batch_elems(values, np.asarray(indices).tolist())
-
-
-def constant(rows: Floats) -> Expression:
-    """One batch element a row."""
-    # DyNet fails on a batched tensor whose batch is of one.
-    return dy.inputTensor(rows.T, batched=True) if len(rows) > 1 else dy.inputTensor(rows[0])
 
 
 def as_rows(values: Expression) -> Floats:
