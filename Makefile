@@ -9,16 +9,14 @@ UD ?= en_ewt:UD_English-EWT:15d613d8 fr_sequoia:UD_French-Sequoia:f5b0496 \
       zh_gsd:UD_Chinese-GSD:r1.4 hu_szeged:UD_Hungarian-Szeged:8f08ba6 \
       la_perseus:UD_Latin-Perseus:ab43a14
 PAPER_MODEL ?= $(WORK)/en-paper.model
-FAST_MODEL ?= $(WORK)/en-fast.model
 RELEASE = $(WORK)/first-release
 
 BIN = $(VENV)/bin
 HBPARSE = $(BIN)/hbparse
 EWT = $(TREEBANKS)/en_ewt/en_ewt-ud
-TRAIN_ENGLISH = $(HBPARSE) train $(EWT)-train.conllu --dev $(EWT)-dev.conllu
 
 .PHONY: demo test lint treebanks english splitter bench
-.PRECIOUS: $(VENV)/.with-% $(WORK)/bert-base-uncased-%.vec
+.PRECIOUS: $(VENV)/.with-%
 
 demo: $(VENV)/.installed
 	mkdir -p $(WORK)
@@ -50,21 +48,23 @@ treebanks:
 		git -C "$$folder" checkout --quiet --detach $$3; \
 	done
 
-# Retrains the bundled model, and replaces it only when training has ended.
-english: $(WORK)/bert-base-uncased-256.vec | $(VENV)/.installed $(EWT)-train.conllu
-	$(TRAIN_ENGLISH) --embeddings $< -o $(WORK)/english.model
-	cp $(WORK)/english.model hbparse/bundled/english.model
+include scripts/distil.mk
+
+# Retrains the bundled models, and replaces them only when both have ended. They share one splitter.
+english:
+	$(MAKE) distil EPOCHS=2 FAST_EPOCHS=3 TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)"
+	cp $(OUT)/default.model hbparse/bundled/english.model
+	cp $(OUT)/fast.model hbparse/bundled/english-fast.model
 
 splitter: | $(VENV)/.installed $(EWT)-train.conllu
 	$(BIN)/python scripts/train_splitter.py $(EWT)-train.conllu hbparse/bundled/english.splitter
 
 bench: $(VENV)/.with-bench
 	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }
-	$(MAKE) $(PAPER_MODEL) $(FAST_MODEL) $(RELEASE)/bin/hbparse
+	$(MAKE) $(PAPER_MODEL) $(RELEASE)/bin/hbparse
 	$(BIN)/python benchmarks/products.py
 	$(BIN)/python benchmarks/speed.py $(EWT)-test.conllu --peers "$(PEERS)" \
-		--paper $(PAPER_MODEL) --fast $(FAST_MODEL) --release $(RELEASE)/bin/python \
-		--plot $(WORK)/speed.png
+		--paper $(PAPER_MODEL) --release $(RELEASE)/bin/python --plot $(WORK)/speed.png
 
 $(RELEASE)/bin/hbparse:
 	$(PYTHON) -m venv $(RELEASE)
@@ -72,15 +72,7 @@ $(RELEASE)/bin/hbparse:
 
 $(PAPER_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
 	mkdir -p $(@D)
-	$(TRAIN_ENGLISH) --preset paper -o $@
-
-$(FAST_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
-	$(MAKE) $(WORK)/bert-base-uncased-128.vec
-	$(TRAIN_ENGLISH) --preset fast --embeddings $(WORK)/bert-base-uncased-128.vec -o $@
-
-$(WORK)/bert-base-uncased-%.vec: | $(VENV)/.with-english
-	mkdir -p $(@D)
-	$(BIN)/python scripts/derive_vectors.py $@ --size $*
+	$(HBPARSE) train $(EWT)-train.conllu --dev $(EWT)-dev.conllu --preset paper -o $@
 
 $(EWT)-train.conllu:
 	$(MAKE) treebanks

@@ -7,6 +7,7 @@ import subprocess
 from dask.distributed import Client, LocalCluster
 
 import hbparse
+from hbparse.cli.main import cli
 
 from languages import text_of, treebank
 from support import DEV, ROOT, TEST, TRAIN, read_token_lists, run
@@ -69,3 +70,38 @@ def test_make_treebanks_clones_from_a_git_url(tmp_path):
         make = ["make", "-C", ROOT, "treebanks", *settings, f"TREEBANKS={tmp_path / 'local'}"]
         subprocess.run(make, check=True, capture_output=True)
     assert (tmp_path / "local" / "xx_sample" / TRAIN.name).read_bytes() == TRAIN.read_bytes()
+
+
+# Stands in for every program that the recipe runs: notes the call, and makes the file it asks for.
+STAND_IN = """#!/bin/sh
+case "$*" in *"$(cat stop)"*) exit 1;; esac
+echo "$*" >> calls
+if [ "$1" = scripts/derive_vectors.py ]; then touch "$2"; else eval touch "\\${$#}"; fi
+"""
+
+
+def test_distilling_carries_on_where_it_stopped(tmp_path):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    (tmp_path / "bin").mkdir()
+    for name in ("hbparse", "python"):
+        (tmp_path / "bin" / name).write_text(STAND_IN)
+        (tmp_path / "bin" / name).chmod(0o755)
+    (tmp_path / "raw.txt").write_text("".join(f"Line {n}.\n" for n in range(9)))
+    settings = {"VENV": ".", "OUT": "out", "RAW": "raw.txt", "TRAIN": TRAIN, "DEV": DEV}
+    settings |= {"RAW_LINES": 5, "SHARD_LINES": 2}
+    make = ["make", "-o", ".with-transformer", "distil", *(f"{k}={v}" for k, v in settings.items())]
+    for stop, status in [("teacher", 2), ("raw/aaab", 2), ("fast.model", 2), ("?", 0), ("out", 0)]:
+        (tmp_path / "stop").write_text(stop)
+        assert subprocess.run(make, cwd=tmp_path, capture_output=True).returncode == status
+    calls = [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+    asked = [
+        cli.get_command(None, name).make_context(name, rest).params
+        for name, *rest in calls
+        if name in ("train", "parse")
+    ]
+    silver = [f"out/silver/aaa{letter}.conllu" for letter in "abc"]
+    made = ["out/teacher.model", *silver, "out/default.model", "out/fast.model"]
+    assert [str(call["output"]) for call in asked] == made
+    assert [(call["resume"], list(call["silver"])) for call in asked[-2:]] == [(True, silver)] * 2
+    assert (tmp_path / "out" / "raw" / "aaac").read_text() == "Line 4.\n"
