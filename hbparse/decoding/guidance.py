@@ -129,14 +129,13 @@ def _mark_held(states: Records, row: int, is_held: Ints, mark: np.bool_) -> int:
 def _worth(wishes: _Wishes, word: int, unread: int) -> np.float32:
     """What goes with a word: its own hope, and its lead over the next choice of those who hope
     for it."""
-    total, is_held, ranked = _hope(wishes, word, unread, word), wishes.is_held, wishes.ranked
+    total, is_held = _hope(wishes, word, unread, word), wishes.is_held
     for place in range(wishes.edges[word], wishes.edges[word + 1]):
-        admirer = np.uint64(wishes.admirers[place])  # spares Numba's test for a negative index
-        first = np.uint64(ranked[admirer, 0])
-        is_content = ((as_int(first) >= unread) | is_held[first]) & (as_int(first) != word)
-        if ((as_int(admirer) >= unread) | is_held[admirer]) & ~is_content:
-            live = as_int(admirer)
-            total += _hope(wishes, live, unread, live) - _hope(wishes, live, unread, word)
+        admirer = wishes.admirers[place]
+        first = wishes.ranked[np.uint64(admirer), 0]
+        is_content = _is_live(is_held, unread, first) & (first != word)
+        if _is_live(is_held, unread, admirer) & ~is_content:
+            total += _hope(wishes, admirer, unread, admirer) - _hope(wishes, admirer, unread, word)
     return total
 
 
@@ -146,8 +145,14 @@ def _hope(wishes: _Wishes, word: int, unread: int, gone: int) -> np.float32:
     hope: np.float32 = wishes.scores[word, RANKED_HEADS - 1]
     for rank in range(RANKED_HEADS - 2, -1, -1):
         head, score = wishes.ranked[word, rank], wishes.scores[word, rank]
-        hope = score if ((head >= unread) | wishes.is_held[head]) & (head != gone) else hope
+        hope = score if _is_live(wishes.is_held, unread, head) & (head != gone) else hope
     return hope
+
+
+@inner_loop
+def _is_live(is_held: Ints, unread: int, word: int) -> np.bool_:
+    held: np.bool_ = is_held[np.uint64(word)]  # spares Numba's test for a negative index
+    return held | (word >= unread)
 
 
 @inner_loop

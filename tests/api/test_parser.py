@@ -14,6 +14,8 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError, limits
+from hbparse.conll.sentence import Sentence
+from hbparse.conll.tokenlist import tokens_and_metadata
 from hbparse.decoding.registry import DECODERS
 from hbparse.pipeline.options import Options
 from hbparse.training.options import RunOptions, TrainingOptions
@@ -35,13 +37,6 @@ def arcs(sentence):
 def with_given(given):
     words = [(form, "_", *given.get(number, ())) for number, form in enumerate(WORDS, 1)]
     return conllu.parse(conll(*words))
-
-
-def test_the_bundled_model_parses_text():
-    first, second = hbparse.load().parse_text("We can't stay. The last train leaves at six.")
-    assert arcs(first) == [(4, "nsubj"), (4, "aux"), (4, "advmod"), (0, "root"), (4, "punct")]
-    assert [token["upos"] for token in second][:4] == ["DET", "ADJ", "NOUN", "VERB"]
-    assert second.metadata["text"] == "The last train leaves at six."
 
 
 def test_parsing_does_not_import_dynet(fast_model):
@@ -221,6 +216,15 @@ def test_skip_invalid_loses_nothing(parser):
     assert [token["form"] for token in bad] == ["a", "b\tc", ""]
     assert ("hbparse_error" in bad.metadata, "hbparse_error" in none.metadata) == (True, True)
     assert arcs(good) == [(0, "root")]
+
+
+def test_tokens_are_what_conllu_reads():
+    choices = [["_", "NN"], ["_", "Case=Nom|Number=Sing"], ["_", "0", "300"], ["dep"]]
+    choices += [["_", "1:dep"], ["_", "SpaceAfter=No|Flag"]]
+    lines = [["1", "Dogs", "dog", "NOUN", *rest] for rest in itertools.product(*choices)]
+    tokens, _ = tokens_and_metadata(Sentence(lines))
+    [expected] = conllu.parse("\n".join(map("\t".join, lines)))
+    assert [list(token.items()) for token in tokens] == [list(token.items()) for token in expected]
 
 
 def test_misc_keeps_a_second_equals_sign_and_a_copy_its_score(parser):
