@@ -37,11 +37,11 @@ class _Window(NamedTuple):
     answers: slice
 
 
-def reader_of(model: Model, precision: str | None = None) -> Reader:
+def reader_of(model: Model) -> Reader:
     """The model's word inputs, with its encoder loaded if it has one."""
     if model.transformer is None:
         return model.reader()
-    encoder = open_encoder(model.transformer.checkpoint, precision or model.precision)
+    encoder = open_encoder(model.transformer.checkpoint, model.precision)
     return model.reader(encoder.embed)
 
 

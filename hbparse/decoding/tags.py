@@ -15,6 +15,7 @@ from hbparse.conll.layout import BLANK, DEPREL
 from hbparse.decoding.lemmas import Values
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.linear import Linear
+from hbparse.kernels.quantised import LAYERS
 from hbparse.model.columns import word_traits
 from hbparse.model.grammar import TAGS, acting_tag, tag_suits
 from hbparse.model.model import Model
@@ -49,7 +50,7 @@ class TagChooser:
                 traits = word_traits(tags.get("xpos", BLANK), tags.get("feats", BLANK))
                 ids = [trait_ids[trait] for trait in traits if trait in trait_ids]
                 row += model.tuning.trait_weight * of_traits[ids].sum(axis=0)
-        self._scorer = Linear(layer[:, :-1], layer[:, -1])
+        self._scorer = LAYERS[model.precision](layer[:, :-1], layer[:, -1])
 
     def fill(self, values: Values, vectors: Floats, rows: Ints) -> None:
         """If `values` has labels, the tags suit them wherever the given values allow."""

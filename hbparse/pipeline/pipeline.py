@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,8 +49,7 @@ class Pipeline:
 
     def __init__(self, model: Model) -> None:
         self.model, self.split = model, SplitStage(model)
-        self._readers: dict[str, Reader] = {}  # by precision, as are the back ends
-        self._backends: dict[str, Backend] = {}
+        self._networks: dict[str, _Network] = {}  # by precision
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
         return Pipeline, (self.model,)  # the stages are rebuilt, not copied
@@ -86,7 +86,7 @@ class Pipeline:
     def tag(self, sentences: Sequence[Sentence], options: Options) -> None:
         """In place, without parsing."""
         if sentences := [sentence for sentence in sentences if sentence.words]:
-            tagging = Tagging(self._choosers, self.encode(sentences, options), options.overwritten)
+            tagging = self._tagging(sentences, options)
             for place in tagging.changed:
                 for word, value in zip(tagging.words, tagging.values[place], strict=True):
                     word[place] = value
@@ -95,36 +95,51 @@ class Pipeline:
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
     ) -> Tagging:
         """All the stages before parsing."""
-        batch = self.encode(sentences, options, kept)
-        tagging = Tagging(self._choosers, batch, options.overwritten)
-        batch.rules = rules_for(tagging, options)
+        tagging = self._tagging(sentences, options, kept)
+        tagging.batch.rules = rules_for(tagging, options)
         return tagging
 
     def encode(
         self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
     ) -> Batch:
-        precision = options.precision or self.model.precision
-        is_fast = options.backend != "dynet"
-        backend = self._fast_backend(precision) if is_fast else self._dynet_backend
-        tokens = self._reader(precision).encode(sentences)
+        network = self._network(options)
+        backend = network.dynet if options.backend == "dynet" else network.fast
+        tokens = network.reader.encode(sentences)
         return Batch(self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept)
 
-    def _reader(self, precision: str) -> Reader:
-        if precision not in self._readers:
-            self._readers[precision] = reader_of(self.model, precision)
-        return self._readers[precision]
+    def _tagging(
+        self, sentences: Sequence[Sentence], options: Options, kept: Sequence[KeptArcs] = ()
+    ) -> Tagging:
+        batch = self.encode(sentences, options, kept)
+        return Tagging(self._network(options).choosers, batch, options.overwritten)
+
+    def _network(self, options: Options) -> "_Network":
+        own = "float32" if options.backend == "dynet" else self.model.precision
+        if (precision := options.precision or own) not in self._networks:
+            self._networks[precision] = _Network(replace(self.model, precision=precision))
+        return self._networks[precision]
+
+
+@dataclass
+class _Network:
+    """All that computes in the model's precision. Each part is built when it is first needed."""
+
+    model: Model
 
     @cached_property
-    def _choosers(self) -> dict[str, Chooser]:
+    def reader(self) -> Reader:
+        return reader_of(self.model)
+
+    @cached_property
+    def choosers(self) -> dict[str, Chooser]:
         return choosers_of(self.model)
 
-    def _fast_backend(self, precision: str) -> Backend:
-        if precision not in self._backends:
-            self._backends[precision] = FastBackend(self.model, precision)
-        return self._backends[precision]
+    @cached_property
+    def fast(self) -> Backend:
+        return FastBackend(self.model)
 
     @cached_property
-    def _dynet_backend(self) -> Backend:
+    def dynet(self) -> Backend:
         from hbparse.backends.dynet.reading import DynetBackend  # parsing alone needs no DyNet
 
         return DynetBackend(self.model)

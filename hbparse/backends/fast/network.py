@@ -6,17 +6,15 @@ import numpy as np
 
 from hbparse.backends.fast.encoder import Encoder
 from hbparse.backends.fast.stack_lstm import StackLstmWeights
-from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
+from hbparse.kernels.linear import Linear, side_by_side
 from hbparse.kernels.lstm import Lstm
-from hbparse.kernels.quantised import quantised_if_large
+from hbparse.kernels.quantised import LAYERS
 from hbparse.model.model import Model
-
-_LAYERS: dict[str, MakeLinear] = {"int8": quantised_if_large, "float32": Linear}
 
 
 class Network:
-    def __init__(self, model: Model, precision: str) -> None:
-        self.model, self._linear = model, _LAYERS[precision]
+    def __init__(self, model: Model) -> None:
+        self.model, self._linear = model, LAYERS[model.precision]
         self.encoder = Encoder(model, self._linear)
         self._dense: dict[str, Linear] = {}
 

@@ -18,8 +18,8 @@ _ARCS_AT_ONCE = 1024
 
 
 class FastBackend:
-    def __init__(self, model: Model, precision: str) -> None:
-        self._network = Network(model, precision)
+    def __init__(self, model: Model) -> None:
+        self._network = Network(model)
 
     def read(self, tokens: Tokens, keep_states: bool) -> "FastReading":
         return FastReading(self._network, tokens, keep_states)
