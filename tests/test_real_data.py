@@ -29,26 +29,29 @@ UNCLEAR = [
 CLEAR = ["non-unix-newline", "extra-empty-line", "missing-final-line", "lowercase-feature"]
 
 
-def test_the_bundled_model_on_english(treebanks, tmp_path):
+@pytest.mark.parametrize(
+    ("model", "decoder", "las"), [("english", "bounded", 90), ("english-fast", "greedy", 87.5)]
+)
+def test_the_bundled_models_on_english(treebanks, tmp_path, model, decoder, las):
     gold, output = treebanks / "en_ewt" / "en_ewt-ud-test.conllu", tmp_path / "out.conllu"
-    run("parse", gold, "--retag", "-o", output)
+    run("parse", gold, "-m", model, "--decoder", decoder, "--retag", "-o", output)
     official("udvalidate", "--lang", "en", "--level", 2, output)
-    assert unpredicted(output.read_text()) == unpredicted(gold.read_text())
+    filled = (2, 3, 6, 7)  # a few lemmas are blank
+    assert unpredicted(output.read_text(), filled) == unpredicted(gold.read_text(), filled)
     ours, theirs = json.loads(run("eval", gold, output, "--json")[0]), official_scores(gold, output)
     for name in ("UAS", "LAS", "UPOS"):
         assert ours[name.lower()] == pytest.approx(theirs[name], abs=0.006)
-    assert ours["las"] >= 87.5
-    assert ours["upos"] >= 96.0
+    assert ours["las"] >= las
 
 
-def test_the_bundled_splitter_on_english(treebanks, tmp_path):
+def test_the_bundled_model_from_raw_english(treebanks, tmp_path):
     gold, output = treebanks / "en_ewt" / "en_ewt-ud-test.conllu", tmp_path / "out.conllu"
     text = running_text(list(map(written, read_conll(gold))))
-    run("parse", "--input", "text", "--decoder", "greedy", "-o", output, stdin=text)
+    run("parse", "--input", "text", "-o", output, stdin=text)
     ours, theirs = json.loads(run("eval", gold, output, "--json")[0]), official_scores(gold, output)
     assert ours["las"] == pytest.approx(theirs["LAS"], abs=0.006)
-    assert theirs["Words"] >= 98.8
-    assert theirs["Sentences"] >= 86
+    floors = {"Words": 98.8, "Sentences": 86, "UPOS": 96, "UFeats": 96, "Lemmas": 96.5, "LAS": 87}
+    assert {name: theirs[name] for name, floor in floors.items() if theirs[name] < floor} == {}
 
 
 def test_the_oracle_rebuilds_all_of_latin(treebanks):

@@ -1,0 +1,52 @@
+"""The bundled models. The sentences were written for these tests, and are model-labelled."""
+
+import pytest
+
+import hbparse
+from hbparse.model.file import bundled_models
+
+from support import run
+
+NAMES = ["english", "english-fast"]
+
+
+@pytest.fixture(scope="module")
+def english():
+    return hbparse.load()
+
+
+def arcs(sentence):
+    return " ".join(f"{token['head']}:{token['deprel']}" for token in sentence)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_text_gets_every_column(name):
+    text = "We can't stay. The last trains left."
+    first, second = hbparse.load(name).parse_text(text)
+    assert arcs(first) == "4:nsubj 4:aux 4:advmod 0:root 4:punct"
+    assert [token["lemma"] for token in second] == ["the", "last", "train", "leave", "."]
+    assert [token["upos"] for token in second] == ["DET", "ADJ", "NOUN", "VERB", "PUNCT"]
+    assert (second[2]["xpos"], second[2]["feats"]) == ("NNS", {"Number": "Plur"})
+    assert second.serialize() in run("parse", "--input", "text", "-m", name, stdin=text)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Most people like music.", "2:amod 3:nsubj 0:root 3:obj 3:punct"),
+        ("Will this plan work?", "4:aux 3:det 4:nsubj 0:root 4:punct"),
+    ],
+)
+def test_words_that_mostly_have_another_tag(english, text, expected):
+    assert [arcs(sentence) for sentence in english.parse_text(text)] == [expected]
+
+
+@pytest.mark.parametrize("text", ['"Not today," she said.', '"A fine idea," the judge replied.'])
+def test_a_quoted_fragment_is_no_second_subject(english, text):
+    [sentence] = english.parse_text(text)
+    assert [token["id"] for token in sentence.filter(deprel="nsubj")] == [len(sentence) - 2]
+
+
+def test_together_they_stay_under_thirty_megabytes():
+    assert sorted(paths := bundled_models()) == NAMES
+    assert sum(path.stat().st_size for path in paths.values()) < 30e6
