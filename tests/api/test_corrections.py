@@ -4,7 +4,7 @@ import pytest
 import hbparse
 from hbparse import HbparseError
 
-from support import DEV, conll, is_tree, read_token_lists
+from support import TRAIN, conll, is_tree, read_token_lists
 
 WORDS = ["The", "old", "dog", "found", "a", "key", "in", "the", "garden", "."]
 
@@ -76,8 +76,10 @@ def test_confirmed_arcs_stay_as_they_are(parser):
         parser.correct(first, 6, head=0, confirmed=[0])
 
 
-def test_an_unlikely_kept_arc_is_made_at_once_and_spoils_little(parser):
-    trees = list(parser.parse([token["form"] for token in s] for s in read_token_lists(DEV)))
+def test_an_unlikely_kept_arc_is_made_at_once_and_spoils_little():
+    parser = hbparse.load("english-fast")  # a model trained here would differ by processor
+    sentences = [[token["form"] for token in s] for s in read_token_lists(TRAIN) if len(s) > 1]
+    trees = list(parser.parse(sentences))
 
     def spoiled(**options):
         given = conllu.parse("".join(conll(*((t["form"],) for t in tree)) for tree in trees))
