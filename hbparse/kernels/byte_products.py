@@ -77,7 +77,7 @@ _PATHS = {
     "avx512vnni": Path(Tile(6, 4), 1, partial(_vnni, 512)),
     "avxvnni": Path(Tile(6, 1), 1, partial(_vnni, 256)),
     "avx512bw": Path(Tile(6, 2), STEPS, partial(_avx, 512)),
-    "avx2": Path(Tile(3, 1), STEPS, partial(_avx, 256)),
+    "avx2": Path(Tile(1, 2), STEPS, partial(_avx, 256)),
 }
 _PORTABLE = Path(Tile(2, 1), STEPS, _portable)
 

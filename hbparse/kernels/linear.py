@@ -64,10 +64,11 @@ def side_by_side(parts: Sequence[Floats]) -> Floats:
 
 
 def in_panels(weight: Floats, dtype: type) -> Floats:
-    """(panel, input, lane): a panel holds the weights of 16 outputs."""
-    panels = empty_table(weight.size, dtype=dtype).reshape(-1, weight.shape[1], LANES)
-    panels[:] = weight.reshape(len(panels), LANES, weight.shape[1]).transpose(0, 2, 1)
-    return panels
+    """A row a panel: for each input in turn, the weights of 16 outputs."""
+    count, inputs = len(weight) // LANES, weight.shape[1]
+    panels = empty_table(weight.size, dtype=dtype).reshape(count, inputs, LANES)
+    panels[:] = weight.reshape(count, LANES, inputs).transpose(0, 2, 1)
+    return panels.reshape(count, inputs * LANES)
 
 
 class Tile(NamedTuple):
@@ -135,8 +136,8 @@ def _block(
             table.prefetch_row(rows.at(ahead))
         sources = [rows.at(place) for place in places]
         sums = Sums(out, start, at, places, panels, code.constant(FLOATS, 0))
-        with code.loop(0, weights.shape[1]) as k:
-            factors = [weights.lanes(panel, k, 0) for panel in panels]
+        with code.loop(0, weights.shape[1] / LANES) as k:
+            factors = [weights.lanes(panel, k * LANES) for panel in panels]
             for source, totals in zip(sources, sums.of_row, strict=True):
                 value = table.at(source, k).spread()
                 for total, factor in zip(totals, factors, strict=True):

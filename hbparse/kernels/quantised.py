@@ -97,9 +97,9 @@ def _block(
     for places, panels in tiles(code, path.tile, low, high, weights.shape[0]):
         rows = [place - low for place in places]
         sums = Sums(out, start, at, places, panels, code.constant(WORDS, 0))
-        with code.loop(0, weights.shape[1], path.steps) as k:
+        with code.loop(0, codes.shape[1], path.steps) as k:
             steps = [k + step for step in range(path.steps)]
-            factors = [[weights.lanes(panel, step, 0) for step in steps] for panel in panels]
+            factors = [[weights.lanes(panel, step * LANES) for step in steps] for panel in panels]
             for row, totals in zip(rows, sums.of_row, strict=True):
                 inputs = [codes.at(row, step).spread() for step in steps]
                 for total, factor in zip(totals, factors, strict=True):
@@ -119,7 +119,8 @@ def _affine(
     out: Floats, start: Floats, at: Ints, table: Floats, rows: Ints, panels: Ints, scales: Floats,
     inputs: int,
 ) -> None:  # fmt: skip
-    codes, ranges = np.empty((BLOCK, panels.shape[1]), np.int32), np.empty((BLOCK, 2), np.float32)
+    codes = np.empty((BLOCK, panels.shape[1] // LANES), np.int32)
+    ranges = np.empty((BLOCK, 2), np.float32)
     for low in range(0, len(rows), BLOCK):
         high = min(len(rows), low + BLOCK)
         _quantise(codes, ranges, table, rows, inputs, low, high)
