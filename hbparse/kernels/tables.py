@@ -8,6 +8,7 @@ import numpy as np
 from hbparse.arrays import Floats, Ints, as_int
 from hbparse.kernels.generated import LANES
 from hbparse.kernels.jit import inner_loop
+from hbparse.kernels.memory import empty_bytes
 
 _LINE_BYTES = 64
 _FEW_ROWS = 8  # for these, aligning costs more than it saves
@@ -27,7 +28,7 @@ def empty_table(*shape: int, dtype: Any = np.float32) -> Floats:
     if shape[0] < _FEW_ROWS:
         return np.empty(shape, dtype)
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    spare = np.empty(size + _LINE_BYTES, np.uint8)
+    spare = empty_bytes(size + _LINE_BYTES)
     return np.ndarray(shape, dtype, spare, _bytes_to_a_line(spare))
 
 
