@@ -97,7 +97,8 @@ class Parser:
         """Split text into sentences and words, and parse them; other options as for `parse`."""
         if not isinstance(text, str):
             raise HbparseError(f"parse_text takes a string, not {text!r:.40}")
-        return self.parse(self._pipeline.split.string(text, TextOptions.among(locals())), **options)
+        sentences = self._pipeline.split.string(text, TextOptions.among(locals()))
+        return self._parse_all(chunks(sentences), self._checked(Options(**options)))
 
     def parse_documents(
         self, texts: Iterable[Text] | Mapping[Any, str], **options: Any

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
+from hbparse.arrays import Ints
 from hbparse.conll.layout import FORM
 from hbparse.conll.sentence import TAG_COLUMNS, Sentence
 from hbparse.model.architecture import Architecture
@@ -19,6 +22,7 @@ from hbparse.model.inputs import (
 from hbparse.model.spelling import normalised
 from hbparse.model.symbols import stand_in
 from hbparse.model.tokens import Tokens
+from hbparse.model.vocabulary import numbered
 
 
 @dataclass
@@ -45,21 +49,19 @@ class Reader:
         self.inputs = [kind for kind in inputs if kind.size]
 
     def encode(self, sentences: Sequence[Sentence]) -> Tokens:
-        # A type's key is its form, with a tab and its tag where tags are read.
-        type_ids, column = {"\tguard": 0, "\troot": 1}, self._tag_column
-        type_of = [0]
-        for sentence in sentences:
-            if column is None:
-                keys = [word[FORM] for word in sentence.words]
-            else:
-                keys = [f"{word[FORM]}\t{word[column]}" for word in sentence.words]
-            type_of += [type_ids.setdefault(key, len(type_ids)) for key in keys]
-            type_of.append(1)
-        forms, _, tags = zip(*(key.partition("\t") for key in type_ids), strict=True)
+        words = chain.from_iterable(sentence.words for sentence in sentences)
+        if self._tag_column is None:
+            forms, found = _distinct([*map(itemgetter(FORM), words)])
+            tags = [""] * len(forms)
+        else:
+            keys, found = _distinct([f"{word[FORM]}\t{word[self._tag_column]}" for word in words])
+            forms, tags = ([key.partition("\t")[part] for key in keys] for part in (0, 2))
         known = self._words.ids
         seen = [form if form.isascii() else stand_in(normalised(form), known) for form in forms]
-        types = Types(seen, list(tags), [])
-        tokens = Tokens(np.array([len(s.words) for s in sentences]), np.array(type_of), {})
+        types = Types(seen, tags, [])
+        lengths = np.array([len(sentence.words) for sentence in sentences])
+        tokens = Tokens(lengths, np.insert(found, [0, *lengths.cumsum()], 1), {})
+        tokens.types[0] = 0
         if self._reads_context:
             kept = [0, 1, *tokens.types[tokens.words].tolist()]
             context = list(map(read_forms, sentences))
@@ -67,6 +69,12 @@ class Reader:
             tokens.types[tokens.words] = np.arange(2, len(kept))
         tokens.inputs = {kind.name: kind.encode(types) for kind in self.inputs}
         return tokens
+
+
+def _distinct(keys: list[str]) -> tuple[list[str], Ints]:
+    """The distinct keys, after blanks for the guard and ROOT, and each key's place among them."""
+    places = numbered([*dict.fromkeys(keys)], 2)
+    return ["", "", *places], np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
 def read_forms(sentence: Sentence) -> tuple[str, ...]:

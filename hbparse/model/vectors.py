@@ -59,14 +59,19 @@ class Vectors:
         """One vector a form: its own, its lower case's, the mean of its pieces', or zero."""
         found = [self._rows_of(form) for form in forms]
         counts = np.array([len(rows) for rows in found])
-        rows = np.fromiter(chain.from_iterable(found), np.intp)
-        starts = np.cumsum(counts) - counts
-        result = np.zeros((len(forms), self.size), np.float32)
-        for piece in range(counts.max(initial=0)):
-            owners = np.flatnonzero(counts > piece)
+        rows = np.fromiter(chain(*found, [0]), np.intp)  # a form without rows reads one, times 0
+        starts, shares = np.cumsum(counts) - counts, np.where(counts, counts, np.inf)
+
+        def share_of(piece: int, owners: Ints | slice) -> Floats:
             chosen = rows[starts[owners] + piece]
-            weights = (self.scales[chosen] / counts[owners]).astype(np.float32)
-            result[owners] += self.codes[chosen] * weights[:, None]
+            weights = (self.scales[chosen] / shares[owners]).astype(np.float32)
+            share: Floats = self.codes.take(chosen, axis=0) * weights[:, None]
+            return share
+
+        result = share_of(0, slice(None))
+        for piece in range(1, counts.max(initial=0)):
+            owners = np.flatnonzero(counts > piece)
+            result[owners] += share_of(piece, owners)
         return result
 
     def _rows_of(self, form: str) -> list[int]:

@@ -176,14 +176,19 @@ class Arcs(NamedTuple):
     labels: Ints
 
 
-@compiled
 def arcs(states: Records, leaf: int) -> Arcs:
+    table = _arcs(states, leaf)  # one array, since each that compiled code returns is dear
+    return Arcs(table[0], table[1])
+
+
+@compiled
+def _arcs(states: Records, leaf: int) -> Ints:
     first, root = states[leaf].first, states[leaf].root
-    tree = Arcs(np.empty(root - first, np.int64), np.empty(root - first, np.int64))
+    table = np.empty((2, root - first), np.int64)
     for row in path(states, leaf):
         state = states[row]
         if state.action >= FIRST_ARC:
             word = states[state.dependent].word - first
-            tree.heads[word] = 0 if state.word == root else state.word - first + 1
-            tree.labels[word] = label_of(state.action)
-    return tree
+            table[0, word] = 0 if state.word == root else state.word - first + 1
+            table[1, word] = label_of(state.action)
+    return table

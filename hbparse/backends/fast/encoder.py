@@ -7,7 +7,7 @@ from hbparse.backends.fast.bilstm import BiLstm
 from hbparse.kernels.activations import relu
 from hbparse.kernels.linear import Linear, MakeLinear
 from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import padded_table
+from hbparse.kernels.tables import empty_table, padded_table
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
@@ -29,5 +29,7 @@ class Encoder:
         parts = dict(tokens.inputs)
         for name, (table, size) in self._tables.items():
             parts[name] = summed_rows(table, np.ascontiguousarray(parts[name]))[:, :size]
-        values = self._token(np.concatenate([*parts.values()], axis=1, dtype=np.float32))
+        blocks = list(parts.values())
+        joined = empty_table(len(blocks[0]), sum(block.shape[1] for block in blocks))
+        values = self._token(np.concatenate(blocks, axis=1, out=joined))
         return values if self._size.has_bilstm else relu(values)
