@@ -37,6 +37,7 @@ class Learner:
     curriculum: Curriculum
     preset: Preset
     seed: int
+    jobs: int = 1
 
     def __post_init__(self) -> None:
         self._share: Share | None = None
@@ -78,4 +79,4 @@ class Learner:
 
     @cached_property
     def _optimiser(self) -> Optimiser:
-        return Optimiser(self._network, self.preset.learning_rate)
+        return Optimiser(self._network, self.preset.learning_rate, self.jobs)

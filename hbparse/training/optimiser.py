@@ -16,8 +16,8 @@ _LARGEST_WEIGHT = float(np.finfo(np.float16).max)  # that a model file can hold
 
 
 class Optimiser:
-    def __init__(self, layers: Layers, peak_rate: float) -> None:
-        self._layers, self._peak_rate = layers, peak_rate
+    def __init__(self, layers: Layers, peak_rate: float, jobs: int = 1) -> None:
+        self._layers, self._peak_rate, self._jobs = layers, peak_rate, jobs
         self._adam = dy.AdamTrainer(layers.collection, peak_rate, 0.9, 0.98)
         self._updates = 0
 
@@ -26,7 +26,7 @@ class Optimiser:
         value = float(loss.value())
         if not math.isfinite(value):
             raise diverged()
-        self._updates += 1
+        self._updates += self._jobs  # the others have each made one too
         warm_up = min(1.0, self._updates / _WARM_UP_UPDATES)
         self._adam.learning_rate = self._peak_rate * warm_up * max(_FINAL_RATE, 1 - progress)
         loss.backward()

@@ -1,9 +1,10 @@
 """Training on one process or several. Each learns from its own batches, and every few updates all
-go on from their combined changes (local SGD), so the result depends on no timing."""
+go on from their combined changes (local SGD with momentum), so the result depends on no timing."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Floats
@@ -17,7 +18,7 @@ from hbparse.workers import Worker
 _MAX_SNAPSHOTS = 4  # a part; copying the weights out of DyNet costs about one large update
 _UPDATES_A_SNAPSHOT = 25
 _UPDATES_APART = 20  # that each job makes between two meetings
-_LONGEST_STRIDE = 1.5  # from 2, weights that settle between two meetings would swing for ever
+_MOST_MOMENTUM = 0.75
 
 
 class Report(NamedTuple):
@@ -29,14 +30,13 @@ class Trainer:
     def __init__(
         self, model: Model, curriculum: Curriculum, preset: Preset, seed: int, jobs: int = 1
     ) -> None:
-        # The mean of N jobs' changes goes 1/N as far as one job would on all their batches. A rate
-        # √N times as high, and a stride of √N along that mean, make up for it.
+        # The mean of N jobs' changes is less noisy than one job's, so it bears a higher rate.
         preset = replace(preset, learning_rate=preset.learning_rate * jobs**0.5)
-        self._learner, self._jobs = Learner(model, curriculum, preset, seed), jobs
+        self._learner, self._jobs = Learner(model, curriculum, preset, seed, jobs), jobs
         self._workers: list[Worker] = []
         for _ in range(jobs - 1):
             self._workers.append(Worker(self._learner, self._workers))
-        self._average = RunningAverage()
+        self._average, self._merged = RunningAverage(), _Merger(jobs)
         self.weights = model.weights
         updates = curriculum.part_words // curriculum.batch_words
         self._snapshots = max(1, min(_MAX_SNAPSHOTS, updates // _UPDATES_A_SNAPSHOT))
@@ -59,7 +59,7 @@ class Trainer:
             for worker, stint in zip(self._workers, others, strict=True):
                 worker.send(stint)
             outcomes = [self._learner(mine), *(worker.receive() for worker in self._workers)]
-            self.weights = _merged(self.weights, [outcome.weights for outcome in outcomes])
+            self.weights = self._merged(self.weights, [outcome.weights for outcome in outcomes])
             loss += sum(outcome.loss for outcome in outcomes)
             words += sum(outcome.words for outcome in outcomes)
             if done % self._stints_a_snapshot == 0:
@@ -71,10 +71,22 @@ class Trainer:
             worker.stop()
 
 
-def _merged(start: dict[str, Floats], ends: list[dict[str, Floats]]) -> dict[str, Floats]:
-    if len(ends) == 1:
-        return ends[0]
-    stride = min(_LONGEST_STRIDE, len(ends) ** 0.5) / len(ends)
-    return {
-        name: old + stride * sum(end[name] - old for end in ends) for name, old in start.items()
-    }
+class _Merger:
+    """The mean of N jobs' changes goes 1/N as far as one job would on all their batches. Nesterov
+    momentum makes that up where changes keep their direction; a longer stride would swing."""
+
+    def __init__(self, jobs: int) -> None:
+        self._momentum = min(_MOST_MOMENTUM, 1 - 1 / jobs)
+        self._velocity: dict[str, Floats] = {}
+
+    def __call__(
+        self, start: dict[str, Floats], ends: list[dict[str, Floats]]
+    ) -> dict[str, Floats]:
+        if len(ends) == 1:
+            return ends[0]
+        merged = {}
+        for name, old in start.items():
+            mean = np.mean([end[name] for end in ends], axis=0)
+            self._velocity[name] = self._momentum * self._velocity.get(name, 0) + (mean - old)
+            merged[name] = mean + self._momentum * self._velocity[name]
+        return merged
