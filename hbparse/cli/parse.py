@@ -19,6 +19,8 @@ from hbparse.text.folders import input_files
 from hbparse.text.options import TextOptions
 from hbparse.writing import check_writable, write_whole
 
+_OBJECTS_A_COLLECTION = 20_000  # Python's 700 would walk each batch's rows over and over
+
 
 @click.command()
 @click.argument("sources", metavar="[INPUT]...", nargs=-1)
@@ -86,6 +88,7 @@ def parse(
     splitting = replace(splitting, offsets=splitting.offsets or is_json)
     batches = chunks(read_corpus(pipeline.split, given, splitting, pace), *pace)
     gc.freeze()  # or every collection would walk Numba's many objects again
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     gc.enable()
     with write_whole(output) as stream:
         writer = JsonLinesOutput() if is_json else ConlluOutput()
