@@ -46,7 +46,7 @@ $(OUT)/vectors-%.vec:
 	$(BIN)/python scripts/derive_vectors.py $@ --size $* $(VECTORS)
 
 $(OUT)/default.done: $(OUT)/vectors-256.vec $(SILVER)
-	$(STUDENT) --embeddings $< $(EPOCHS:%=--epochs %) -o $(@:.done=.model)
+	$(STUDENT) --embeddings $< $(EPOCHS:%=--epochs %) --no-guidance -o $(@:.done=.model)
 	touch $@
 
 $(OUT)/fast.done: $(OUT)/vectors-128.vec $(SILVER)

@@ -31,6 +31,7 @@ def train(
     swap: bool | None = None,
     siblings: bool | None = None,
     grandparents: bool | None = None,
+    guidance: bool | None = None,
     splitter: bool | None = None,
     multi_root: bool = False,
     language: str | None = None,

@@ -20,7 +20,7 @@ class Preset:
     min_word_count: int
     sibling_size: int = 0
     most_words: int = 40_000  # in the vocabulary, once silver trees have added theirs
-    guided: bool = False  # gains 0.1 to 0.3 LAS for about a fifth more parsing time
+    guided: bool = False
 
     def with_scorers(self, size: Architecture, siblings: bool, grandparents: bool) -> Architecture:
         """The arity scorer comes with the grandparent one."""

@@ -79,6 +79,12 @@ class TrainingOptions(RunOptions):
         "Also train grandparent and arity scorers.  [default: on if over 3% of the trees cross]",
         "--grandparents/--no-grandparents",
     )
+    guidance: bool | None = option(
+        None,
+        "Let the arc and label scorers guide the search, for a few tenths of LAS and a quarter "
+        "more parsing time.  [default: on for the default preset]",
+        "--guidance/--no-guidance",
+    )
     splitter: bool | None = option(
         None,
         "Learn to split raw text.  [default: on, if the treebank records its spacing]",

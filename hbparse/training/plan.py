@@ -97,7 +97,8 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
         census = silver.census(model)
         model = grown_by_counts(model, census.forms, preset.most_words)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
-    model.tuning = STARTING_GUIDANCE if preset.guided else Tuning()
+    guided = preset.guided if options.guidance is None else options.guidance
+    model.tuning = STARTING_GUIDANCE if guided else Tuning()
     language = options.language or _language_of(paths[0]) or model.language
     if model.language not in (None, language):
         model.splitter = None
@@ -118,6 +119,8 @@ def make_plan(paths: Sequence[StrPath], dev_path: StrPath | None, options: Train
         "epochs": options.epochs
         or default_epochs(preset, model, words, census.words if census else None),
     }
+    if guided != preset.guided:
+        model.provenance["guided"] = guided
     if options.unsupervised:
         model.provenance["unsupervised"] = {"head_rules": options.head_rules}
     if census:
@@ -171,9 +174,9 @@ def _check_suits_preset(options: TrainingOptions, name: str) -> None:
         raise HbparseError(
             f"the {name} preset reads no tags; --tags applies to --preset paper or tagged"
         )
-    for scorer in ("siblings", "grandparents"):
-        if getattr(options, scorer) and not size.scores_arcs:
-            raise HbparseError(f"--{scorer} needs an arc scorer; use --preset default or fast")
+    for flag in ("siblings", "grandparents", "guidance"):
+        if getattr(options, flag) and not size.scores_arcs:
+            raise HbparseError(f"--{flag} needs an arc scorer; use --preset default or fast")
 
 
 def _vectors_for(trees: Sequence[GoldTree], path: StrPath, options: TrainingOptions) -> Vectors:

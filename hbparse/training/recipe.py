@@ -34,6 +34,7 @@ def recipe_of(model: Model) -> Preset:
         preset,
         learning_rate=record["learning_rate"],
         batch_words=batch_words,
+        guided=record.get("guided", preset.guided),
         dropout=dropout if (dropout := preset.dropout * calm) >= _LEAST_DROPOUT else 0.0,
         word_dropout=preset.word_dropout * max(0.5, calm),
     )

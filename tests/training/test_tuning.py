@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import hbparse
 from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.compare import Contest, compare_decoders
 from hbparse.evaluation.trials import run_trial
@@ -60,3 +61,18 @@ def test_compare_keeps_the_b_that_is_best_on_dev():
     scores = {b: run_trial(pipeline, dev, Options("beam", b)).las for b in widths}
     _, chosen = compare_decoders(pipeline, test, dev, Contest(["beam"], widths)).decoders
     assert scores[chosen.b] == max(scores.values()) > min(scores.values())
+
+
+def test_guidance_can_be_left_out_of_a_model_or_added(tmp_path):
+    def weights(**options):
+        hbparse.train(DEV, dev=DEV, output=output, epochs=1, splitter=False, **options)
+        chosen = load_model(output).tuning
+        return chosen.arc_guidance, chosen.label_guidance
+
+    output = tmp_path / "m.model"
+    assert weights(guidance=False) == weights(resume=True) == (0, 0)
+    with pytest.raises(hbparse.HbparseError, match="another setting of --guidance"):
+        weights(resume=True, guidance=True)
+    with pytest.raises(hbparse.HbparseError, match="--guidance needs an arc scorer"):
+        weights(preset="paper", guidance=True)
+    assert weights(preset="fast", guidance=True) != (0, 0)
