@@ -37,6 +37,7 @@ from hbparse.training.splitter.spacing import running_text, written
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
+_TAGS = ("upos", "xpos", "feats")
 TARGETS = [
     ("english bounded", "spaCy", 2.0),
     ("english bounded", "release", 2.0),
@@ -44,6 +45,7 @@ TARGETS = [
     ("english, parse_text", "release, text", 2.0),
     ("english, parse_documents", "spaCy, text", 1.5),
     ("english-fast greedy", "UDPipe greedy", 2.0),
+    ("english-fast greedy, no lemmas", "UDPipe greedy", 2.0),
     ("paper bounded", "UDPipe beam 5", 3.0),
 ]
 
@@ -53,10 +55,10 @@ def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float
     return float(100 * np.concatenate(marks).mean())
 
 
-def hbparse_run(gold: list[GoldTree], model: str, decoder: str) -> Run:
-    """It predicts every column that it can."""
+def hbparse_run(gold: list[GoldTree], model: str, decoder: str, *columns: str) -> Run:
+    """It predicts `columns`, or else every column that it can."""
     pipeline = Pipeline(load_model(model_path(model)))
-    options = Options(decoder, overwrite=tuple(pipeline.model.targets.classes))
+    options = Options(decoder, overwrite=columns or tuple(pipeline.model.targets.classes))
 
     def run() -> tuple[float, float]:
         trial = run_trial(pipeline, gold, options)
@@ -120,7 +122,7 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
     axes = figure.subplots()
     colours = {"english": "C0", "english-fast": "C2", "paper": "C1"}
     for name, (speed, score) in results.items():
-        if score is not None:
+        if score is not None and "," not in name:  # a variant's point would hide its model's
             axes.plot(speed, score, "o", color=colours.get(name.split()[0], "grey"))
             axes.annotate(name, (speed, score), xytext=(6, -3), textcoords="offset points", size=8)
     axes.set_xscale("log", base=2)
@@ -172,6 +174,7 @@ def main(
         "english, parse_documents": timed(
             lambda: [w.head for d in parser.parse_documents(texts) for w in d.words]
         ),
+        "english-fast greedy, no lemmas": hbparse_run(gold, fast, "greedy", *_TAGS),
         "UDPipe greedy": udpipe_run(gold, udpipe, 1),
         "english-fast greedy": hbparse_run(gold, fast, "greedy"),
         "paper greedy": hbparse_run(gold, paper, "greedy"),
