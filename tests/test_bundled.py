@@ -41,10 +41,10 @@ def test_words_that_mostly_have_another_tag(english, text, expected):
     assert [arcs(sentence) for sentence in english.parse_text(text)] == [expected]
 
 
-@pytest.mark.parametrize("text", ['"Not today," she said.', '"A fine idea," the judge replied.'])
+@pytest.mark.parametrize("text", ['"Nothing," said the judge.', '"The red one," asked Tom.'])
 def test_a_quoted_fragment_is_no_second_subject(english, text):
     [sentence] = english.parse_text(text)
-    assert [token["id"] for token in sentence.filter(deprel="nsubj")] == [len(sentence) - 2]
+    assert [token["id"] for token in sentence.filter(deprel="nsubj")] == [len(sentence) - 1]
 
 
 def test_together_they_stay_under_thirty_megabytes():
