@@ -141,7 +141,7 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
 @click.option("--release", required=True, help="A Python that has commit 63a150e installed.")
 @click.option("--english", default="english", help="A model to time in place of the bundled one.")
 @click.option("--fast", default="english-fast", help="Likewise.")
-@click.option("--repeats", default=5)
+@click.option("--repeats", default=15, help="Rounds; a single one can be a fifth off.")
 @click.option("--plot", help="Where to draw LAS against speed.")
 def main(
     test: str,
