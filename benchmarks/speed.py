@@ -37,7 +37,6 @@ from hbparse.training.splitter.spacing import running_text, written
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
-_TAGS = ("upos", "xpos", "feats")
 TARGETS = [
     ("english bounded", "spaCy", 2.0),
     ("english bounded", "release", 2.0),
@@ -45,7 +44,6 @@ TARGETS = [
     ("english, parse_text", "release, text", 2.0),
     ("english, parse_documents", "spaCy, text", 1.5),
     ("english-fast greedy", "UDPipe greedy", 2.0),
-    ("english-fast greedy, no lemmas", "UDPipe greedy", 2.0),
     ("paper bounded", "UDPipe beam 5", 3.0),
 ]
 
@@ -55,10 +53,10 @@ def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float
     return float(100 * np.concatenate(marks).mean())
 
 
-def hbparse_run(gold: list[GoldTree], model: str, decoder: str, *columns: str) -> Run:
-    """It predicts `columns`, or else every column that it can."""
+def hbparse_run(gold: list[GoldTree], model: str, decoder: str) -> Run:
+    """It predicts every column that it can."""
     pipeline = Pipeline(load_model(model_path(model)))
-    options = Options(decoder, overwrite=columns or tuple(pipeline.model.targets.classes))
+    options = Options(decoder, overwrite=tuple(pipeline.model.targets.classes))
 
     def run() -> tuple[float, float]:
         trial = run_trial(pipeline, gold, options)
@@ -122,14 +120,14 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
     axes = figure.subplots()
     colours = {"english": "C0", "english-fast": "C2", "paper": "C1"}
     for name, (speed, score) in results.items():
-        if score is not None and "," not in name:  # a variant's point would hide its model's
+        if score is not None:
             axes.plot(speed, score, "o", color=colours.get(name.split()[0], "grey"))
             axes.annotate(name, (speed, score), xytext=(6, -3), textcoords="offset points", size=8)
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set(xlabel="words/s on one core", ylabel="LAS")
     axes.set_title("UDPipe and the paper preset are given gold tags", size=10)
-    axes.margins(x=0.18)
+    axes.margins(x=0.28)
     axes.grid(alpha=0.3)
     save_figure(figure, path)
 
@@ -174,7 +172,6 @@ def main(
         "english, parse_documents": timed(
             lambda: [w.head for d in parser.parse_documents(texts) for w in d.words]
         ),
-        "english-fast greedy, no lemmas": hbparse_run(gold, fast, "greedy", *_TAGS),
         "UDPipe greedy": udpipe_run(gold, udpipe, 1),
         "english-fast greedy": hbparse_run(gold, fast, "greedy"),
         "paper greedy": hbparse_run(gold, paper, "greedy"),
