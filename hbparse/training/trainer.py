@@ -18,7 +18,7 @@ from hbparse.workers import Worker
 _MAX_SNAPSHOTS = 4  # a part; copying the weights out of DyNet costs about one large update
 _UPDATES_A_SNAPSHOT = 25
 _UPDATES_APART = 20  # that each job makes between two meetings
-_MOST_MOMENTUM = 0.75
+_MOMENTUM = 0.5  # with more, four jobs' changes overshoot
 
 
 class Report(NamedTuple):
@@ -30,13 +30,15 @@ class Trainer:
     def __init__(
         self, model: Model, curriculum: Curriculum, preset: Preset, seed: int, jobs: int = 1
     ) -> None:
-        # The mean of N jobs' changes is less noisy than one job's, so it bears a higher rate.
-        preset = replace(preset, learning_rate=preset.learning_rate * jobs**0.5)
+        # The mean of N jobs' changes is less noisy than one job's, so it bears a higher rate. Two
+        # jobs need double to keep up with one job's loss; beyond that, it follows the noise.
+        gain = min(jobs, (2 * jobs) ** 0.5)
+        preset = replace(preset, learning_rate=preset.learning_rate * gain)
         self._learner, self._jobs = Learner(model, curriculum, preset, seed, jobs), jobs
         self._workers: list[Worker] = []
         for _ in range(jobs - 1):
             self._workers.append(Worker(self._learner, self._workers))
-        self._average, self._merged = RunningAverage(), _Merger(jobs)
+        self._average, self._merged = RunningAverage(), _Merger()
         self.weights = model.weights
         updates = curriculum.part_words // curriculum.batch_words
         self._snapshots = max(1, min(_MAX_SNAPSHOTS, updates // _UPDATES_A_SNAPSHOT))
@@ -75,8 +77,7 @@ class _Merger:
     """The mean of N jobs' changes goes 1/N as far as one job would on all their batches. Nesterov
     momentum makes that up where changes keep their direction; a longer stride would swing."""
 
-    def __init__(self, jobs: int) -> None:
-        self._momentum = min(_MOST_MOMENTUM, 1 - 1 / jobs)
+    def __init__(self) -> None:
         self._velocity: dict[str, Floats] = {}
 
     def __call__(
@@ -87,6 +88,6 @@ class _Merger:
         merged = {}
         for name, old in start.items():
             mean = np.mean([end[name] for end in ends], axis=0)
-            self._velocity[name] = self._momentum * self._velocity.get(name, 0) + (mean - old)
-            merged[name] = mean + self._momentum * self._velocity[name]
+            self._velocity[name] = _MOMENTUM * self._velocity.get(name, 0) + (mean - old)
+            merged[name] = mean + _MOMENTUM * self._velocity[name]
         return merged
