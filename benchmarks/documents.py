@@ -15,7 +15,8 @@ import click
 from hbparse.batching import chunks
 from hbparse.cli.tables import table
 from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.splitter.spacing import running_text, written

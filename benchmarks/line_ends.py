@@ -14,7 +14,8 @@ import pyphen
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.places import word_places
 from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.text_options import TextOptions
 from hbparse.training.splitter.spacing import running_text, written

@@ -23,7 +23,8 @@ from hbparse.cli.tables import table
 from hbparse.conll.reader import read_conll
 from hbparse.formats.markup import string_document
 from hbparse.formats.registry import AUTO, chosen_format
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.markup_places import prose_document
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline

@@ -12,7 +12,8 @@ from hbparse.decoding.by_graph import arc_scores
 from hbparse.evaluation.trials import gold_batches, run_trial
 from hbparse.graph.eisner import eisner
 from hbparse.graph.pruning import pruned
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 

@@ -30,7 +30,8 @@ from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.evaluation.marks import right_arcs
 from hbparse.evaluation.plot import new_figure, save_figure
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.splitter.spacing import running_text, written

@@ -12,7 +12,8 @@ import click
 from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS
 from hbparse.conll.sentence import Row
 from hbparse.conll.treebank import read_treebank
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 

@@ -13,6 +13,7 @@ from spacy.util import minibatch, registry
 
 if TYPE_CHECKING:
     from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import Router
 
 _FILE_NAME = "parser.model"
 _ASSIGNED = ["pos", "tag", "lemma", "morph", "head", "dep", "is_sent_start"]
@@ -28,6 +29,7 @@ ErrorHandler = Callable[[str, "Component", list[Doc], Exception], object]
 
 # The sentences that `skip_invalid` left unparsed: each one's `start` and `end` token, and `error`.
 Doc.set_extension("hbparse_errors", default=(), force=True)
+Doc.set_extension("hbparse_language", default=None, force=True)  # where it is chosen among several
 
 
 @Language.factory(
@@ -61,11 +63,11 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         """Raises any error: here it is spaCy that calls the handler."""
-        self._pipeline.check(self._options)
+        self._pipeline.for_options(self._options)
         return self._annotated([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        self._pipeline.check(self._options)
+        self._pipeline.for_options(self._options)
         for batch in minibatch(docs, batch_size):
             yield from self._handling_errors(batch)
 
@@ -77,7 +79,8 @@ class Component:
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         """By the scorers of spaCy's own components, for whatever the model predicts."""
-        names = {_SCORERS.get(column.name) for column in self._pipeline.model.targets.columns()}
+        model = self._pipeline.model
+        names = set(map(_SCORERS.get, model.targets.classes if model else _SCORERS))
         examples, scores = list(examples), {}
         for name in ["parser", *sorted(filter(None, names))]:
             scores.update(registry.scorers.get(f"spacy.{name}_scorer.v1")()(examples, **settings))
@@ -86,27 +89,32 @@ class Component:
     def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
         from hbparse.model.file import model_bytes
 
-        return model_bytes(self._pipeline.model)
+        return model_bytes(self._pipeline.model) if self._pipeline.model else b""
 
     def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> Self:
         with TemporaryDirectory() as folder:
-            Path(folder, _FILE_NAME).write_bytes(data)
+            if data:
+                Path(folder, _FILE_NAME).write_bytes(data)
             return self.from_disk(folder)
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
         from hbparse.model.file import save_model
 
         Path(path).mkdir(parents=True, exist_ok=True)
-        save_model(self._pipeline.model, Path(path, _FILE_NAME))
+        if self._pipeline.model:
+            save_model(self._pipeline.model, Path(path, _FILE_NAME))
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> Self:
-        self._pipeline = _opened(Path(path, _FILE_NAME))
+        from hbparse.model.ready import is_by_language
+
+        if Path(path, _FILE_NAME).exists() or not is_by_language(self._model):
+            self._pipeline = _opened(Path(path, _FILE_NAME))
         return self
 
     def _annotated(self, docs: list[Doc]) -> list[Doc]:
         from hbparse.api.spacy_docs import annotate
 
-        annotate(self._pipeline, docs, self._options)
+        annotate(self._pipeline.for_options(self._options), docs, self._options)
         return docs
 
     def _handling_errors(self, docs: list[Doc]) -> list[Doc]:
@@ -122,12 +130,11 @@ class Component:
         return self._handling_errors(docs[:half]) + self._handling_errors(docs[half:])
 
     @cached_property
-    def _pipeline(self) -> "Pipeline":
+    def _pipeline(self) -> "Pipeline | Router":
         return _opened(self._model)
 
 
-def _opened(model: str | Path | None) -> "Pipeline":
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+def _opened(model: str | Path | None) -> "Pipeline | Router":
+    from hbparse.pipeline.router import open_pipeline
 
-    return Pipeline(load_model(model_path(model)))
+    return open_pipeline(model)

@@ -4,7 +4,8 @@ from functools import cache
 
 from hbparse.conll.places import word_places
 from hbparse.formats.markup import string_document
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.text_options import TextOptions
 

@@ -16,9 +16,10 @@ from hbparse.conll.document import SourceDocument
 from hbparse.conll.reader import parse_block
 from hbparse.conll.treebank import read_treebank
 from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Tuning
+from hbparse.model.ready import model_path
 from hbparse.model.vectors import Vectors
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.running import RunningText

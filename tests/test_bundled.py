@@ -3,7 +3,7 @@
 import pytest
 
 import hbparse
-from hbparse.model.file import bundled_models
+from hbparse.model.ready import bundled_models
 
 from support import run
 

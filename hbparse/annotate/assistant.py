@@ -21,7 +21,7 @@ from hbparse.kernels.linear import Linear
 from hbparse.model.columns import COLUMN_PLACES
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
-from hbparse.pipeline.warm_up import finish_compiling, warm_up_sentence
+from hbparse.pipeline.warm_up import finish_compiling
 
 _FREELY = ParseOptions(scores=True, keep_heads=True, grammar=True, skip_invalid=True)
 _AROUND_ARCS = replace(_FREELY, **AROUND_KEPT_ARCS)
@@ -46,7 +46,7 @@ class Assistant:
         """The first use loads all the kernels that an edit needs, so that no edit waits later."""
         with self._lock:
             if not self._is_warm:
-                self.pipeline.run([warm_up_sentence()], _AROUND_ARCS)
+                self.pipeline.warm_up(_AROUND_ARCS)
                 finish_compiling()
                 self._is_warm = True
             yield

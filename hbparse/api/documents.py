@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hbparse.api.words import Sentence, Span, Word
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.document_text import DocumentText
-from hbparse.conll.sentence import ERROR, placeholder
+from hbparse.conll.sentence import ERROR, LANGUAGE, placeholder
 from hbparse.conll.sentence import Sentence as Rows
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ class Document:
         self.id: Any = origin.id
         problems = [r.parse.problem for r in results] if results else map(_problem_in, given)
         self.error: str | None = next(filter(None, [origin.problem, *problems]), None)
+        recorded = given[0].comment(LANGUAGE) if given and results is None else None
+        self.language: str | None = origin.language or recorded
         self._original_text, self._source = origin.text, origin.source
         self._fields = origin.other_fields
         self._given, self._results = given, results

@@ -8,6 +8,7 @@ from itertools import chain, groupby
 from typing import Any, cast
 
 import conllu
+import msgspec
 
 from hbparse.api import words
 from hbparse.api.arguments import Sentences, Texts, as_rows, as_view, each_sentence, each_text
@@ -24,11 +25,13 @@ from hbparse.errors import HbparseError
 from hbparse.files import StrPath, checked_path
 from hbparse.formats.markup import checked_string_format, string_document
 from hbparse.model.columns import COLUMN_PLACES
-from hbparse.model.file import bundled_models, load_model, model_path, save_model
+from hbparse.model.file import save_model
 from hbparse.model.model import Model
+from hbparse.model.ready import BY_LANGUAGE, bundled_models, is_by_language, model_path, ready_facts
 from hbparse.model.summary import summary
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.router import Router, open_model, pipeline_of
 from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.text.text_options import TextOptions
 
@@ -41,8 +44,8 @@ _Identity = tuple[str, int, int]  # a file's path, size and time of change
 class Parser:
     """Get one from `hbparse.load` or `hbparse.train`; the constructor is private."""
 
-    def __init__(self, model: Model, origin: _Identity | None = None) -> None:
-        self._pipeline, self._origin = Pipeline(model), origin
+    def __init__(self, model: Model | None, origin: _Identity | None = None) -> None:
+        self._pipeline, self._origin = pipeline_of(model), origin
 
     def parse(
         self,
@@ -75,6 +78,7 @@ class Parser:
         backend: str = ParseOptions.backend,
         precision: str | None = None,
         skip_invalid: bool = False,
+        language: str | None = None,
     ) -> Iterator[ParsedSentence]:
         """Lazily parse lists of words or of (word, tag) pairs, `conllu.TokenList`s, `Sentence`s, or
         the sentences of `Document`s.
@@ -84,13 +88,13 @@ class Parser:
         if isinstance(sentences, str | os.PathLike):
             raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
         options = self._checked(ParseOptions.among(locals()))
-        tag_column = self._pipeline.model.lexicon.tag_column
+        tag_column = self._pipeline.tag_column
         converted = (
             as_rows(given, number, tag_column, options.skip_invalid)
             for number, given in enumerate(each_sentence(sentences, "parse"), 1)
         )
         is_whole, filled = isinstance(sentences, Sequence | Document), frozenset[int]()
-        if is_whole and self._pipeline.model.targets.needs_file_columns:
+        if is_whole and self._pipeline.split.columns_to_scan:
             ahead = each_sentence(sentences, "parse")
             annotated = (s for s in ahead if isinstance(s, conllu.TokenList | words.Sentence))
             rows = (as_rows(sentence, 0, skip_invalid=True) for sentence in annotated)
@@ -116,7 +120,8 @@ class Parser:
         document = string_document(with_whole_characters(text), checked_string_format(input))
         checked = self._checked(ParseOptions.from_keywords(options))
         splitting = TextOptions(offsets, ranges, line_breaks, dehyphenate, checked.exceptions)
-        return self._parse_all(chunks(self._pipeline.split.document(document, splitting)), checked)
+        sentences = self._pipeline.for_options(checked).split.document(document, splitting)
+        return self._parse_all(chunks(sentences), checked)
 
     def parse_documents(
         self,
@@ -143,7 +148,8 @@ class Parser:
             dehyphenate=dehyphenate,
             exceptions=checked.exceptions,
         )
-        sentences = self._split(each_text(texts, input, checked.skip_invalid), splitting, ramp)
+        documents = each_text(texts, input, checked.skip_invalid)
+        sentences = _split(self._pipeline.for_options(checked), documents, splitting, ramp)
         return parsed_documents(self._results(chunks(sentences, ramp=ramp), checked))
 
     def correct(
@@ -164,13 +170,18 @@ class Parser:
         """
         view = as_view(sentence, "correct")
         changes = {HEAD: head, DEPREL: deprel, UPOS: upos}
-        given, earlier = (
-            with_correction(view, word, changes, confirmed, self._pipeline.model),
-            view._result,
-        )
+        earlier = view._result
         settings = vars(earlier.options) if earlier and "decoder" not in options else {}
         settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
         chosen = self._checked(ParseOptions.from_keywords(settings))
+        pipeline = self._pipeline.for_options(chosen)
+        if isinstance(pipeline, Router):
+            rows = view._rows
+            language = pipeline.split.recorded_language(rows) or pipeline.split.language_of(
+                rows.text
+            )
+            pipeline = pipeline.in_language(language)
+        given = with_correction(view, word, changes, confirmed, pipeline.model)
         search = chosen
         is_default = "decoder" not in options and chosen.decoder == ParseOptions.decoder
         if is_default and chosen.b is None and given.fills(HEAD):
@@ -178,20 +189,8 @@ class Parser:
         [result] = self._results([[given]], search)
         return next(parsed_sentences(result._replace(options=chosen)))
 
-    def _split(
-        self, documents: Iterable[SourceDocument | Document], options: TextOptions, ramp: bool
-    ) -> Iterator[Sentence]:
-        for is_split, run in groupby(documents, lambda document: isinstance(document, Document)):
-            if is_split:
-                for document in cast(Iterator[Document], run):
-                    rows = document._as_input()
-                    yield from with_file_columns(rows, filled_columns(rows, COLUMN_PLACES))
-            else:
-                texts = cast(Iterator[SourceDocument], run)
-                yield from self._pipeline.split.texts(texts, options, ramp)
-
     def _checked(self, options: ParseOptions) -> ParseOptions:
-        self._pipeline.check(options)
+        self._pipeline.for_options(options)
         return options
 
     def _parse_all(
@@ -202,41 +201,69 @@ class Parser:
     def _results(
         self, batches: Iterable[list[Sentence]], options: ParseOptions
     ) -> Iterator[Result]:
+        pipeline = self._pipeline.for_options(options)
         for batch in batches:
-            results = self._pipeline.run(batch, options)
+            pipeline.warn_of_other_language(batch, options)
+            results = pipeline.run(batch, options)
             finish_compiling()
             yield from results
 
     def info(self) -> dict[str, Any]:
-        """What `hbparse info --json` prints."""
+        """What `hbparse info --json` prints. For `auto`, `models` has the ready models."""
+        if self._pipeline.model is None:
+            return {"models": msgspec.to_builtins(ready_facts())}
         return summary(self._pipeline.model)
 
     def save(self, path: StrPath) -> None:
+        if self._pipeline.model is None:
+            raise HbparseError(
+                "auto stands for the ready models, and has nothing of its own to save"
+            )
         save_model(self._pipeline.model, checked_path(path, "save"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A loaded parser pickles as its path, and each process then loads it once."""
+        model = self._pipeline.model
+        if model is None:
+            return _cached, (BY_LANGUAGE, None)
         if self._origin is None or self._origin != _identity(self._origin[0]):
-            return Parser, (self._pipeline.model,)
+            return Parser, (model,)
         names = {os.path.abspath(path): name for name, path in bundled_models().items()}
-        return _reopen, (
-            names.get(self._origin[0], self._origin[0]),
-            self._pipeline.model.fingerprint,
-        )
+        return _reopen, (names.get(self._origin[0], self._origin[0]), model.fingerprint)
+
+
+def _split(
+    pipeline: Pipeline | Router,
+    documents: Iterable[SourceDocument | Document],
+    options: TextOptions,
+    ramp: bool,
+) -> Iterator[Sentence]:
+    for is_split, run in groupby(documents, lambda document: isinstance(document, Document)):
+        if is_split:
+            for document in cast(Iterator[Document], run):
+                rows = document._as_input()
+                known = with_file_columns(rows, filled_columns(rows, COLUMN_PLACES))
+                yield from pipeline.split.with_languages(known)
+        else:
+            yield from pipeline.split.texts(cast(Iterator[SourceDocument], run), options, ramp)
 
 
 def load(path: StrPath | None = None) -> Parser:
-    """Open a model file, or a bundled model by its name; by default, `"english"`."""
+    """Open a model file, or a ready model by its name or language; by default, `"english"`.
+
+    `"auto"` chooses a ready model for each document.
+    """
     path = None if path is None else checked_path(path, "load")
-    origin = _identity(model_path(path))
-    return Parser(load_model(model_path(path)), origin)
+    origin = None if is_by_language(path) else _identity(model_path(path))
+    return Parser(open_model(path), origin)
 
 
 def parse(
     sentences: Sentences, model: StrPath | None = None, **options: Any
 ) -> Iterator[ParsedSentence]:
     """`load(model).parse(sentences, **options)`, keeping the model loaded between calls."""
-    path = os.fspath(model_path(None if model is None else checked_path(model, "model")))
+    given = None if model is None else checked_path(model, "model")
+    path = BY_LANGUAGE if is_by_language(given) else os.fspath(model_path(given))
     return _cached(path, _identity(path)).parse(sentences, **options)
 
 
@@ -254,6 +281,6 @@ def _cached(path: str | None, identity: _Identity | None) -> Parser:
 
 def _reopen(path: str | None, fingerprint: int) -> Parser:
     parser = _cached(path, _identity(model_path(path)))
-    if parser._pipeline.model.fingerprint != fingerprint:
+    if not parser._pipeline.model or parser._pipeline.model.fingerprint != fingerprint:
         raise HbparseError(f"{model_path(path)} is not the model that this parser was pickled from")
     return parser

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +21,7 @@ from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.conll.trees import ancestors
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.router import Router
 from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.text.exceptions import Exceptions
 from hbparse.text.phrases import listed_tokens
@@ -30,7 +32,25 @@ from hbparse.text.text_options import TextOptions
 _Arc = tuple[int, str]  # a token's head, and its label
 
 
-def annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> None:
+def annotate(pipeline: Pipeline | Router, docs: Sequence[Doc], options: ParseOptions) -> None:
+    if isinstance(pipeline, Pipeline):
+        _annotate(pipeline, docs, options)
+        return
+    groups = defaultdict(list)
+    for doc in docs:
+        doc._.hbparse_language = pipeline.split.language_of(doc.text)
+        groups[doc._.hbparse_language].append(doc)
+    for language, own in groups.items():
+        if not all(token.is_space for doc in own for token in doc):
+            told = replace(options, language=language)
+            _annotate(pipeline.in_language(language).for_options(told), own, told)
+        else:
+            for doc in own:
+                _set_arcs(doc, {})
+                mark_as_ours(doc)
+
+
+def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> None:
     """Sentence starts that an earlier component has set are kept; else the splitter finds them."""
     splitting = TextOptions(offsets=True, exceptions=options.exceptions)
     for doc in docs:
@@ -47,6 +67,7 @@ def annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> 
     errors: dict[int, list[dict[str, int | str]]] = defaultdict(list)
     for batch in chunks(spans, weigh=lambda span: len(span[1])):
         sentences = _as_sentences(pipeline, [tokens for _, tokens in batch], options.skip_invalid)
+        pipeline.warn_of_other_language(sentences, options)
         for (number, tokens), result in zip(batch, pipeline.run(sentences, options), strict=True):
             if problem := result.parse.problem:
                 errors[number].append(
@@ -108,8 +129,7 @@ def _as_sentences(
     for number, tokens in enumerate(spans, 1):
         forms = [" ".join(composed(token.text).split()) for token in tokens]
         lines.append(Line(number, number, TokenTable(forms, [bool(t.whitespace_) for t in tokens])))
-    splitter = pipeline.model.splitter
-    if splitter and splitter.language.writes_ranges:
+    if pipeline.split.writes_ranges:
         lines = list(pipeline.split.expanded(lines, Pace()))
     sentences = [as_sentence(line, "<spaCy>", skip_invalid) for line in lines]
     if column := pipeline.model.lexicon.tag_column:

@@ -41,13 +41,14 @@ def train(
     splitter: bool | None = None,
     multi_root: bool = False,
     language: str | None = None,
+    multilingual: bool = False,
     from_model: StrPath | None = None,
     resume: bool = False,
     skip_invalid: bool = False,
     encoding: str = "utf-8",
     progress: bool = False,
 ) -> Parser:
-    """Train on CoNLL files, or on sentences. Each epoch saves the best model so far to `output`.
+    """Train on CoNLL files, folders or sentences. Each epoch saves the best so far to `output`.
 
     The keywords are the flags of `hbparse train`. Scores are logged to the `hbparse` logger.
     """

@@ -111,16 +111,14 @@ class Encoder:
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
-        """Within it, what `remember` has read is not read again."""
+        """Within it, what `remember` was given is not read again."""
         try:
             yield
         finally:
             self._remembered = {}
 
-    def remember(self, sentences: Sequence[Forms]) -> list[Float16s]:
-        vectors = self.embed(sentences)
+    def remember(self, sentences: Sequence[Forms], vectors: Sequence[Float16s]) -> None:
         self._remembered.update(zip(sentences, vectors, strict=True))
-        return vectors
 
     def embed(self, sentences: Sequence[Forms]) -> list[Float16s]:
         new = [forms for forms in dict.fromkeys(sentences) if forms not in self._remembered]

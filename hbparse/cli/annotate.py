@@ -21,6 +21,7 @@ _NEEDED = ("starlette", "uvicorn", "filelock")
 @click.command()
 @click.argument("path", metavar="FILE")
 @flags.model
+@flags.language
 @click.option(
     "--add",
     "text",
@@ -31,7 +32,13 @@ _NEEDED = ("starlette", "uvicorn", "filelock")
 @click.option("--port", type=click.IntRange(0, 65535), default=8002, help="0 takes a free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 def annotate(
-    path: str, model: str | None, text: str | None, encoding: str, port: int, no_browser: bool
+    path: str,
+    model: str | None,
+    language: str | None,
+    text: str | None,
+    encoding: str,
+    port: int,
+    no_browser: bool,
 ) -> None:
     """Edit a CoNLL-U file in a local page that parses around each correction."""
     if not all(map(find_spec, _NEEDED)):
@@ -48,11 +55,10 @@ def annotate(
     from hbparse.annotate.session import Session
     from hbparse.annotate.treebank_file import TreebankFile, only_editor_of
     from hbparse.formats.input_file import InputFile
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import open_pipeline
 
     with only_editor_of(path), listening_socket(LOOPBACK, port) as listener:
-        file, assistant = TreebankFile(path), Assistant(Pipeline(load_model(model_path(model))))
+        file, assistant = TreebankFile(path), Assistant(open_pipeline(model).in_language(language))
         gc.freeze()
         gc.enable()
         if text:

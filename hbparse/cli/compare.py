@@ -23,6 +23,7 @@ def _numbers(text: str) -> list[int]:
 @click.command()
 @click.argument("gold")
 @flags.model
+@flags.language
 @click.option("--dev", metavar="FILE", help="Choose each decoder's b here, as the paper does.")
 @click.option("-b", "widths", type=_numbers, default="2,4,8,16,32", metavar="LIST")
 @click.option("--decoders", default="", metavar="LIST", help="[default: all that suit the model]")
@@ -34,6 +35,7 @@ def _numbers(text: str) -> list[int]:
 def compare(
     gold: str,
     model: str | None,
+    language: str | None,
     dev: str | None,
     widths: list[int],
     decoders: str,
@@ -47,14 +49,13 @@ def compare(
     from hbparse.conll.treebank import read_treebank
     from hbparse.evaluation.compare import Contest, compare_decoders
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import open_pipeline
 
     require_standard_output()
     if plot:
         check_writable(plot)
         figure = new_figure(plot)
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = open_pipeline(model).in_language(language)
     trees = read_treebank(gold, encoding, multi_root=True)
     held_out = read_treebank(dev, encoding, multi_root=True) if dev else None
     contest = Contest(decoders.replace(",", " ").split(), widths, options, no_punct)

@@ -57,8 +57,12 @@ output_file = click.option(
     help="Written whole or not at all.",
 )
 model = click.option(
-    "-m", "--model", metavar="MODEL", help="A file, or a bundled model's name.  [default: english]"
+    "-m",
+    "--model",
+    metavar="MODEL",
+    help="A file, or a name or language from `hbparse models`.  [default: english]",
 )
+language = click.option("--language", metavar="CODE", help="Chooses one of a multilingual model's.")
 encoding = click.option("--encoding", default="utf-8", help="Of the input. Output is UTF-8.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 input_kind = click.option(

@@ -20,7 +20,8 @@ def info(path: str | None, as_json: bool, encoding: str) -> None:
     from hbparse.conll.reader import read_conll
     from hbparse.evaluation.census import treebank_summary
     from hbparse.model.container import looks_like_model
-    from hbparse.model.file import load_model, model_path
+    from hbparse.model.file import load_model
+    from hbparse.model.ready import model_path
     from hbparse.model.summary import summary
 
     require_standard_output()

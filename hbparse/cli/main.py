@@ -17,6 +17,7 @@ from hbparse.cli.compile import compile_kernels
 from hbparse.cli.evaluate import evaluate
 from hbparse.cli.find import find
 from hbparse.cli.info import info
+from hbparse.cli.models import models
 from hbparse.cli.parse import parse
 from hbparse.cli.review import review
 from hbparse.cli.search_tree import search_tree
@@ -50,6 +51,7 @@ for _command in (
     show,
     search_tree,
     info,
+    models,
     serve,
     compile_kernels,
 ):

@@ -82,11 +82,10 @@ def parse(
         check_writable(stats, spare=[model, settings["exceptions"], *paths, output])
 
     gc.disable()  # imports make many objects and no garbage
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import open_pipeline
     from hbparse.pipeline.stream import parse_stream
 
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = open_pipeline(model).for_options(options)
     pace = Pace(batch_size, ramp=jobs > 1 or not is_regular_file(paths[0]))
     is_named = writes.needs_documents or any(map(os.path.isdir, sources))
     reading = encoding, options.skip_invalid, text_field or "text", id_field, len(paths) > 1

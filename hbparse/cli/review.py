@@ -26,6 +26,7 @@ _FORMATS = ("text", "json", "html")
 @click.command()
 @flags.input_file
 @flags.model
+@flags.language
 @flags.output_file
 @flags.input_kind
 @flags.text_field
@@ -44,6 +45,7 @@ _FORMATS = ("text", "json", "html")
 def review(
     source: str,
     model: str | None,
+    language: str | None,
     output: str,
     kind: str,
     text_field: str | None,
@@ -58,12 +60,12 @@ def review(
     from hbparse.evaluation.review import review as ranked
     from hbparse.formats.corpus import read_corpus
     from hbparse.formats.input_file import InputFile, Splitting
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.model.ready import model_path
+    from hbparse.pipeline.router import open_pipeline
 
     check_writable(output, spare=[model, source])
     style = picture_format(output, _FORMATS, "json" if as_json else style)
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = open_pipeline(model).in_language(language)
     file = InputFile(source, encoding, text_field=text_field or InputFile.text_field)
     corpus = read_corpus([file], kind, Splitting(pipeline.split))
     sentences = enumerate((s for s in corpus if s.words), 1)
@@ -73,7 +75,12 @@ def review(
         training["preset"] = training["preset"] or (None if model else "fast")
         start = model and model_path(model)
         options = TrainingOptions(
-            **training, from_model=start, partial=True, splitter=False, progress=True
+            **training,
+            from_model=start,
+            language=language,
+            partial=True,
+            splitter=False,
+            progress=True,
         )
         findings = ranked(unseen_parts(list(sentences), folds, options), top)
     else:
@@ -106,5 +113,5 @@ def _as_json(finding: "Finding") -> dict[str, Any]:
         "probability": finding.probability,
         "form": forms[finding.word - 1],
         "line": finding.sentence.line_number,
-        "text": finding.sentence.comment("text") or " ".join(forms),
+        "text": finding.sentence.text,
     }

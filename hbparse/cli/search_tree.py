@@ -21,6 +21,7 @@ _SEARCH_OPTIONS = (
 @click.command()
 @flags.input_file
 @flags.model
+@flags.language
 @flags.output_file
 @flags.input_kind
 @flags.text_field
@@ -30,6 +31,7 @@ _SEARCH_OPTIONS = (
 def search_tree(
     source: str,
     model: str | None,
+    language: str | None,
     output: str,
     kind: str,
     text_field: str | None,
@@ -41,13 +43,12 @@ def search_tree(
     from hbparse.drawing.trace import search_picture
     from hbparse.formats.corpus import read_corpus
     from hbparse.formats.input_file import InputFile, Splitting
-    from hbparse.model.file import load_model, model_path
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import open_pipeline
 
     options = ParseOptions(**settings)
     check_writable(output, spare=[model, source])
     picture_format(output, ["svg"])
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = open_pipeline(model).in_language(language)
     file = InputFile(source, encoding, text_field=text_field or InputFile.text_field)
     corpus = read_corpus([file], kind, Splitting(pipeline.split))
     sentences = (s for s in corpus if s.words)

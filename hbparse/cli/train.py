@@ -14,7 +14,7 @@ from hbparse.training.training_options import TrainingOptions
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The best epoch is kept here.")
 @flags.declared(TrainingOptions)
 def train(treebanks: tuple[str, ...], dev: str | None, output: str, **options: Any) -> None:
-    """Train a parser, with its tagger and splitter, on CoNLL-U or CoNLL-X files."""
+    """Train a parser, with its tagger and splitter, on CoNLL files or a treebank's folder."""
     import hbparse
 
     hbparse.train(treebanks, dev, output, progress=True, **options)

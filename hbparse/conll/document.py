@@ -18,6 +18,7 @@ class SourceDocument:
     text_field: str | None = None  # the one among `fields` that holds `text`
     whole_words: Sequence[tuple[int, int]] = ()  # spans of `text` that are each one word
     prose: Prose | None = None  # if `text` is markup
+    language: str | None = None  # where it was detected, or told to a model for several
 
     @property
     def other_fields(self) -> dict[str, Any]:

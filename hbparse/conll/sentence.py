@@ -31,7 +31,7 @@ _BLANK_SET = frozenset(BLANKS)
 ARC_PROBABILITY = "ArcProb="  # in MISC
 ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has no MISC
 RANK = "hbparse_rank"  # a comment, in n-best lists
-SCORE, ERROR = "hbparse_score", "hbparse_error"  # comments
+SCORE, ERROR, LANGUAGE = "hbparse_score", "hbparse_error", "hbparse_language"  # comments
 NO_SPACE_AFTER = "SpaceAfter=No"
 TYPO = "Typo=Yes"
 _BREAKS = re.compile(r"\r\n|[\0-\x1f\x85\u2028\u2029]")
@@ -65,6 +65,7 @@ class Sentence:
     unknown: Mapping[int, Container[int]] = field(default_factory=dict)
     document: SourceDocument | None = None
     ends_document: bool = False  # set only where that is known at once
+    language: str | None = None  # its code, where a model for several languages must be told
     words: list[Row] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -76,6 +77,10 @@ class Sentence:
 
     def column(self, index: int) -> list[str]:
         return [word[index] for word in self.words]
+
+    @property
+    def text(self) -> str:
+        return self.comment("text") or " ".join(self.column(FORM))
 
     def fills(self, index: int) -> bool:
         return not _BLANK_SET.issuperset(map(itemgetter(index), self.words))

@@ -24,4 +24,5 @@ class Parse:
     timed_out: bool = False
     fell_back: bool = False  # to a cheaper method, since the exact one had too much to do
     is_calibrated: bool = True  # whether its probabilities were fitted to accuracy on dev
+    language: str | None = None  # where it was chosen among several
     problem: str | None = None

@@ -17,13 +17,12 @@ if TYPE_CHECKING:
 
 def read(file: InputFile, splitting: Splitting) -> Iterator[Sentence]:
     sentences = read_conll(file.path, file.encoding, file.skip_invalid)
-    targets = splitting.stage.model.targets
-    if not targets.needs_file_columns:
+    if not (columns := splitting.stage.columns_to_scan):
         return sentences
     filled = frozenset[int]()
     if is_regular_file(file.path):  # a stream cannot be read twice, and is judged as it comes
         ahead = read_conll(file.path, file.encoding, skip_invalid=True)
-        filled = filled_columns(ahead, frozenset(column.place for column in targets.columns()))
+        filled = filled_columns(ahead, columns)
     return with_file_columns(sentences, filled)
 
 

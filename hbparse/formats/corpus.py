@@ -25,7 +25,7 @@ def read_corpus(
     # These are made one at a time, so that none keeps its document's text once that is parsed.
     chosen = (replace(file, kind=name) for file, name in zip(files, kinds, strict=True))
     contents = (_contents(file, splitting, is_named) for file in chosen)
-    sentences = _split(chain.from_iterable(contents), splitting)
+    sentences = splitting.stage.with_languages(_split(chain.from_iterable(contents), splitting))
     if not is_named:
         return sentences
     has_ids = any(entry.has_sentences for entry in entries)
@@ -41,18 +41,19 @@ def _contents(
     if entry.has_records:
         yield from read(file, splitting)
         return
-    is_empty = True
+    is_missing = True
     try:
         for item in read(file, splitting):
             if isinstance(item, Sentence):
                 item.document = file.document
-            is_empty = False
+            is_missing = False
             yield item
     except HbparseError as error:
         if not (is_named and file.skip_invalid):
             raise
         file.document.problem = str(error)
-    if is_named and (is_empty or file.document.problem):
+        is_missing = True
+    if is_named and is_missing:
         yield placeholder(file.document)
 
 

@@ -14,6 +14,7 @@ from hbparse.formats.registry import DEFAULT_FORMAT
 from hbparse.text.text_options import TextOptions
 
 if TYPE_CHECKING:
+    from hbparse.pipeline.routed_split import RoutedSplitStage
     from hbparse.pipeline.split import SplitStage
 
 
@@ -41,7 +42,7 @@ class InputFile:
 class Splitting:
     """How one command turns all its files into sentences."""
 
-    stage: "SplitStage"
+    stage: "SplitStage | RoutedSplitStage"
     options: TextOptions = field(default_factory=TextOptions)
     pace: Pace = field(default_factory=Pace)
     sent_ids: Iterator[int] = field(default_factory=lambda: count(1))

@@ -57,8 +57,10 @@ class JsonLinesOutput:
 
 
 def _opening(document: SourceDocument) -> str:
-    fields = {free_name(key, document.fields, OWN_KEYS): v for key, v in document.fields.items()}
-    record = {"id": document.id, **fields, "sentences": []}
+    language = {"language": document.language} if document.language else {}
+    ours = (*OWN_KEYS, *language)
+    fields = {free_name(key, document.fields, ours): v for key, v in document.fields.items()}
+    record = {"id": document.id, **fields, **language, "sentences": []}
     return json.dumps(record, ensure_ascii=False, separators=(",", ":")).removesuffix("]}")
 
 

@@ -30,6 +30,7 @@ from hbparse.formats.input_file import InputFile
 from hbparse.formats.json_lines_output import OWN_KEYS
 from hbparse.formats.json_records import json_objects
 from hbparse.formats.records import Fields
+from hbparse.languages.table import exact_language
 
 _Cell = Annotated[str, msgspec.Meta(pattern="\\A[^\t\n\r]*\\Z")]
 _Count = Annotated[int, msgspec.Meta(ge=0, lt=10**18)]
@@ -103,6 +104,8 @@ def _sentences(record: Fields, document: SourceDocument) -> list[Sentence]:
         raise error_at(*place, f"this is not hbparse's output ({error}){advice}") from None
     document.id, document.problem = record.get("id", document.id), parsed.error
     document.fields = {key: value for key, value in record.items() if key not in OWN_KEYS}
+    if known := exact_language(str(record.get("language"))):
+        document.language = known.code
     if name := _text_field(document.fields, [w for s in parsed.sentences for w in s.words]):
         document.text, document.text_field = record[name], name
     sentences, is_ranked = [], any(sentence.rank > 1 for sentence in parsed.sentences)

@@ -2,16 +2,18 @@
 
 import re
 import tomllib
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
+from hbparse.errors import HbparseError
 from hbparse.languages.enhanced_facts import EnhancedFacts
 from hbparse.languages.word_lists import WordLists, Words
 
 DEFAULT_LANGUAGE = "en"  # assumed of a model that records none
-SEVERAL_LANGUAGES = "mul"  # ISO 639-2's code
+SEVERAL_LANGUAGES, OTHER_LANGUAGES = "mul", "und"  # ISO 639-2's codes
 _FOLDER = Path(__file__).parent
 
 
@@ -22,8 +24,6 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""  # in English
     other_codes: tuple[str, ...] = ()
     commonest_word: str | None = None  # tells a treebank whose file name does not say
-    bundled_splitter: str | None = None  # a file, for its models that have no splitter
-    splitter_credit: str = ""  # whose data that file learned from, and their licence
     splitting_rules: str | None = None  # "module:function", which corrects a `text.draft.Draft`
     column_rules: str | None = None  # likewise, for `pipeline.column_rules`
     enhanced: EnhancedFacts = EnhancedFacts()
@@ -37,6 +37,19 @@ def language_named(name: str | None) -> Language:
     key = _key(name or "")
     code = key.partition("_")[0]
     return _by_name().get(key) or _by_name().get(code) or Language(code, name or "")
+
+
+def exact_language(name: str) -> Language | None:
+    """By a whole code or name."""
+    return _by_name().get(_key(name))
+
+
+def checked_code(name: str, others: Collection[str] = ()) -> str:
+    """Of a language that the table has, or that has one of these codes."""
+    code = language_named(name).code
+    if not (exact_language(code) or code in others):
+        raise HbparseError(f"there is no language {name!r:.40}; give a code or name, such as de")
+    return code
 
 
 @cache

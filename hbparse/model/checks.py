@@ -6,9 +6,11 @@ import numpy as np
 
 from hbparse.arrays import Weights
 from hbparse.conll.sentence import TAG_COLUMNS
+from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.model.columns import COLUMN_NAMES
 from hbparse.model.edit_scripts import read_script
 from hbparse.model.model import Model
+from hbparse.model.multilingual import in_language, pooled_targets
 from hbparse.model.shapes import Shapes
 from hbparse.model.splitter_model import Splitter
 
@@ -24,9 +26,21 @@ def check_model(model: Model) -> None:
     record = model.transformer
     if record and (len(record.mean) != len(record.deviation) or min(record.deviation) <= 0):
         raise ValueError("its transformer's statistics are impossible")
-    if not (_settings_agree(model) and _targets_agree(model)):
-        raise ValueError("its settings contradict each other")
+    _check_settings(model)
     _check_weights(model.weights, model.shapes())
+    if model.parts and not (
+        OTHER_LANGUAGES in model.parts
+        and all(part.treebanks for part in model.parts.values())
+        and model.targets == pooled_targets(model.parts)
+    ):
+        raise ValueError("its languages contradict each other")
+    for code in model.parts:
+        _check_settings(in_language(model, code))
+
+
+def _check_settings(model: Model) -> None:
+    if not (_settings_agree(model) and (model.parts or _targets_agree(model))):
+        raise ValueError("its settings contradict each other")
 
 
 def check_splitter(splitter: Splitter) -> None:

@@ -14,6 +14,7 @@ _UNIVERSAL_FEATURES = frozenset(  # the official scorer compares only these
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905
     "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
 )
+XPOS_TRAIT = "XPOS="
 
 
 @dataclass(frozen=True)
@@ -89,4 +90,4 @@ COLUMN_PLACES = frozenset(column.place for column in COLUMNS)
 def word_traits(xpos: str, features: str) -> list[str]:
     """The parts of a word's tags, which the network also learns one by one."""
     traits = [] if is_blank(features) else features.split("|")
-    return traits if is_blank(xpos) else [*traits, f"XPOS={xpos}"]
+    return traits if is_blank(xpos) else [*traits, XPOS_TRAIT + xpos]

@@ -1,11 +1,10 @@
-"""Saving and loading models, and the splitter that is bundled on its own."""
+"""Saving and loading models, and the splitters that are bundled on their own."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -13,13 +12,14 @@ import numpy as np
 from hbparse.errors import HbparseError
 from hbparse.files import STANDARD_STREAM, StrPath, is_gzip
 from hbparse.kernels.precisions import INT8, Precision
+from hbparse.model import eight_bits
 from hbparse.model.architecture import Architecture
 from hbparse.model.checks import check_model, check_splitter
 from hbparse.model.container import packed, unpacked
 from hbparse.model.lemma_lexicon import LemmaLexicon
 from hbparse.model.lexicon import Lexicon
 from hbparse.model.migrations import Tensors, migrate, migrate_splitter
-from hbparse.model.model import Model, Tuning
+from hbparse.model.model import LanguagePart, Model, Tuning
 from hbparse.model.provenance import Provenance
 from hbparse.model.splitter_model import Splitter, SplitterSettings
 from hbparse.model.targets import Targets
@@ -28,9 +28,10 @@ from hbparse.model.vectors import Vectors
 from hbparse.transitions.actions import Inventory
 from hbparse.writing import check_writable, write_whole
 
-_BUNDLED = Path(__file__).parents[1] / "bundled"
 _SPLITTER = "splitter."  # starts the names of its tensors
 _LEMMA_LEXICON = "lemma_lexicon"  # a key of the metadata, and a tensor
+_PARTS = "language_parts"  # a key that only a multilingual model has
+Bits = Literal[8, 16, 32]  # of each weight in the file
 
 
 @dataclass
@@ -48,22 +49,6 @@ class _Records:
     precision: Precision = INT8
 
 
-def model_path(path: StrPath | None) -> StrPath:
-    """A name that no file has may be a bundled model's. None is the default one."""
-    if path is None:
-        return _BUNDLED / "english.model"
-    bundled = bundled_models()
-    return (
-        bundled[path]
-        if isinstance(path, str) and path in bundled and not os.path.isfile(path)
-        else path
-    )
-
-
-def bundled_models() -> dict[str, Path]:
-    return {path.stem: path for path in _BUNDLED.glob("*.model")}
-
-
 def as_stored(weights: Tensors) -> Tensors:
     """The weights after the rounding that `save_model` applies."""
     return {name: value.astype(np.float16) for name, value in weights.items()}
@@ -76,28 +61,39 @@ def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> No
     check_writable(path, inputs)
 
 
-def model_bytes(model: Model, full_precision: bool = False) -> bytes:
+def model_bytes(model: Model, bits: Bits = 16) -> bytes:
     metadata = {part.name: getattr(model, part.name) for part in fields(_Records)}
     metadata["vector_keys"] = model.vectors and model.vectors.keys
     metadata["cased_vectors"] = bool(model.vectors and model.vectors.is_cased)
     metadata["splitter"] = model.splitter and model.splitter.settings
-    tensors: Tensors = dict(model.weights) if full_precision else as_stored(model.weights)
+    tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
     metadata[_LEMMA_LEXICON] = model.lemma_lexicon and {"entries": len(model.lemma_lexicon)}
     if model.lemma_lexicon:
         tensors[_LEMMA_LEXICON] = np.frombuffer(model.lemma_lexicon.compressed, np.uint8)
-    if model.vectors:
-        tensors |= {"vectors.codes": model.vectors.codes, "vectors.scales": model.vectors.scales}
-    return packed(metadata, tensors | (_splitter_tensors(model.splitter) if model.splitter else {}))
+    if vectors := model.vectors:
+        coded = vectors.codes, vectors.scales
+        if bits == 8:
+            coded = eight_bits.table_in_bytes(vectors.codes * vectors.scales[:, None])
+        tensors["vectors.codes"], tensors["vectors.scales"] = coded
+    if model.parts:
+        metadata[_PARTS] = {
+            code: vars(part) | {"splitter": part.splitter and part.splitter.settings}
+            for code, part in model.parts.items()
+        }
+        for code, part in model.parts.items():
+            tensors |= _splitter_tensors(part.splitter, bits, f"{code}/")
+    return packed(metadata, tensors)
 
 
-def save_model(model: Model, path: StrPath, full_precision: bool = False) -> None:
+def save_model(model: Model, path: StrPath, bits: Bits = 16) -> None:
     check_model_path(path)
     with write_whole(path) as stream:
-        stream.write(model_bytes(model, full_precision))
+        stream.write(model_bytes(model, bits))
 
 
 def load_model(path: StrPath) -> Model:
     with unpacked(path) as (metadata, tensors):
+        eight_bits.decode(tensors)
         migrate(metadata, tensors)
         records = msgspec.convert(metadata, _Records)
         for name in ("architecture", "tuning", "targets"):  # a default must not hide a loss
@@ -114,32 +110,45 @@ def load_model(path: StrPath) -> Model:
                 raise ValueError("its lexicon has lost or gained entries")
         if metadata["splitter"] is not None:
             model.splitter = _take_splitter(metadata["splitter"], tensors)
+        for code, described in metadata.get(_PARTS, {}).items():
+            settings = described.pop("splitter")
+            model.parts[code] = msgspec.convert(described, LanguagePart)
+            if settings is not None:
+                model.parts[code].splitter = _take_splitter(settings, tensors, f"{code}/")
         model.weights = tensors
         check_model(model)
         return model
 
 
-def save_splitter(splitter: Splitter, path: StrPath) -> None:
+def save_splitter(splitter: Splitter, path: StrPath, bits: Bits = 16) -> None:
     with write_whole(path) as stream:
-        stream.write(packed({"splitter": splitter.settings}, _splitter_tensors(splitter)))
+        stream.write(packed({"splitter": splitter.settings}, _splitter_tensors(splitter, bits)))
 
 
 @cache
-def bundled_splitter(name: str) -> Splitter:
-    """By the name that a language's profile gives."""
-    with unpacked(_BUNDLED / name) as (metadata, tensors):
+def load_splitter(path: Path) -> Splitter:
+    with unpacked(path) as (metadata, tensors):
+        eight_bits.decode(tensors)
         migrate_splitter(metadata)
         return _take_splitter(metadata["splitter"], tensors)
 
 
-def _splitter_tensors(splitter: Splitter) -> Tensors:
-    tensors = as_stored(splitter.weights) | {"keys": splitter.keys}
-    return {_SPLITTER + name: value for name, value in tensors.items()}
+def _in_bits(weights: Tensors, bits: Bits) -> Tensors:
+    if bits == 32:
+        return dict(weights)
+    return eight_bits.encoded(as_stored(weights)) if bits == 8 else as_stored(weights)
 
 
-def _take_splitter(settings: Any, tensors: Tensors) -> Splitter:
-    names = [name for name in tensors if name.startswith(_SPLITTER)]
-    weights = {name.removeprefix(_SPLITTER): tensors.pop(name) for name in names}
+def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") -> Tensors:
+    if splitter is None:
+        return {}
+    tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16) | {"keys": splitter.keys}
+    return {owner + _SPLITTER + name: value for name, value in tensors.items()}
+
+
+def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:
+    names = [name for name in tensors if name.startswith(owner + _SPLITTER)]
+    weights = {name.removeprefix(owner + _SPLITTER): tensors.pop(name) for name in names}
     splitter = Splitter(msgspec.convert(settings, SplitterSettings), weights.pop("keys"), weights)
     check_splitter(splitter)
     return splitter

@@ -14,7 +14,7 @@ from hbparse.model.architecture import Architecture
 from hbparse.model.lexicon import Lexicon
 from hbparse.model.model import Model
 from hbparse.model.seen_lemmas import with_seen_lemmas
-from hbparse.model.shapes import Shapes
+from hbparse.model.shapes import OFFSETS, Shapes
 from hbparse.model.spelling import normalised, spelling_features
 from hbparse.model.targets import grown_targets
 from hbparse.model.vocabulary import extended
@@ -53,6 +53,13 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
         tags=extended(old.tags, tags),
         spellings=extended(old.spellings, spellings, min(_MIN_SPELLING_COUNT, len(forms) // 1000)),
     )
+    inventory = grown_inventory(model.inventory, trees)
+    tagged = [tree.sentence for tree in trees if size.predicts_columns]
+    targets = with_seen_lemmas(grown_targets(model.targets, tagged), tagged)
+    return replace(model, lexicon=lexicon, inventory=inventory, targets=targets)
+
+
+def grown_inventory(old: Inventory, trees: Sequence[GoldTree]) -> Inventory:
     arcs = [
         (word[HEAD], label)
         for tree in trees
@@ -60,20 +67,17 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
         if label not in BLANKS
     ]
     # Where a partial tree has a label but no head, it is a root's only if it was seen on one.
-    root_labels = extended(model.inventory.root_labels, (x for head, x in arcs if head == "0"))
+    root_labels = extended(old.root_labels, (x for head, x in arcs if head == "0"))
     root_labels = root_labels or ["root"]
     on_words = (x for head, x in arcs if head != "0" and not (head in BLANKS and x in root_labels))
-    word_labels = extended(model.inventory.word_labels, on_words)
+    word_labels = extended(old.word_labels, on_words)
     word_labels = word_labels or ["dep"]  # one-word sentences alone must not leave a dead end
-    inventory = replace(
-        model.inventory,
-        labels=extended(model.inventory.labels, root_labels + word_labels),
+    return replace(
+        old,
+        labels=extended(old.labels, root_labels + word_labels),
         root_labels=root_labels,
         word_labels=word_labels,
     )
-    tagged = [tree.sentence for tree in trees if size.predicts_columns]
-    targets = with_seen_lemmas(grown_targets(model.targets, tagged), tagged)
-    return replace(model, lexicon=lexicon, inventory=inventory, targets=targets)
 
 
 def grown_by_counts(model: Model, forms: Counter[str], most_words: int) -> Model:
@@ -113,7 +117,7 @@ def fresh_weights(
 
 
 def _fresh(name: str, shape: tuple[int, ...], random: np.random.Generator) -> Float64s:
-    if name.endswith(".bias"):
+    if name.endswith((".bias", OFFSETS)):
         return np.full(shape, _TRAIT_BIAS if name == "traits.bias" else 0.0)
     if name.endswith(".table"):
         is_lexical = name.startswith(("words", "spellings", "features"))

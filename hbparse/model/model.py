@@ -8,6 +8,7 @@ import numpy as np
 
 from hbparse.arrays import Float64s, Weights
 from hbparse.kernels.precisions import INT8
+from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.model.architecture import (
     CONTEXT_WORDS,
     GRANDPARENT_ROLES,
@@ -19,7 +20,14 @@ from hbparse.model.lemma_lexicon import LemmaLexicon
 from hbparse.model.lexicon import Lexicon, Reader
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.provenance import UNTRAINED, Provenance
-from hbparse.model.shapes import Shapes, bilstm_shapes, dense_shapes, lstm_shapes
+from hbparse.model.shapes import (
+    OFFSET_LAYERS,
+    Shapes,
+    bilstm_shapes,
+    dense_shapes,
+    lstm_shapes,
+    offsets_name,
+)
 from hbparse.model.splitter_model import Splitter
 from hbparse.model.targets import Targets
 from hbparse.model.transformer import Embed, Transformer
@@ -48,6 +56,18 @@ class Tuning:
 
 
 @dataclass
+class LanguagePart:
+    """What a multilingual model keeps for one language. See `model.multilingual`."""
+
+    treebanks: list[str]  # the main one first
+    targets: Targets
+    root_labels: list[str]
+    word_labels: list[str]
+    tuning: Tuning
+    splitter: Splitter | None = None
+
+
+@dataclass
 class Model:
     architecture: Architecture
     lexicon: Lexicon
@@ -60,6 +80,7 @@ class Model:
     tuning: Tuning = field(default_factory=Tuning)
     splitter: Splitter | None = None
     language: str | None = None
+    parts: dict[str, LanguagePart] = field(default_factory=dict)  # by code, if it is multilingual
     provenance: Provenance = UNTRAINED
     precision: str = INT8  # that it parses in, unless told otherwise
     format_version: int = FORMAT_VERSION  # of the file that it came from
@@ -70,6 +91,8 @@ class Model:
         checksum = zlib.crc32(repr(self.tuning).encode())
         if self.lemma_lexicon:
             checksum = zlib.crc32(self.lemma_lexicon.compressed, checksum)
+        for part in self.parts.values():
+            checksum = zlib.crc32(repr(part.tuning).encode(), checksum)
         for weights in (self.weights, self.splitter.weights if self.splitter else {}):
             for name in sorted(weights):
                 checksum = zlib.crc32(weights[name].tobytes(), checksum)
@@ -89,6 +112,17 @@ class Model:
         overall = (counts[0].sum(axis=0) + 1) / (counts[0].sum() + len(label_ids))
         rates: Float64s = np.log((counts + overall) / (counts[0].sum(axis=1, keepdims=True) + 1))
         return rates
+
+    @property
+    def languages(self) -> list[str]:
+        """The codes of those that it has learned, as far as it records them."""
+        own = [self.language] if self.language else []
+        return sorted(self.parts.keys() - {OTHER_LANGUAGES}) if self.parts else own
+
+    @property
+    def treebanks(self) -> list[str]:
+        """Of a multilingual model, in the order of their rows in the tables of offsets."""
+        return [name for part in self.parts.values() for name in part.treebanks]
 
     def reader(self, embed: Embed | None = None) -> Reader:
         frozen: list[WordInput] = [FrozenVectors(self.vectors)] if self.vectors else []
@@ -119,6 +153,8 @@ class Model:
             inputs_size = size.state_size + 1
             shapes |= lstm_shapes("cutoff", size.cutoff_layers, size.cutoff_size, inputs_size)
             shapes |= dense_shapes("cutoff.verdict", 1, size.cutoff_size)
+        for layer in OFFSET_LAYERS if self.parts else ():
+            shapes[offsets_name(layer)] = (len(self.treebanks), *shapes[f"{layer}.bias"])
         return {name: shape for name, shape in shapes.items() if all(shape)}
 
     def _bilstm_shapes(self) -> Shapes:

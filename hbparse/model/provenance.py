@@ -42,6 +42,7 @@ class Provenance(msgspec.Struct, frozen=True, omit_defaults=True):
     silver: SilverRecord | None = None
     lexicons: tuple[str, ...] = ()  # the files' names
     vary_case: float = 0.0
+    multilingual: bool = False
     # The state of training, from the first checkpoint on:
     epochs_done: int | None = None
     parts_done: int | None = None  # of the next epoch, where an epoch has several

@@ -1,6 +1,13 @@
 """The names and shapes of layers' weights. Matrices are (outputs, inputs)."""
 
 Shapes = dict[str, tuple[int, ...]]
+# In a multilingual model, each treebank adds a vector of its own to these layers' biases.
+OFFSET_LAYERS = ("token", "tagger", "state", "label.dependent")
+OFFSETS = ".offsets.table"
+
+
+def offsets_name(layer: str) -> str:
+    return layer + OFFSETS
 
 
 def dense_shapes(name: str, outputs: int, inputs: int) -> Shapes:

@@ -5,19 +5,21 @@ from typing import Any
 
 import msgspec
 
-from hbparse.model.model import Model
+from hbparse.model.model import LanguagePart, Model
 
 
 def summary(model: Model) -> dict[str, Any]:
     size, lexicon, inventory = model.architecture, model.lexicon, model.inventory
+    own: list[Model | LanguagePart] = [*model.parts.values()] or [model]
     return {
         "format_version": model.format_version,
         "precision": model.precision,
         "preset": model.provenance.preset,
         "language": model.language,
+        "languages": model.languages if model.parts else None,
         "reads_tags": lexicon.tag_column,
         "predicts": [column.name for column in model.targets.columns()],
-        "splitter": model.splitter is not None,
+        "splitter": any(part.splitter for part in own),
         "swap": inventory.swap,
         "multi_root": inventory.multi_root,
         "siblings": size.sibling_size > 0,
@@ -26,7 +28,7 @@ def summary(model: Model) -> dict[str, Any]:
         "cutoff_threshold": model.tuning.cutoff_threshold if size.cutoff_size else None,
         "guidance": model.tuning.arc_guidance,
         "label_guidance": model.tuning.label_guidance,
-        "calibrated": bool(model.tuning.calibration),
+        "calibrated": all(part.tuning.calibration for part in own),
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": len(lexicon.words),
         "vectors": len(model.vectors.keys) if model.vectors else 0,

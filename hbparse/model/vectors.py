@@ -12,6 +12,7 @@ from hbparse.arrays import Float32s, Float64s, Int8s, Int64s
 from hbparse.conll.normal_form import composed
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, has_undecoded_bytes, read_lines, source_name, wrong_encoding
+from hbparse.model.eight_bits import in_bytes
 from hbparse.model.word_pieces import Cutter, cutter_for, has_capitals
 
 log = logging.getLogger(__name__)
@@ -34,9 +35,7 @@ class Vectors:
         """Scale the table to a standard length, so that one training recipe suits every source."""
         typical_length = np.sqrt(np.square(table, dtype=np.float64).sum(axis=1).mean())
         table = table * (_VECTOR_LENGTH / (typical_length or 1.0))
-        scales = np.maximum(np.abs(table).max(axis=1), 1e-6) / 127
-        codes = np.rint(table / scales[:, None]).astype(np.int8)
-        return cls(keys, codes, scales.astype(np.float32), has_capitals(keys))
+        return cls(keys, *in_bytes(table), has_capitals(keys))
 
     def __eq__(self, other: object) -> bool:
         same_keys = isinstance(other, Vectors) and self.keys == other.keys

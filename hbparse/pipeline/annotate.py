@@ -7,6 +7,7 @@ from hbparse.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
     ERROR,
+    LANGUAGE,
     RANK,
     SCORE,
     Row,
@@ -20,18 +21,19 @@ from hbparse.decoding.parse import Parse, Tree
 from hbparse.pipeline.parse_options import ParseOptions
 
 _OBJECTIVE, _PROVEN, _CALIBRATED = "hbparse_objective", "hbparse_proven", "hbparse_calibrated"
-_OUR_COMMENTS = (RANK, SCORE, _OBJECTIVE, _PROVEN, _CALIBRATED, ERROR, ARC_PROBABILITIES)
+_OUR_COMMENTS = (RANK, SCORE, _OBJECTIVE, _PROVEN, _CALIBRATED, ERROR, ARC_PROBABILITIES, LANGUAGE)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 
 def annotated(sentence: Sentence, parse: Parse, options: ParseOptions) -> Iterator[Sentence]:
     """A copy of the sentence for each tree. What an earlier run said of its own tree is dropped."""
+    language = [comment_line(LANGUAGE, parse.language)] if parse.language else []
     if parse.problem:
-        yield _copy(sentence, [comment_line(ERROR, parse.problem)], 1)
+        yield _copy(sentence, [*language, comment_line(ERROR, parse.problem)], 1)
     elif not parse.trees:
         yield _copy(sentence, [], 1)
     for rank, tree in enumerate(parse.trees, 1):
-        comments = [comment_line(RANK, rank)] if options.n_best else []
+        comments = language + ([comment_line(RANK, rank)] if options.n_best else [])
         if tree.score is not None and (options.scores or options.n_best):
             comments.append(comment_line(SCORE, f"{tree.score:.6f}"))
         if tree.objective is not None:

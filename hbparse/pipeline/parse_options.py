@@ -30,6 +30,9 @@ class ParseOptions(DecodingOptions):
         choices=PRECISIONS,
     )
     skip_invalid: bool = option(False, "Pass bad sentences through, marked.")
+    language: str | None = option(
+        None, "What the text is in.  [default: the model's own, or else detected]", metavar="CODE"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

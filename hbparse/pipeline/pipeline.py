@@ -11,19 +11,23 @@ from typing import NamedTuple
 from hbparse.backends.fast.reading import FastBackend
 from hbparse.backends.interface import Backend
 from hbparse.backends.transformer import reader_of
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.layout import HEAD, LEMMA, UPOS, XPOS
+from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.decode import decode
 from hbparse.decoding.kept import KeptArcs
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.errors import HbparseError
 from hbparse.kernels.precisions import FLOAT32
+from hbparse.languages.table import SEVERAL_LANGUAGES, checked_code, language_named
 from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
+from hbparse.model.ready import remedy_for
 from hbparse.pipeline.annotate import annotated, shown_labels
 from hbparse.pipeline.column_rules import apply_column_rules
 from hbparse.pipeline.constrain import agreeing_columns, rules_for
 from hbparse.pipeline.enhance import given_parse, needs_no_search, with_deps
+from hbparse.pipeline.language_warning import LanguageWarning
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.split import SplitStage
 from hbparse.pipeline.tag import Chooser, Tagging, choosers_of
@@ -52,6 +56,15 @@ class Result(NamedTuple):
         return shown_labels(self.given, tree, self.options)
 
 
+def warm_up_sentence() -> Sentence:
+    """One that any model can parse."""
+    words = [bare_word(number, form) for number, form in enumerate("abc", 1)]
+    for word in words:
+        word[UPOS] = word[XPOS] = "X"
+    words[0][HEAD] = "2"
+    return Sentence([*words], file_columns=frozenset([LEMMA, UPOS]))
+
+
 class Pipeline:
     """`split` makes sentences; `run` admits, encodes, tags and parses a batch of them."""
 
@@ -59,9 +72,41 @@ class Pipeline:
         self.model, self.split = model, SplitStage(model)
         self._has_warned = False
         self._networks: dict[str, _Network] = {}  # by precision
+        self._told: dict[str, Pipeline] = {}  # by language
+        self._language_warning = LanguageWarning(model)
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
         return Pipeline, (self.model,)  # the stages are rebuilt, not copied
+
+    @property
+    def tag_column(self) -> str | None:
+        return self.model.lexicon.tag_column
+
+    def for_options(self, options: ParseOptions) -> "Pipeline":
+        """The pipeline to run them with, once they are checked."""
+        pipeline = self.in_language(options.language)
+        pipeline.check(options)
+        return pipeline
+
+    def in_language(self, name: str | None) -> "Pipeline":
+        """A model that records no one language can be told it, and then follows its rules."""
+        own = language_named(self.model.language)
+        if name is None or (code := checked_code(name, [own.code])) == own.code:
+            return self
+        if own.code not in ("", SEVERAL_LANGUAGES):
+            cause = f"this model is for {own.name}, not {language_named(code).name}"
+            raise HbparseError(f"{cause}; {remedy_for(code)}")
+        if code not in self._told:
+            self._told[code] = Pipeline(replace(self.model, language=code))
+        return self._told[code]
+
+    def warm_up(self, options: ParseOptions) -> None:
+        """So that loading code and packing weights do not count as parsing."""
+        self.run([warm_up_sentence()], options)
+
+    def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
+        if options.language is None:
+            self._language_warning.consider(sentences)
 
     def check(self, options: ParseOptions) -> None:
         check_options(self.model, options)

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
+from pathlib import Path
 
 from hbparse.batching import Pace, chunks
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import Sentence, placeholder
 from hbparse.errors import HbparseError
 from hbparse.languages.table import DEFAULT_LANGUAGE, Language, language_named
-from hbparse.model.file import bundled_splitter
+from hbparse.model.file import load_splitter
 from hbparse.model.model import Model
+from hbparse.model.ready import splitter_path
 from hbparse.pipeline.markup_places import MarkupPlacer, prose_document
 from hbparse.text.known_words import KnownWords
 from hbparse.text.pretokenised import Line, expand_multiword_tokens
@@ -84,13 +86,34 @@ class SplitStage:
             expand_multiword_tokens(batch, self.splitter)
             yield from batch
 
+    def with_languages(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """A model of one language need not be told."""
+        return iter(sentences)
+
+    @property
+    def columns_to_scan(self) -> frozenset[int]:
+        """Those of which the model must know whether a file fills them anywhere."""
+        targets = self.model.targets
+        return frozenset(c.place for c in targets.columns() if targets.needs_file_columns)
+
     @property
     def language(self) -> Language:
         return language_named(self.model.language or DEFAULT_LANGUAGE)
 
     @property
     def takes_text(self) -> bool:
-        return bool(self.model.splitter or self.language.bundled_splitter)
+        return bool(self.model.splitter or self._bundled)
+
+    @cached_property
+    def _bundled(self) -> Path | None:
+        """The splitter for a model that has none."""
+        path = splitter_path(self.language)
+        return path or (splitter_path(None) if self.model.provenance.multilingual else None)
+
+    @property
+    def writes_ranges(self) -> bool:
+        own = self.model.splitter
+        return self.takes_text and (own.language if own else self.language).writes_ranges
 
     def require_splitter(self) -> None:
         if not self.takes_text:
@@ -112,7 +135,8 @@ class SplitStage:
             log.warning(
                 "text is split by %s rules; if this model is not %s, %s", name, name, _USE_TOKENS
             )
-        return TextSplitter(bundled_splitter(self.language.bundled_splitter), known)
+        assert self._bundled
+        return TextSplitter(load_splitter(self._bundled), known)
 
 
 def _by_document(

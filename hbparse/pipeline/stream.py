@@ -14,7 +14,8 @@ from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import Sentence
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
-from hbparse.pipeline.warm_up import finish_compiling, warm_up_sentence
+from hbparse.pipeline.router import Router
+from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.workers import ordered_map
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ class _Rendered(NamedTuple):
 
 @dataclass
 class _Job:
-    pipeline: Pipeline
+    pipeline: Pipeline | Router
     options: ParseOptions
     render: Callable[[Result], Any]
 
@@ -85,7 +86,7 @@ class _Job:
 
 
 def parse_stream(
-    pipeline: Pipeline,
+    pipeline: Pipeline | Router,
     batches: Iterable[list[Sentence]],
     output: IO[bytes],
     options: ParseOptions,
@@ -98,10 +99,10 @@ def parse_stream(
 
     def handed_out(batch: list[Sentence]) -> list[Sentence]:
         documents.append([(sentence.document, sentence.ends_document) for sentence in batch])
+        pipeline.warn_of_other_language(batch, options)
         return batch
 
-    pipeline.check(options)
-    pipeline.run([warm_up_sentence()], options)  # loading code is not decoding time
+    pipeline.warm_up(options)
     finish_compiling()
     hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
     with (

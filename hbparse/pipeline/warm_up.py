@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS, XPOS
-from hbparse.conll.sentence import Sentence, bare_word
+from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS
+from hbparse.conll.sentence import Sentence
 from hbparse.conll.treebank import GoldTree
 from hbparse.decoding.registry import DECODERS
 from hbparse.kernels.cache import compiled_here
@@ -14,16 +14,7 @@ from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Model, Tuning
 from hbparse.model.presets import PRESETS
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-
-
-def warm_up_sentence() -> Sentence:
-    """One that any model can parse."""
-    words = [bare_word(number, form) for number, form in enumerate("abc", 1)]
-    for word in words:
-        word[UPOS] = word[XPOS] = "X"
-    words[0][HEAD] = "2"
-    return Sentence([*words], file_columns=frozenset([LEMMA, UPOS]))
+from hbparse.pipeline.pipeline import Pipeline, warm_up_sentence
 
 
 def _ungrammatical() -> Sentence:

@@ -21,6 +21,7 @@ from hbparse.text.text_options import TextOptions
 
 if TYPE_CHECKING:
     from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.router import Router
 
 
 class Part(Protocol):
@@ -40,20 +41,20 @@ class LazyParser:
         return LazyParser, (self.model, self.options, self.text_options)
 
     @cached_property
-    def pipeline(self) -> "Pipeline":
-        from hbparse.model.file import load_model, model_path
-        from hbparse.pipeline.pipeline import Pipeline
+    def pipeline(self) -> "Pipeline | Router":
+        from hbparse.pipeline.router import open_pipeline
 
-        pipeline = Pipeline(load_model(model_path(self.model)))
-        pipeline.check(self.options)
-        return pipeline
+        return open_pipeline(self.model).for_options(self.options)
 
     @cached_property
     def splitting(self) -> Splitting:
         return Splitting(self.pipeline.split, replace(self.text_options, offsets=True))
 
     def parsed(self, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-        for result in self.pipeline.run(sentences, self.options) if sentences else ():
+        if not sentences:
+            return
+        self.pipeline.warn_of_other_language(sentences, self.options)
+        for result in self.pipeline.run(sentences, self.options):
             sentence = next(result.annotated())
             sentence.problem, sentence.is_plain_text = (
                 result.parse.problem,

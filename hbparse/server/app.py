@@ -14,14 +14,18 @@ from hbparse import __version__
 from hbparse.decoding.registry import DECODERS
 from hbparse.drawing.report import SHARED_FILES
 from hbparse.errors import HbparseError
+from hbparse.model.file import load_model
+from hbparse.model.model import Model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.validation import check_options
 from hbparse.server.admission import Admission
 from hbparse.server.answers import AnswerResponse
 from hbparse.server.batcher import Batcher
 from hbparse.server.exchange import BODY_SIZE, BoundedExchange
 from hbparse.server.jobs import Job, JobMaker
 from hbparse.server.limits import MOST_ITEMS, Limits
-from hbparse.server.models import Models, Served
+from hbparse.server.models import Models
 from hbparse.server.refusals import REFUSED, refusal_for
 from hbparse.server.requests import ParseRequest, parse_job, search_tree_job
 from hbparse.server.udpipe import PARAMETERS, process_job
@@ -47,6 +51,7 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
     for kind in REFUSED:
         app.add_exception_handler(kind, refusal_for)
     admission = Admission(batcher, limits)
+    suitable = _decoders_by_model(models)
 
     async def answer_json(
         request: Request, job_for: Callable[[Models, Limits, bytes], Job], headers: dict[str, str]
@@ -66,7 +71,7 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
     async def list_models() -> Response:
         """As UDPipe's."""
         parts = {served.name: served.parts for served in models.all}
-        return _json({"models": parts, "default_model": models.named(None).name})
+        return _json({"models": parts, "default_model": models.all[0].name})
 
     @app.get("/process", openapi_extra=_UDPIPE_PARAMETERS)
     @app.post("/process", openapi_extra=_UDPIPE_PARAMETERS)
@@ -85,7 +90,7 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
     @app.get("/decoders")
     async def decoders() -> Response:
         """For each model, the decoders that suit it, with the options particular to each."""
-        return _json({served.name: _decoders_of(served) for served in models.all})
+        return _json(suitable)
 
     @app.post("/parse", openapi_extra=_JSON_BODY)
     async def parse(request: Request) -> Response:
@@ -110,11 +115,23 @@ def _json(content: Any) -> Response:
     return Response(msgspec.json.encode(content), media_type="application/json")
 
 
-def _decoders_of(served: Served) -> dict[str, tuple[str, ...]]:
+def _decoders_by_model(models: Models) -> dict[str, dict[str, tuple[str, ...]]]:
+    """The ready models all suit the same decoders, so the default one answers for the rest."""
+    own = {
+        served.name: served.pipeline.model if served.is_loaded else None for served in models.all
+    }
+    default = own[models.all[0].name] if not models.all[-1].is_loaded else None
+    return {
+        name: _decoders_of(model or default or load_model(model_path(None)))
+        for name, model in own.items()
+    }
+
+
+def _decoders_of(model: Model) -> dict[str, tuple[str, ...]]:
     suitable = {}
     for name, decoder in DECODERS.items():
         try:
-            served.pipeline.check(ParseOptions(name))
+            check_options(model, ParseOptions(name))
         except HbparseError:
             continue
         suitable[name] = decoder.reads

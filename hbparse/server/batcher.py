@@ -8,12 +8,12 @@ as one batch. A sentence that would outlast a turn goes to a worker process inst
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.server.jobs import Pipelines
 from hbparse.server.limits import Limits
 from hbparse.server.progress import TURN_SECONDS, Progress, failing, unfinished
 from hbparse.server.slow_queue import SlowQueue
@@ -27,7 +27,7 @@ _VERY_SLOW_SECONDS = 8  # such sentences have their own worker, so that slow one
 
 
 class Batcher:
-    def __init__(self, pipelines: Mapping[str, Pipeline], limits: Limits) -> None:
+    def __init__(self, pipelines: Pipelines, limits: Limits) -> None:
         self._arrivals: SimpleQueue[Progress] = SimpleQueue()
         self._waiting: deque[Progress] = deque()
         self._slow, self._very_slow = (

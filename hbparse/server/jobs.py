@@ -66,3 +66,5 @@ class Job(NamedTuple):
 
 # Decoding a large request takes time too, so the batcher chooses when to call this.
 JobMaker = Callable[[], Job]
+# From a model's name and a language. It is pickled for the worker processes.
+Pipelines = Callable[[str, str | None], Pipeline]

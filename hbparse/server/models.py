@@ -1,73 +1,138 @@
-"""The models that a server was started with. A request can only choose among them."""
+"""The models that a server offers. A request can only choose among them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from hbparse.errors import HbparseError
 from hbparse.languages.table import language_named
-from hbparse.model.file import load_model, model_path
+from hbparse.model.ready import (
+    BY_LANGUAGE,
+    MULTILINGUAL,
+    has_multilingual,
+    is_by_language,
+    model_path,
+    ready_facts,
+)
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.router import Router, open_pipeline
 from hbparse.pipeline.split import SplitStage
-from hbparse.pipeline.warm_up import compile_parsing, warm_up_sentence
+from hbparse.pipeline.warm_up import compile_parsing
 
 _LONGEST_NAME = 255
 # As in UDPipe's names, such as english-ewt-ud-2.15-241121 and en_ewt-ud-2.15.
 _RELEASE = re.compile(r"-ud(-[0-9.]+){0,2}$")
 _LANGUAGE_AND_TREEBANK = re.compile(r"([a-z]{2,3}(?=_)|[^-]+)(?:[-_]([a-z0-9]+))?")
+_ALL_PARTS = ["tokenizer", "tagger", "parser"]
 
 
 class Served:
-    def __init__(self, path: str | None) -> None:
-        self.name = Path(model_path(path)).name.removesuffix(".model")
-        self.pipeline = Pipeline(model := load_model(model_path(path)))
-        has_own = self.pipeline.split.takes_text
-        self.generic_split = (
-            self.pipeline.split if has_own else SplitStage(replace(model, language="en"))
-        )
-        self.parts = ["tokenizer"] * has_own + ["tagger"] * bool(model.targets.classes) + ["parser"]
-        list(self.generic_split.string("So that the first request does not wait."))
-        self.pipeline.run([warm_up_sentence()], ParseOptions())
-        compile_parsing()  # or the first request for another decoder would hold up all others
+    def __init__(self, path: str | None, languages: Sequence[str] | None = None) -> None:
+        """A ready model whose `languages` are given is loaded only when a request needs it."""
+        self._path, self.is_loaded = path, False
+        self.name = BY_LANGUAGE if is_by_language(path) else _name_of(path)
+        self.languages, self.parts = languages or [], _ALL_PARTS
+        if languages is None and (model := self.pipeline.model):
+            self.languages = model.languages
+        if languages is None and isinstance(pipeline := self.pipeline, Pipeline):
+            self.parts = parts_of(pipeline)
+            list(generic_split(pipeline).string("So that the first request does not wait."))
+            pipeline.warm_up(ParseOptions())
+
+    @cached_property
+    def pipeline(self) -> Pipeline | Router:
+        pipeline, self.is_loaded = open_pipeline(self._path), True
+        return pipeline
+
+
+class Choice(NamedTuple):
+    """A served model, in the language of one request."""
+
+    name: str
+    pipeline: Pipeline
+    language: str | None  # as `ParseOptions` takes it
+    is_among_several: bool
+
+
+def parts_of(pipeline: Pipeline) -> list[str]:
+    has = pipeline.split.takes_text, bool(pipeline.model.targets.classes), True
+    return [part for part, is_there in zip(_ALL_PARTS, has, strict=True) if is_there]
+
+
+@lru_cache
+def generic_split(pipeline: Pipeline) -> SplitStage:
+    own = pipeline.split
+    return own if own.takes_text else SplitStage(replace(pipeline.model, language="en"))
 
 
 class Models:
     def __init__(self, paths: Sequence[str]) -> None:
-        self.all = [Served(path) for path in paths] or [Served(None)]
+        self.all = [Served(path) for path in paths] or _ready_models()
         if len({served.name for served in self.all}) < len(self.all):
             raise HbparseError("models are known by their files' names, so those must differ")
+        compile_parsing()  # or the first request for another decoder would hold up all others
 
-    def named(self, name: str | None) -> Served:
-        """By its name, the first parts of that, or as UDPipe would; by default, the first."""
+    def pipeline(self, name: str, language: str | None) -> Pipeline:
+        """That of a `Choice`."""
+        return next(s for s in self.all if s.name == name).pipeline.in_language(language)
+
+    def chosen(self, name: str | None, language: str | None, sample: Callable[[], str]) -> Choice:
+        """A request is one document, whose language the `sample` of its text may have to tell."""
+        served, implied = self._named(name)
+        pipeline = served.pipeline
+        if isinstance(pipeline, Router):
+            language = language or implied or pipeline.models.detect(sample())
+        one = pipeline.in_language(language)
+        return Choice(
+            served.name, one, language and one.model.language, isinstance(pipeline, Router)
+        )
+
+    def _named(self, name: str | None) -> tuple[Served, str | None]:
+        """By its name, the first parts of that, or as UDPipe would; by default, the first. Also
+        the language that the name implies."""
         if not name:
-            return self.all[0]
+            return self.all[0], None
         stem = _RELEASE.sub("", name[:_LONGEST_NAME])
-        found = self._called(name) or self._called(stem) or self._by_treebank(stem, stem != name)
-        if not found:
-            names = ", ".join(served.name for served in self.all)
-            raise HbparseError(f"there is no model {name!r:.60}; this server has {names}")
-        return found[0]
+        if found := self._called(name) or self._called(stem):
+            return found[0], None
+        if parts := _LANGUAGE_AND_TREEBANK.fullmatch(stem.lower()):
+            code = language_named(parts[1]).code
+            if found := self._by_treebank(code, parts[2], takes_any=stem != name):
+                return found[0], code
+        names = ", ".join(served.name for served in self.all)
+        raise HbparseError(f"there is no model {name!r:.60}; this server has {names}")
 
     def _called(self, name: str) -> list[Served]:
         found = [served for served in self.all if served.name == name]
         found += [served for served in self.all if served.name.startswith(f"{name}-")]
-        return found + [served for served in self.all if served.pipeline.model.language == name]
+        return found + [served for served in self.all if served.languages == [name]]
 
-    def _by_treebank(self, name: str, takes_any: bool) -> list[Served]:
-        """Those of the language that were trained on the treebank; with `takes_any`, others too."""
-        if not (parts := _LANGUAGE_AND_TREEBANK.fullmatch(name.lower())):
-            return []
-        code, treebank = language_named(parts[1]).code, parts[2]
-        speakers = [
-            served
-            for served in self.all
-            if (own := served.pipeline.model.language) and language_named(own).code == code
-        ]
-        trained = [
-            served
-            for served in speakers
-            if not treebank or f"_{treebank}-" in served.pipeline.model.provenance.treebank
-        ]
-        return trained + speakers * takes_any
+    def _by_treebank(self, code: str, treebank: str | None, takes_any: bool) -> list[Served]:
+        """The first of the language that was trained on the treebank; with `takes_any`, any."""
+        speakers = [s for s in self.all if code in (language_named(x).code for x in s.languages)]
+        speakers.sort(key=lambda served: len(served.languages))
+        for served in speakers:
+            if not treebank or (takes_any and not served.is_loaded):
+                return [served]
+            model = served.pipeline.model
+            if model and f"_{treebank}-" in model.provenance.treebank:
+                return [served]
+        return speakers * takes_any
+
+
+def _name_of(path: str | None) -> str:
+    return Path(model_path(path)).name.removesuffix(".model")
+
+
+def _ready_models() -> list[Served]:
+    default = Served(None)
+    others = [
+        Served(facts.name, facts.languages)
+        for facts in ready_facts()
+        if facts.name != default.name and (facts.name != MULTILINGUAL or has_multilingual())
+    ]
+    return [default, *others, Served(BY_LANGUAGE, [])]

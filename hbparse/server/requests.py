@@ -4,6 +4,8 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
+from functools import partial
+from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -24,7 +26,8 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.server.jobs import Job, Task
 from hbparse.server.limits import MARKDOWN_CHARACTERS, OPTION_CHARACTERS, Limits
-from hbparse.server.models import Models, Served
+from hbparse.server.models import Choice, Models
+from hbparse.server.samples import sample_of
 from hbparse.server.splitting import RawText
 from hbparse.server.udpipe_input import numbered, read_conllu
 from hbparse.text.exceptions import Exceptions
@@ -33,6 +36,7 @@ from hbparse.text.text_options import TextOptions
 _NOT_OFFERED = ("backend", "skip_invalid")
 _SOURCES = ("text", "sentences", "conllu")
 _SPLITTING = ("line_breaks", "dehyphenate")
+_SAMPLE_WORDS = 10_000
 _NO_SENTENCE = "there is no sentence to draw"
 _WORD_BYTES = {"json": 150, "conllu": 50, "svg": 700}  # in an answer, for each tree
 
@@ -92,11 +96,12 @@ class _ParseTask(Task):
 
 
 class _Trees:
-    def __init__(self, model: str) -> None:
-        self._model, self._separator = model, b""
+    def __init__(self, served: Choice) -> None:
+        language = {"language": served.language} if served.is_among_several else {}
+        self._members, self._separator = {"model": served.name, **language}, b""
 
     def opening(self) -> bytes:
-        return msgspec.json.encode({"model": self._model, "sentences": []}).removesuffix(b"]}")
+        return msgspec.json.encode({**self._members, "sentences": []}).removesuffix(b"]}")
 
     def piece(self, rendered: bytes) -> bytes:
         if rendered:
@@ -139,19 +144,19 @@ class _OnePicture:
 
 def parse_job(models: Models, limits: Limits, body: bytes) -> Job:
     request = _decoded(body)
-    served = models.named(request.model)
+    served = models.chosen(request.model, request.language, partial(_sample, request))
     task = _ParseTask(
         served.name, _options(served, request, limits), include=frozenset(request.include)
     )
     source = _source(served, request, task.options)
     word_bytes = sum(_WORD_BYTES[form] for form in {"json", *task.include})
     limits.admit_answer(_word_count(request) * task.options.tree_count * word_bytes)
-    return Job(served.pipeline, source, task, _Trees(served.name))
+    return Job(served.pipeline, source, task, _Trees(served))
 
 
 def search_tree_job(models: Models, limits: Limits, body: bytes) -> Job:
     request = _decoded(body)
-    served = models.named(request.model)
+    served = models.chosen(request.model, request.language, partial(_sample, request))
     task = _SearchTreeTask(served.name, _options(served, request, limits), parses=False, tags=False)
     return Job(served.pipeline, _source(served, request, task.options), task, _OnePicture())
 
@@ -183,6 +188,13 @@ def _characters(value: Any) -> float:
         return math.inf
 
 
+def _sample(request: Any) -> str:
+    if request.sentences is not None:
+        return " ".join(islice(chain.from_iterable(request.sentences), _SAMPLE_WORDS))
+    kind = "conllu" if request.text is None else request.input or "text"
+    return sample_of(with_whole_characters(request.text or request.conllu or ""), kind)
+
+
 def _word_count(request: Any) -> int:
     """Roughly, and before any splitting, so that a vast answer is refused at once. Markup may
     be mostly tags, so its answer is measured only as it is written."""
@@ -193,14 +205,14 @@ def _word_count(request: Any) -> int:
     return 0 if request.input not in (None, "text") else len(request.text.split())
 
 
-def _options(served: Served, request: Any, limits: Limits) -> ParseOptions:
-    options = ParseOptions.among(vars(request))
+def _options(served: Choice, request: Any, limits: Limits) -> ParseOptions:
+    options = ParseOptions.among(vars(request) | {"language": served.language})
     limits.admit_options(options)
     served.pipeline.check(options)
     return options
 
 
-def _source(served: Served, request: Any, options: ParseOptions) -> RawText | Iterable[Sentence]:
+def _source(served: Choice, request: Any, options: ParseOptions) -> RawText | Iterable[Sentence]:
     given = [
         value for value in (request.text, request.sentences, request.conllu) if value is not None
     ]

@@ -1,9 +1,9 @@
 """Requests whose next sentence is slow wait here for a worker process, a sentence at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from threading import Lock, Thread
 
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.server.jobs import Pipelines
 from hbparse.server.progress import Progress, failing, unfinished
 from hbparse.server.refusals import BusyError
 from hbparse.server.worker import SentenceWorker
@@ -12,7 +12,7 @@ from hbparse.server.worker import SentenceWorker
 class SlowQueue:
     def __init__(
         self,
-        pipelines: Mapping[str, Pipeline],
+        pipelines: Pipelines,
         max_megabytes: int,
         hand_back: Callable[[Progress], None],
     ) -> None:

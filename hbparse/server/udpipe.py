@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -14,7 +15,8 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.server.jobs import Job, Task
 from hbparse.server.limits import MOST_ITEMS, Limits
-from hbparse.server.models import Models, Served
+from hbparse.server.models import Choice, Models, generic_split, parts_of
+from hbparse.server.samples import sample_of
 from hbparse.server.splitting import RawText
 from hbparse.server.udpipe_input import (
     numbered,
@@ -68,11 +70,11 @@ def process_job(
 ) -> Job:
     """`forms` are URL-encoded, and `parts` come from multipart."""
     given = _parameters(forms, parts)
-    served = models.named(given.get("model"))
+    served = models.chosen(given.get("model"), None, partial(_sample, given))
     if "data" not in given:
         raise HbparseError("the required parameter 'data' is missing")
     for part in ("tokenizer", "tagger"):
-        if part in given and part not in served.parts:
+        if part in given and part not in parts_of(served.pipeline):
             raise HbparseError(f"the model {served.name} has no {part}")
     options = _parser_options(served, given)
     limits.admit_options(options)
@@ -105,17 +107,23 @@ def _parameters(forms: list[bytes], parts: Mapping[str, str | bytes]) -> dict[st
     return given
 
 
-def _parser_options(served: Served, given: Mapping[str, str]) -> ParseOptions:
+def _parser_options(served: Choice, given: Mapping[str, str]) -> ParseOptions:
     """UDPipe's tagger replaces what is there. Its beam's size is our b."""
     width = _options(given.get("parser", "")).get("beam_search")
     if width is not None and not (width.isascii() and width.isdecimal() and len(width) < 9):
         raise HbparseError(f"beam_search must be a number, not {width!r:.40}")
     overwrite = tuple(served.pipeline.model.targets.classes) if "tagger" in given else ()
-    return ParseOptions(b=None if width is None else max(1, int(width)), overwrite=overwrite)
+    b = None if width is None else max(1, int(width))
+    return ParseOptions(b=b, overwrite=overwrite, language=served.language)
+
+
+def _sample(given: Mapping[str, str]) -> str:
+    is_conllu = "tokenizer" not in given and (given.get("input") or "conllu").startswith("conllu")
+    return sample_of(given.get("data", ""), "conllu" if is_conllu else "text")
 
 
 def _source(
-    served: Served, given: Mapping[str, str]
+    served: Choice, given: Mapping[str, str]
 ) -> tuple[RawText | Iterable[Sentence], dict[str, str]]:
     data = given["data"].removeprefix(BYTE_ORDER_MARK)
     name, _, settings = (given.get("input") or "conllu").partition("=")
@@ -125,7 +133,7 @@ def _source(
             raise HbparseError("the tokenizer has no option 'joint_with_parsing' in hbparse")
         line_breaks = "only" if "presegmented" in splitting else "auto"
         options = TextOptions(offsets=True, line_breaks=line_breaks)
-        return RawText(data, served.generic_split, options), splitting
+        return RawText(data, generic_split(served.pipeline), options), splitting
     if name == "conllu":
         return read_conllu(data), {}
     if name not in ("horizontal", "vertical"):

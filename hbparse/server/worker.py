@@ -3,7 +3,7 @@
 Compiled code holds the interpreter's lock and cannot be interrupted, but a process can be ended.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,9 +11,7 @@ import psutil
 
 from hbparse.conll.sentence import Sentence
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.pipeline.warm_up import warm_up_sentence
-from hbparse.server.jobs import Task
+from hbparse.server.jobs import Pipelines, Task
 from hbparse.server.refusals import BusyError
 from hbparse.workers import Worker
 
@@ -23,10 +21,11 @@ _CHECK_SECONDS = 0.02
 class SentenceWorker(Worker):
     """It must be spawned, since a forked process would keep clients' connections open."""
 
-    def __init__(self, pipelines: Mapping[str, Pipeline], max_megabytes: int) -> None:
+    def __init__(self, pipelines: Pipelines, max_megabytes: int) -> None:
         super().__init__(partial(_answer, pipelines), [])
         self._usage, self._max_bytes = psutil.Process(self._process.pid), max_megabytes * 10**6
         self._idle_bytes = 0
+        self._warmed = set[tuple[str, str | None]]()
 
     @property
     def is_alive(self) -> bool:
@@ -40,10 +39,12 @@ class SentenceWorker(Worker):
     def rendered(self, task: Task, sentence: Sentence, spend: Callable[[float], None]) -> Any:
         """`spend` is told of the processor time as it passes, and may raise to stop the work."""
         try:
-            if not self._idle_bytes:
-                self._pipe.send(None)
+            if (model := (task.model, task.options.language)) not in self._warmed:
+                grown = self._growth() if self._warmed else 0
+                self._pipe.send((task, None))
                 self._pipe.recv()
-                self._idle_bytes = self._usage.memory_info().rss
+                self._warmed.add(model)
+                self._idle_bytes = self._usage.memory_info().rss - grown
             self._pipe.send((task, sentence))
             self._watch(sentence, spend)
             result = self._pipe.recv()
@@ -80,12 +81,11 @@ class SentenceWorker(Worker):
         return int(self._usage.memory_info().rss) - self._idle_bytes
 
 
-def _answer(pipelines: Mapping[str, Pipeline], item: tuple[Task, Sentence] | None) -> Any:
-    """None asks for a warm-up, so that the networks are not counted as a sentence's memory."""
-    if item is None:
-        for pipeline in pipelines.values():
-            pipeline.run([warm_up_sentence()], ParseOptions())
-        return None
+def _answer(pipelines: Pipelines, item: tuple[Task, Sentence | None]) -> Any:
+    """None asks for a warm-up, so that the network is not counted as a sentence's memory."""
     task, sentence = item
-    [result] = task.results(pipelines[task.model], [sentence])
-    return task.rendered(pipelines[task.model], result)
+    pipeline = pipelines(task.model, task.options.language)
+    if sentence is None:
+        return pipeline.warm_up(ParseOptions())
+    [result] = task.results(pipeline, [sentence])
+    return task.rendered(pipeline, result)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from hbparse.conll.layout import FORM, MISC, UPOS
-from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence
+from hbparse.conll.layout import FORM, UPOS
+from hbparse.conll.sentence import Sentence, gap_after
 from hbparse.conll.treebank import GoldTree
 from hbparse.languages.table import language_named
 from hbparse.model.model import Model
@@ -27,7 +27,7 @@ def case_variant(tree: GoldTree, model: Model, random: Random) -> GoldTree | Non
     [casing] = random.choices(range(len(_WEIGHTS)), _WEIGHTS)
     if casing == _TITLE and len(tree.heads) > _LONGEST_TITLE:
         return None
-    upper, lower = _casers(model.language)
+    upper, lower = _casers(tree.sentence.language or model.language)
     words = [word[:] for word in tree.sentence.words]
     if casing == _TITLE:
         for place in _title_words(tree.sentence, all_words=random.random() < 0.5):
@@ -58,6 +58,6 @@ def _title_words(sentence: Sentence, all_words: bool) -> list[int]:
         is_minor = word[UPOS] in _MINOR_TAGS and len(word[FORM]) <= _LONGEST_MINOR
         if word[FORM].islower() and not is_attached and (all_words or not is_minor or not place):
             places.append(place)
-        is_attached = NO_SPACE_AFTER in token.row[MISC] and token.row[FORM][-1:].isalpha()
+        is_attached = not gap_after(token.row) and token.row[FORM][-1:].isalpha()
         place += len(token.words)
     return places

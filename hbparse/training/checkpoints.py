@@ -30,7 +30,7 @@ class RunFiles:
     def save_epoch(self, latest: Model, new_best: Model | None) -> None:
         if new_best:
             save_model(new_best, self._output)
-        save_model(latest, self._checkpoint, full_precision=True)
+        save_model(latest, self._checkpoint, bits=32)
 
     def finish(self, model: Model) -> None:
         save_model(model, self._output)

@@ -1,6 +1,7 @@
 """Training the cutoff model: an LSTM that reads a derivation's states and says if it is right."""
 
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,18 +13,22 @@ from hbparse.backends.dynet.constants import constant
 from hbparse.backends.dynet.layers import Layers, pick
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.conll.treebank import GoldTree, Treebank, files_among
+from hbparse.errors import HbparseError
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches
 from hbparse.files import StrPath
-from hbparse.model.file import as_stored, check_model_path, load_model, model_path, save_model
+from hbparse.model.file import as_stored, check_model_path, load_model, save_model
 from hbparse.model.initial import with_all_weights, without_cutoff
 from hbparse.model.model import Model
+from hbparse.model.multilingual import in_language
 from hbparse.model.provenance import CutoffRecord
+from hbparse.model.ready import model_path
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, seeded
 from hbparse.training.train_dev import read_train_dev
 from hbparse.training.training_options import RunOptions
+from hbparse.training.treebank_folders import files_in
 
 log = logging.getLogger(__name__)
 _SIZE, _LAYERS = 300, 2  # the paper's
@@ -46,7 +51,15 @@ def add_cutoff(
     if output is not None:
         check_model_path(output, inputs=files_among([train, dev]))
     parser = without_cutoff(load_model(model_path(path)))
-    trees, held_out = read_train_dev(parser, [train], dev, options)
+    files, dev, language = files_in([train], dev)
+    if parser.parts:
+        if language is None:
+            cause = "a cutoff is for one language of a multilingual model"
+            raise HbparseError(f"{cause}; name the file as in fi_tdt-ud-train.conllu")
+        if output is not None and os.path.realpath(output) == os.path.realpath(model_path(path)):
+            raise HbparseError("the result would be for one language; name a new file with -o")
+        parser = in_language(parser, language)
+    trees, held_out = read_train_dev(parser, files, dev, options)
     examples = cutoff_examples(Pipeline(parser), trees)
     verdicts = np.concatenate([example.correct for example in examples])
     log.info("%d parses to learn from, %d of them correct", len(verdicts), verdicts.sum())

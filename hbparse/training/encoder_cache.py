@@ -3,15 +3,19 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 from tqdm import tqdm
 
-from hbparse.backends.transformer import open_encoder
+from hbparse.arrays import Float16s
+from hbparse.backends.transformer import Forms, open_encoder
 from hbparse.batching import chunks
 from hbparse.conll.treebank import GoldTree
 from hbparse.model.lexicon import read_forms
 from hbparse.model.model import Model
+from hbparse.model.transformer import Checkpoint
+from hbparse.workers import ordered_map
 
 log = logging.getLogger(__name__)
 _LEAST_DEVIATION = 1e-3
@@ -31,8 +35,12 @@ def treebank_read_once(
     log.info("reading %d words with %s", sum(map(len, sentences)), record.checkpoint.name)
     with encoder.remembering():
         batches = list(chunks(sentences, weigh=len))
-        shown = tqdm(batches, "transformer", leave=False, disable=None if progress else True)
-        vectors = [matrix for batch in shown for matrix in encoder.remember(batch)][: len(train)]
+        embed = partial(_embedded, record.checkpoint, model.precision)
+        read = ordered_map(embed, batches, model.provenance.jobs or 1)
+        shown = tqdm(read, "transformer", len(batches), False, disable=None if progress else True)
+        vectors = [matrix for batch in shown for matrix in batch]
+        encoder.remember(sentences, vectors)
+        del vectors[len(train) :]
         if not any(record.deviation):
             count = sum(map(len, vectors))
             mean = sum(matrix.sum(axis=0, dtype=np.float64) for matrix in vectors) / count
@@ -40,3 +48,7 @@ def treebank_read_once(
             record.mean = np.round(mean, 5).tolist()
             record.deviation = np.round(np.sqrt(variance) + _LEAST_DEVIATION, 5).tolist()
         yield
+
+
+def _embedded(checkpoint: Checkpoint, precision: str, sentences: list[Forms]) -> list[Float16s]:
+    return open_encoder(checkpoint, precision).embed(sentences)

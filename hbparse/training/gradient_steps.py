@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Weights
+from hbparse.backends.dynet.multilingual import MultilingualNetwork
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import dy
 from hbparse.model.model import Model
@@ -71,7 +72,7 @@ class GradientSteps:
 
     @cached_property
     def _network(self) -> Network:
-        network = Network(self.model)
+        network = (MultilingualNetwork if self.model.parts else Network)(self.model)
         network.dropout = self.preset.dropout
         return network
 

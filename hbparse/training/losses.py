@@ -5,6 +5,7 @@ import numpy as np
 from hbparse.arrays import Int32s, Int64s, Records
 from hbparse.backends.dynet.constants import Numbers, constant
 from hbparse.backends.dynet.layers import as_rows, by_level, pick
+from hbparse.backends.dynet.multilingual import MultilingualNetwork
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.kernels.jit import compiled
@@ -29,6 +30,9 @@ class Objective:
     def losses(self, batch: Minibatch) -> dict[str, Expression]:
         """Each task's negative log-likelihood, summed over the batch."""
         network = self._network
+        if batch.origin:
+            assert isinstance(network, MultilingualNetwork)
+            network.choose(*batch.origin)
         encoding = network.encode(batch.tokens)
         encoded = encoding.encoded
         losses = {"transitions": self._transition_loss(batch, encoded)}
@@ -50,7 +54,9 @@ class Objective:
                 losses[name] = _cross_entropy(logits, classes[known])
         if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
             traits = network.dense("traits", pick(tagging, batch.words[known]))
-            signs = network.recurring["traits"](2 * batch.traits[known].astype(np.int8) - 1)
+            signs = network.recurring[f"{batch.traits.shape[1]} traits"](
+                2 * batch.traits[known].astype(np.int8) - 1
+            )
             losses["traits"] = (
                 _total(_negative_log_sigmoid(dy.cmult(traits, signs))) * _TRAIT_WEIGHT
             )

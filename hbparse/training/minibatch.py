@@ -30,6 +30,7 @@ class Minibatch:
     classes: dict[str, Int64s]  # by column, (words,): the gold class, or -1 if there is none
     traits: Bools  # (words, traits): the word has that feature, or that XPOS
     knows_traits: Bools  # (words,): its file annotates XPOS or features
+    origin: tuple[str, str] | None = None  # for a multilingual model: the language and treebank
 
     @property
     def unlabelled_moves(self) -> Int64s:

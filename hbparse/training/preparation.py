@@ -2,7 +2,7 @@
 
 import logging
 import os
-import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,14 +11,13 @@ import numpy as np
 
 from hbparse.backends.transformer import find_checkpoint, open_encoder
 from hbparse.conll.layout import FORM
-from hbparse.conll.normal_form import with_whole_characters
 from hbparse.conll.treebank import GoldTree, Treebank, files_among, treebank_name
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.kernels.precisions import INT8
-from hbparse.languages.table import SEVERAL_LANGUAGES, language_named
+from hbparse.languages.table import OTHER_LANGUAGES, SEVERAL_LANGUAGES, language_named
 from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model, model_bytes, model_path
+from hbparse.model.file import load_model, model_bytes
 from hbparse.model.initial import (
     empty_model,
     grown_by_counts,
@@ -28,18 +27,23 @@ from hbparse.model.initial import (
 )
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model, Tuning
+from hbparse.model.multilingual import in_language
 from hbparse.model.presets import PRESETS, Preset
 from hbparse.model.provenance import Provenance, SilverRecord, UnsupervisedRecord
+from hbparse.model.ready import model_path
 from hbparse.model.spelling import normalised
 from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.hyperparameters import default_epochs
 from hbparse.training.lexicon_files import with_lexicons
+from hbparse.training.multilingual.parts import with_language_parts
+from hbparse.training.multilingual.treebanks import read_folders, treebank_folders
 from hbparse.training.partial import require_arcs, sketched_tree
 from hbparse.training.resuming import annotation_fingerprint, tree_fingerprint
 from hbparse.training.silver import Silver
 from hbparse.training.train_dev import read_train_dev
 from hbparse.training.training_options import TrainingOptions
+from hbparse.training.treebank_folders import file_name, files_in
 from hbparse.training.tuning import STARTING_GUIDANCE
 from hbparse.training.unsupervised import induce_trees, treeless
 from hbparse.transitions.oracle import is_projective
@@ -47,7 +51,10 @@ from hbparse.transitions.oracle import is_projective
 log = logging.getLogger(__name__)
 _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows
 _FREE_ORDER = 0.03  # of trees cross; below that, grandparents cost training time for little
-_UD_FILE_NAME = re.compile(r"([a-z]{2,3})_\w+-ud-")
+_SEVERAL_LANGUAGES = (
+    "the files are named for several languages, so the model follows the rules of none; to choose "
+    "one, use --language, and to keep them apart, --multilingual"
+)
 
 
 class Prepared(NamedTuple):
@@ -58,11 +65,19 @@ class Prepared(NamedTuple):
 
 
 def prepare(
-    treebanks: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
+    given: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
 ) -> Prepared:
+    folders = treebank_folders(given, held_out) if options.multilingual else []
+    treebanks, held_out, named = files_in(given, held_out)
+    language = options.language or named
+    if language == SEVERAL_LANGUAGES and not (folders or options.language):
+        log.warning(_SEVERAL_LANGUAGES)
     base = None
     if options.from_model is not None:
         base = without_cutoff(load_model(model_path(options.from_model)))
+        if base.parts:
+            base = in_language(base, language_named(language or OTHER_LANGUAGES).code)
+            base.language = language
     name = _preset_name(options, base)
     preset = PRESETS[name]
     _check_suits_preset(options, name)
@@ -71,7 +86,10 @@ def prepare(
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
 
-    train, dev = _read_trees(model, treebanks, held_out, options)
+    if folders:
+        train, dev = read_folders(model, folders, options)
+    else:
+        train, dev = _read_trees(model, treebanks, held_out, options)
     projective = [tree for tree in train if is_projective(tree.heads)]
     crossing_share = 1 - len(projective) / len(train)
     swap = (model.inventory.swap or crossing_share > 0) if options.swap is None else options.swap
@@ -84,32 +102,36 @@ def prepare(
     model.architecture = _with_scorers(model, preset, options, base is None, crossing_share)
 
     _add_frozen_inputs(model, train + dev, options)
-    model = grown_to_cover(model, train, preset.min_word_count)
+    guided = preset.guided if options.guidance is None else options.guidance
+    model.tuning = STARTING_GUIDANCE if guided else Tuning()
+    if folders:
+        forms = Counter(form for tree in train for form in tree.sentence.column(FORM))
+        model = with_language_parts(grown_by_counts(model, forms, preset.most_words), train)
+    else:
+        model = grown_to_cover(model, train, preset.min_word_count)
     model.lemma_lexicon = with_lexicons(model, options)
     silver = silver_record = None
     if options.silver:
         silver = Silver(
             options.silver, options.silver_words, options.encoding, options.skip_invalid
         )
-        census, files = silver.census(model), list(map(_file_name, options.silver))
+        census, files = silver.census(model), list(map(file_name, options.silver))
         model = grown_by_counts(model, census.forms, preset.most_words)
         checksums = census.checksum, census.annotation_checksum
         silver_record = SilverRecord(files, census.words, *checksums)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
-    guided = preset.guided if options.guidance is None else options.guidance
-    model.tuning = STARTING_GUIDANCE if guided else Tuning()
-    _set_language(model, options.language or _language_of(treebanks))
+    _set_language(model, SEVERAL_LANGUAGES if folders else language)
 
     words, rate = sum(len(tree.heads) for tree in train), _FINE_TUNING_RATE if base else 1
     silver_words = silver_record.words if silver_record else 0
     model.provenance = Provenance(
         preset=name,
-        treebank=", ".join(map(_file_name, treebanks)),
+        treebank=", ".join(map(file_name, treebanks)),
         sentences=len(train),
         words=words,
         fingerprint=tree_fingerprint(train + dev),
         annotation_fingerprint=annotation_fingerprint(train + dev),
-        embeddings=_file_name(options.embeddings) if options.embeddings else None,
+        embeddings=file_name(options.embeddings) if options.embeddings else None,
         fine_tuned_from=base.provenance if base else None,
         seed=options.chosen_seed,
         learning_rate=options.learning_rate or preset.learning_rate * rate,
@@ -118,8 +140,9 @@ def prepare(
         guided=None if guided == preset.guided else guided,
         unsupervised=UnsupervisedRecord(options.head_rules) if options.unsupervised else None,
         silver=silver_record,
-        lexicons=tuple(map(_file_name, options.lexicon)),
+        lexicons=tuple(map(file_name, options.lexicon)),
         vary_case=options.vary_case or 0.0,
+        multilingual=options.multilingual,
     )
     if options.embeddings is not None:
         model_bytes(model)  # fails now, not after an epoch, if the vectors are too many to save
@@ -177,6 +200,8 @@ def _check_suits_preset(options: TrainingOptions, name: str) -> None:
         raise HbparseError(
             f"the {name} preset reads no tags; --tags applies to --preset paper or tagged"
         )
+    if options.multilingual and size.tag_size:
+        raise HbparseError(f"--multilingual predicts tags, and the {name} preset reads them")
     for flag in ("siblings", "grandparents", "guidance"):
         if getattr(options, flag) and not size.scores_arcs:
             raise HbparseError(f"--{flag} needs an arc scorer; use --preset default or fast")
@@ -188,24 +213,6 @@ def _vectors_for(trees: Sequence[GoldTree], path: StrPath, options: TrainingOpti
     vectors = read_vectors(path, needed, options.max_vectors, options.encoding)
     log.info("kept %d vectors of size %d", len(vectors.keys), vectors.size)
     return vectors
-
-
-def _file_name(source: Treebank) -> str:
-    return with_whole_characters(os.path.basename(treebank_name(source)))
-
-
-def _language_of(treebanks: Sequence[Treebank]) -> str | None:
-    """By those that are named as in Universal Dependencies."""
-    matches = map(_UD_FILE_NAME.match, map(_file_name, treebanks))
-    codes = sorted({match[1] for match in matches if match})
-    if len(codes) > 1:
-        log.warning(
-            "the files are named for several languages (%s), so the model follows the rules of "
-            "none; to choose one, use --language",
-            ", ".join(codes),
-        )
-        return SEVERAL_LANGUAGES
-    return codes[0] if codes else None
 
 
 def _set_language(model: Model, language: str | None) -> None:

@@ -40,7 +40,7 @@ def annotation_fingerprint(trees: Sequence[GoldTree]) -> str:
 def difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | None:
     """How an earlier run differs from what is asked now. Flags left out mean "as before"."""
     old, new = saved.provenance, fresh.provenance
-    if old.fingerprint != new.fingerprint:
+    if old.fingerprint != new.fingerprint or saved.treebanks != fresh.treebanks:
         return "was trained on other data or with other flags"
     if not _has_same_annotations(saved, fresh):
         return "was trained on other data: the lemmas, XPOS, features or spacing have changed"

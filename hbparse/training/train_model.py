@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from random import Random
+from statistics import fmean
 
 from hbparse.conll.treebank import GoldTree, Treebank, files_among
 from hbparse.errors import HbparseError
@@ -23,9 +24,16 @@ from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.examples import Examples
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.local_sgd import LocalSgd
+from hbparse.training.multilingual.curriculum import ManyTreebanks
+from hbparse.training.multilingual.each_language import (
+    add_splitters,
+    each_language,
+    tuned_by_language,
+)
 from hbparse.training.preparation import Prepared, prepare
 from hbparse.training.splitter.choice import chosen_splitter
 from hbparse.training.training_options import TrainingOptions
+from hbparse.training.treebank_folders import is_folder, open_folder
 from hbparse.training.tuning import lemma_grids, tuned, with_best_settings
 
 log = logging.getLogger(__name__)
@@ -41,7 +49,8 @@ def train_model(
 ) -> Model:
     files = None if output is None else RunFiles(output)
     if output is not None:
-        paths = files_among([*train, dev])
+        folders = [open_folder(path) for path in files_among(train) if is_folder(path)]
+        paths = [*files_among([*train, dev]), *(p for f in folders for p in (*f.train, f.dev))]
         check_model_path(output, [*paths, options.embeddings, *options.silver, *options.lexicon])
     elif options.resume:
         raise HbparseError("resuming needs the output path of the earlier run")
@@ -52,11 +61,16 @@ def train_model(
     elif files:
         files.protect_unfinished_run()
     model = prepared.model
-    model.splitter = chosen_splitter(model, prepared.train, options)
+    if model.parts:
+        add_splitters(model, prepared.train, options)
+    else:
+        model.splitter = chosen_splitter(model, prepared.train, options)
     prepared = prepared._replace(train=prepared.train + _varied_copies(model, prepared.train))
     with treebank_read_once(model, prepared.train, prepared.dev, options.progress):
         best = _best_of_epochs(prepared, best, files, options.progress)
-        if not best.architecture.cutoff_size:
+        if best.parts:
+            best = tuned_by_language(best, model, prepared.dev, hyperparameters_of(model).guided)
+        elif not best.architecture.cutoff_size:
             best = tuned(best, prepared.dev, hyperparameters_of(model).guided)
         elif options.lexicon:  # the rest was tuned, and the cutoff fitted to that
             best = with_best_settings(best, prepared.dev, lemma_grids(best))
@@ -128,14 +142,21 @@ def _after(record: Provenance, parts_done: int, parts_an_epoch: int) -> Provenan
 
 def _curriculum(prepared: Prepared) -> Curriculum:
     model = prepared.model
-    gold, epochs = Examples(model, prepared.train), model.provenance.epochs
-    batch_words = hyperparameters_of(model).batch_words
+    epochs, batch_words = model.provenance.epochs, hyperparameters_of(model).batch_words
+    if model.parts:
+        return ManyTreebanks(model, prepared.train, epochs, batch_words)
+    gold = Examples(model, prepared.train)
     if prepared.silver:
         return GoldAndSilver(gold, model, prepared.silver, epochs, batch_words)
     return GoldAlone(gold, epochs, batch_words)
 
 
 def _dev_scores(model: Model, dev: Sequence[GoldTree]) -> dict[str, float]:
+    """Of a multilingual model, the means over the languages that have each column."""
+    if model.parts:
+        each = [_dev_scores(own, trees) for _, own, trees in each_language(model, dev)]
+        names = [*model.targets.classes, "uas", "las"]
+        return {name: fmean(scores[name] for scores in each if name in scores) for name in names}
     columns = tuple(model.targets.classes)
     trial = run_trial(Pipeline(model), dev, ParseOptions("greedy", overwrite=columns))
     scores = {name: trial.accuracy(trial.marks.columns[name]) for name in columns}

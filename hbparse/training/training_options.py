@@ -11,6 +11,7 @@ from hbparse.model.presets import PRESETS
 
 DEFAULT_SEED = 1
 _MAX_EPOCHS = 100_000
+_FOR_ONE_LANGUAGE = ("language", "silver", "lexicon", "partial", "unsupervised", "from_model")
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,9 @@ class TrainingOptions(RunOptions):
     )
     multi_root: bool = option(False, "Allow several roots in a sentence.")
     language: str | None = option(None, "[default: from the UD names of the files]", metavar="CODE")
+    multilingual: bool = option(
+        False, "Keep each language's tags, lemmas and splitter apart. Give a folder a treebank."
+    )
     from_model: StrPath | None = option(None, "Fine-tune this model.", "--from", metavar="MODEL")
     resume: bool = option(False, "Carry on from the last finished epoch.")
 
@@ -126,5 +130,10 @@ class TrainingOptions(RunOptions):
             raise HbparseError("--unsupervised reads no trees; leave out --partial and --silver")
         if self.grandparents and self.siblings is False:
             raise HbparseError("--grandparents needs the sibling scorer; leave out --no-siblings")
+        for name in _FOR_ONE_LANGUAGE if self.multilingual else ():
+            if getattr(self, name):
+                raise HbparseError(
+                    f"{self.flag(name)} is for one language; leave it out, or --multilingual"
+                )
         if self.silver_words and not self.silver:
             raise HbparseError("--silver-words needs --silver")

@@ -19,7 +19,8 @@ from hbparse.annotate.treebank_file import ConflictError, NotSavedError, Treeban
 from hbparse.annotate.views import list_entry, ordered, sentence_view
 from hbparse.conll.layout import DEPREL, FEATS, HEAD, UPOS
 from hbparse.formats.input_file import InputFile
-from hbparse.model.file import load_model, model_path
+from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.pipeline.pipeline import Pipeline
 
 from edited_samples import SAMPLE, errors_in, random_action

@@ -5,7 +5,8 @@ import pytest
 
 import hbparse
 from hbparse.decoding.english_columns import corrections
-from hbparse.model.file import load_model, model_path, save_model
+from hbparse.model.file import load_model, save_model
+from hbparse.model.ready import model_path
 
 from support import conll
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+import zlib
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from safetensors.numpy import save_file
 
 import hbparse
 from hbparse import HbparseError, limits
+from hbparse.model.eight_bits import table_in_bytes
+from hbparse.model.file import load_model, save_model
 from hbparse.model.migrations import FORMAT_VERSION
 
 from languages import text_of
@@ -109,3 +112,16 @@ def test_files_that_are_not_models(tmp_path):
     ]:
         with pytest.raises(HbparseError, match=message):
             hbparse.load(path)
+
+
+def test_eight_bits_halve_a_file_and_keep_its_weights_near(fast_model, tmp_path):
+    model, random = load_model(fast_model), np.random.default_rng(0)
+    save_model(model, tmp_path / "small", bits=8)
+    small = load_model(tmp_path / "small")
+    assert (tmp_path / "small").stat().st_size < 0.62 * fast_model.stat().st_size
+    for name, weight in model.weights.items():
+        assert np.abs(small.weights[name] - weight).max() <= np.abs(weight).max() / 200
+    table = random.normal(size=(2000, 32)).astype("f")
+    codes, steps = table_in_bytes(table)
+    assert np.std(codes * steps[:, None] - table) < 0.06
+    assert len(zlib.compress(codes.tobytes())) < 0.65 * codes.size

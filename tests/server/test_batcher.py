@@ -47,7 +47,11 @@ def batches(models, monkeypatch):
         recorded.append({sentence.comment("text") for sentence in sentences})
         return real(sentences, options)
 
-    pipeline, batcher, recorded = models.all[0].pipeline, Batcher({}, Limits()), Batches()
+    pipeline, batcher, recorded = (
+        models.all[0].pipeline,
+        Batcher(models.pipeline, Limits()),
+        Batches(),
+    )
     real, futures = pipeline.run, []
     monkeypatch.setattr(pipeline, "run", watched)
     yield recorded

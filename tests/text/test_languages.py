@@ -1,15 +1,17 @@
 """Splitters learned from made-up languages, on stems that they have not seen."""
 
 import json
+import re
 
 import pytest
 
 import hbparse
 from hbparse import HbparseError
 from hbparse.text.fusions import Expander, learn_fusions
+from hbparse.training.splitter.spacing import as_typed
 
 from languages import text_of, treebank
-from support import conll, official, official_scores, rows_of, run
+from support import conll, official, official_scores, rows_of, run, sentence
 
 QUICK = {"preset": "fast", "epochs": 1, "language": "xx"}
 
@@ -61,6 +63,24 @@ def test_words_with_spaces_and_scripts_without(tmp_path, script, gap):
     parsed = parser.parse_text(text_of((tmp_path / "gold").read_text(), gap))
     scores = hbparse.evaluate(tmp_path / "gold", parsed)
     assert min(scores.words_f1, scores.sentences_f1) > 93
+
+
+def test_a_treebank_with_spaces_around_its_punctuation_still_teaches_real_text(tmp_path):
+    apart = treebank(250, 1, "syllables").replace("SpaceAfter=No", "_").replace(".\n", " .\n")
+    (tmp_path / "train").write_text(apart.replace("l'a", "l' a"))
+    (tmp_path / "gold").write_text(gold := treebank(40, 2, "syllables"))
+    parser = hbparse.train(tmp_path / "train", **QUICK | {"epochs": 8})
+    scores = hbparse.evaluate(tmp_path / "gold", parser.parse_text(text_of(gold)))
+    assert min(scores.words_f1, scores.sentences_f1) > 93
+
+
+@pytest.mark.parametrize(
+    "text", ['He said: "no, (never) 5%!"', 'It ended".', "¿Qué? l'eau, it's", "我来了。"]
+)
+def test_punctuation_is_put_back_as_it_is_typed(text):
+    forms = [*re.findall(r"l'|'s|[a-zA-Zé]+|\S", text), "."]
+    [typed] = as_typed([sentence(*((form,) for form in forms))])
+    assert "".join(token.form + token.gap for token in typed.tokens) == f"{text}. "
 
 
 def test_a_treebank_without_spacing_gets_a_note_and_no_splitter(tmp_path, caplog):

@@ -50,8 +50,11 @@ class Layers:
     def lookup(self, name: str, ids: Indices | Sequence[int]) -> Expression:
         return dy.lookup_batch(self.parameters[f"{name}.table"], np.asarray(ids).tolist())
 
+    def weight_and_bias(self, name: str) -> tuple[Expression, Expression | None]:
+        return self.parameters[f"{name}.weight"], self.parameters.get(f"{name}.bias")
+
     def dense(self, name: str, *inputs: Expression) -> Expression:
-        weight, bias = self.parameters[f"{name}.weight"], self.parameters.get(f"{name}.bias")
+        weight, bias = self.weight_and_bias(name)
         joined = dy.concatenate(list(inputs)) if len(inputs) > 1 else inputs[0]
         return weight * joined if bias is None else dy.affine_transform([bias, weight, joined])
 

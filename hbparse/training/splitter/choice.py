@@ -6,13 +6,19 @@ from collections.abc import Sequence
 
 from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
-from hbparse.languages.table import Language, known_languages, language_named
+from hbparse.languages.table import OTHER_LANGUAGES, Language, known_languages, language_named
 from hbparse.model.model import Model
 from hbparse.model.presets import PRESETS
+from hbparse.model.ready import splitter_path
 from hbparse.model.splitter_model import Splitter
 from hbparse.training.hyperparameters import default_epochs
 from hbparse.training.splitter.fit import fit_splitter
-from hbparse.training.splitter.spacing import WrittenSentence, has_spacing, written
+from hbparse.training.splitter.spacing import (
+    WrittenSentence,
+    as_typed,
+    has_spacing,
+    with_whole_tokens,
+)
 from hbparse.training.training_options import TrainingOptions
 
 log = logging.getLogger(__name__)
@@ -32,19 +38,21 @@ def chosen_splitter(
     if not options.splitter and (is_resumed or not model.architecture.predicts_columns):
         return None
     sentences = [tree.sentence for tree in trees]
-    as_written = list(map(written, sentences))
+    as_written = as_typed(sentences)
     language = language_named(model.language) if model.language else _guessed_language(as_written)
     instead = "use --input tokens"
-    if language.bundled_splitter:
+    if has_bundled := splitter_path(language):
         instead = f"the bundled {language.name} one splits its text"
-    if not has_spacing(sentences, as_written):
+    if not has_spacing(sentences):
         if options.splitter:
             raise HbparseError(f"cannot train a splitter: {_NO_SPACING}")
         log.warning("no splitter is trained: %s; %s", _NO_SPACING, instead)
         return None
-    if language.bundled_splitter and record.words < _LEAST_WORDS and not options.splitter:
+    if has_bundled and record.words < _LEAST_WORDS and not options.splitter:
         log.info("no splitter is trained on so little %s; %s", language.name, instead)
         return None
+    if language.code == OTHER_LANGUAGES:  # one language's multiword tokens are not another's
+        as_written = list(map(with_whole_tokens, as_written))
     usual = default_epochs(PRESETS[record.preset], model, record.words, record.silver_words)
     effort = min(1.0, record.epochs / usual)  # a short run has a short splitter too
     return fit_splitter(as_written, language, effort, record.seed, options.progress)

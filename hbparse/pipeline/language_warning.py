@@ -1,0 +1,67 @@
+"""Warning, once, of text that is clearly not in the model's language.
+
+The detector is slow to load, so it is asked only about passages with few of the model's words.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from hbparse.conll.layout import FORM
+from hbparse.conll.sentence import Sentence
+from hbparse.languages.detection import likelihoods
+from hbparse.languages.table import exact_language, language_named
+from hbparse.model.model import Model
+from hbparse.model.ready import remedy_for
+
+log = logging.getLogger(__name__)
+_PASSAGES, _PASSAGE_WORDS = 8, 60  # looked at in each batch
+_COMMON_WORDS = 5_000
+# Of the letters in words without a capital, since names say nothing:
+_FEWEST_LETTERS, _USUALLY_COMMON = 12, 0.35
+_CLEAR_ODDS, _CLEAR_PROBABILITY = 1_000, 0.5  # of the other language
+
+
+class LanguageWarning:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._language = exact_language(language_named(model.language).code)
+
+    def consider(self, sentences: Sequence[Sentence]) -> None:
+        for passage in _passages(sentences) if self._language else ():
+            if self._is_strange(passage) and self._warn(passage):
+                self._language = None
+                return
+
+    @cached_property
+    def _common(self) -> frozenset[str]:
+        return frozenset(self._model.lexicon.words[:_COMMON_WORDS])
+
+    def _is_strange(self, passage: Sequence[Sentence]) -> bool:
+        forms = (word[FORM] for sentence in passage for word in sentence.words)
+        plain = [form for form in forms if form[:1].isalpha() and not form[0].isupper()]
+        letters = sum(map(len, plain))
+        common = sum(map(len, filter(self._common.__contains__, plain)))
+        return letters >= _FEWEST_LETTERS and common < _USUALLY_COMMON * letters
+
+    def _warn(self, passage: Sequence[Sentence]) -> bool:
+        own, found = self._language, likelihoods(" ".join(s.text for s in passage))
+        best = max(found, key=found.__getitem__)
+        if not own or found[best] < max(_CLEAR_PROBABILITY, _CLEAR_ODDS * found.get(own.code, 1)):
+            return False
+        name, remedy = language_named(best).name, remedy_for(best)
+        cause = f"this looks like {name}, but the model is for {own.name}; {remedy}"
+        log.warning("%s", passage[0].error(cause))
+        return True
+
+
+def _passages(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
+    """Spread over the batch. A short one counts only if it is the whole batch."""
+    end = 0
+    for number in range(_PASSAGES):
+        start = end = max(end, number * len(sentences) // _PASSAGES)
+        words = 0
+        while end < len(sentences) and words < _PASSAGE_WORDS:
+            words, end = words + len(sentences[end].words), end + 1
+        if words >= _PASSAGE_WORDS or (words and not start):
+            yield sentences[start:end]

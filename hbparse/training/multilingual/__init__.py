@@ -1,0 +1,1 @@
+"""`--multilingual`: one network trained on the treebanks of many languages."""

@@ -1,0 +1,180 @@
+"""One model for two made-up languages, one of which has a second treebank of other conventions."""
+
+import pickle
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import hbparse
+from hbparse.backends.dynet.layers import as_rows
+from hbparse.backends.dynet.multilingual import MultilingualNetwork
+from hbparse.backends.dynet.network import Network
+from hbparse.backends.dynet.runtime import dy
+from hbparse.conll.treebank import read_treebank
+from hbparse.errors import HbparseError
+from hbparse.model.file import load_model, save_model
+from hbparse.model.multilingual import in_language
+from hbparse.training.curriculum import Share
+from hbparse.training.multilingual.curriculum import ManyTreebanks
+from hbparse.training.preparation import prepare
+from hbparse.training.training_options import TrainingOptions
+
+from languages import text_of, treebank
+from support import interrupted_at_part
+
+TRAINING = {"multilingual": True, "preset": "fast", "epochs": 16, "siblings": False}
+
+
+def other_conventions(text):
+    """Its obliques are objects, its XPOS differs, and it has one more feature and subtype."""
+    text = text.replace("\tobl\t", "\tobj\t").replace("\tdet\t", "\tdet:art\t")
+    text = re.sub(r"\t(\w)\t(Number|_)", r"\tother-\1\t\2", text)
+    return text.replace("Tense=Pres", "Tense=Pres|Voice=Act")
+
+
+def unspaced(count, seed):
+    text = treebank(count, seed, "unspaced").replace("\tnsubj\t", "\tnsubj:zh\t")
+    return text.replace("|Tense=Pres", "").replace("\tN\t", "\tV2\t")
+
+
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    top = tmp_path_factory.mktemp("treebanks")
+    texts = {
+        "la_main": [treebank(250, 1), treebank(20, 2)],
+        "zh_main": [unspaced(160, 3), unspaced(20, 4)],
+        "la_other": [other_conventions(treebank(200, 5))],
+    }
+    for name, parts in texts.items():
+        (top / name).mkdir()
+        for part, text in zip(["train", "dev"], parts, strict=False):
+            (top / name / f"{name}-ud-{part}.conllu").write_text(text)
+    return [top / name for name in texts]
+
+
+@pytest.fixture(scope="module")
+def path(trained, folders):
+    return trained("multilingual.model", folders, None, **TRAINING)
+
+
+@pytest.mark.parametrize(("code", "gap"), [("la", " "), ("zh", "")])
+def test_each_language_follows_its_main_treebank(path, tmp_path, code, gap):
+    gold = treebank(40, 9) if code == "la" else unspaced(40, 9)
+    (tmp_path / "gold").write_text(gold)
+    parsed = list(hbparse.load(path).parse_text(text_of(gold, gap), language=code))
+    scores = hbparse.evaluate(tmp_path / "gold", parsed)
+    assert min(scores.words_f1, scores.las, scores.xpos, scores.feats) > 90
+    for column in (4, 7):
+        used = {line.split("\t")[column] for s in parsed for line in _word_lines(s.serialize())}
+        assert used <= {line.split("\t")[column] for line in _word_lines(gold)}
+    assert {sentence.metadata["hbparse_language"] for sentence in parsed} == {code}
+
+
+def _word_lines(text):
+    return re.findall(r"^\d+\t.*", text, re.MULTILINE)
+
+
+def test_another_treebank_adds_lemmas_but_no_tags_of_its_own(path, folders):
+    latin = in_language(load_model(path), "la")
+    assert not any(
+        "Voice" in value or "other" in value for row in latin.targets.combinations for value in row
+    )
+    assert "det:art" not in latin.inventory.labels
+    [tree, *_] = read_treebank(folders[2] / "la_other-ud-train.conllu")
+    _, form, lemma, upos, *_ = tree.sentence.words[2]
+    assert latin.targets.lemmas[f"{form}\t{upos}"] == [lemma]
+
+
+def test_a_language_that_it_never_saw_gets_shared_tags_and_no_lemmas(path):
+    [sentence] = hbparse.load(path).parse_text("Lo bako tusat.", language="Polish")
+    assert [word["upos"] for word in sentence] == ["DET", "NOUN", "VERB", "PUNCT"]
+    assert {(word["lemma"], word["xpos"]) for word in sentence} == {("_", None)}
+    assert sentence.metadata["hbparse_language"] == "pl"
+
+
+@pytest.mark.parametrize(("code", "name"), [("la", "la_main"), ("zh", "zh_main"), ("und", "und")])
+def test_a_cut_model_computes_what_was_trained(path, folders, code, name):
+    model = load_model(path)
+    model.weights = {key: value.astype("f") for key, value in model.weights.items()}
+    sentences = [tree.sentence for tree in read_treebank(folders[0] / "la_main-ud-dev.conllu")[:2]]
+    tokens, cut, whole = (
+        model.reader().encode(sentences),
+        in_language(model, code),
+        MultilingualNetwork(model),
+    )
+    whole.choose(code, name)
+    assert np.abs(model.weights["token.offsets.table"]).max(axis=1).all()
+    for layer in [*cut.targets.classes, "traits"]:
+        outputs = []
+        for network in (whole, Network(cut)):
+            dy.renew_cg()
+            outputs.append(
+                as_rows(network.dense(layer, network.tagging_vectors(network.encode(tokens))))
+            )
+        np.testing.assert_allclose(*outputs, atol=1e-3)
+
+
+def test_languages_are_drawn_by_the_roots_of_their_sizes(folders):
+    model, train, *_ = prepare(folders, None, TrainingOptions(**TRAINING))
+    curriculum, drawn = ManyTreebanks(model, train, 1, batch_words=20), {"la": 0, "zh": 0}
+    for job in (0, 1):
+        for batch, _ in curriculum.batches(Share(0, job, 2), seed=1):
+            drawn[batch.origin[0]] += len(batch.words)
+    held = {c: sum(len(t.heads) for t in train if t.sentence.language == c) for c in drawn}
+    assert drawn["la"] / drawn["zh"] == pytest.approx((held["la"] / held["zh"]) ** 0.5, rel=0.05)
+    assert sum(drawn.values()) == pytest.approx(sum(held.values()), rel=0.05)
+
+
+def test_it_survives_eight_bits_saving_and_pickling(path, tmp_path):
+    save_model(load_model(path), tmp_path / "small", bits=8)
+    small = hbparse.load(tmp_path / "small")
+    small.save(tmp_path / "again")
+    texts = []
+    for parser in (small, hbparse.load(tmp_path / "again"), pickle.loads(pickle.dumps(small))):
+        parsed = parser.parse_text(text_of(treebank(5, 9)), language="la", scores=True)
+        texts.append("".join(sentence.serialize() for sentence in parsed))
+    assert texts == texts[:1] * 3
+    assert small.info()["languages"] == ["la", "zh"]
+
+
+def test_a_language_whose_classes_have_no_rows_is_damage(path, tmp_path):
+    model = load_model(path)
+    targets = model.parts["zh"].targets
+    model.parts["zh"].targets = replace(targets, traits=[*targets.traits, "New=Yes"])
+    save_model(model, tmp_path / "m")
+    with pytest.raises(HbparseError, match="damaged: its languages contradict"):
+        hbparse.load(tmp_path / "m")
+
+
+def test_a_run_in_two_jobs_can_be_resumed(folders, tmp_path, caplog):
+    options = TRAINING | {"epochs": 2, "splitter": False, "jobs": 2}
+    with interrupted_at_part(1):
+        hbparse.train(folders, None, tmp_path / "m", **options)
+    with pytest.raises(HbparseError, match="cannot resume"):
+        hbparse.train(folders[:2], None, tmp_path / "m", resume=True, **options)
+    info = hbparse.train(folders, None, tmp_path / "m", resume=True, **options).info()
+    assert (info["training"]["epochs_done"], info["calibrated"]) == (2, True)
+
+
+def test_fine_tuning_takes_one_language(path, folders):
+    parser = hbparse.train(folders[0], from_model=path, epochs=1)
+    assert (parser.info()["language"], parser.info()["languages"]) == ("la", None)
+    [sentence] = parser.parse_text("Lo bako tusat.")
+    assert [word["lemma"] for word in sentence] == ["lo", "bako", "tusar", "."]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda f: {"train": [f[0] / "la_main-ud-train.conllu"]}, "is no folder"),
+        (lambda f: {"dev": f[0] / "la_main-ud-dev.conllu"}, "leave out --dev"),
+        (lambda f: {"train": [f[0], f[0]]}, "two are la_main"),
+        (lambda f: {"language": "la"}, "--language is for one language"),
+        (lambda f: {"preset": "tagged"}, "tagged preset reads them"),
+    ],
+)
+def test_what_does_not_go_with_it(folders, change, message):
+    with pytest.raises(HbparseError, match=message):
+        hbparse.train(**{"train": folders} | TRAINING | change(folders))
