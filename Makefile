@@ -65,7 +65,7 @@ treebanks:
 		git -C "$$folder" checkout --quiet --detach $$3; \
 	done
 
-include scripts/distil.mk
+include scripts/distil.mk scripts/languages.mk
 
 # Retrains the bundled models, and replaces them only when both have ended. They share one splitter.
 # They go on from the models of FIRST_ENGLISH, which learned from the text's first 170,000 lines.
@@ -82,8 +82,8 @@ english: $(FIRST_ENGLISH)/english.model $(FIRST_ENGLISH)/english-fast.model
 	$(MAKE) distil LEXICON=$(ENGLISH_LEXICON) SHORT_SENTENCES=yes TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)" \
 		$(foreach name,$(ENGLISH_SETTINGS),$(name)="$($(name))")
 	sed -n 's/^# \{0,1\}//p' $(ENGLISH_LEXICON) >hbparse/bundled/WORDNET-LICENSE.txt
-	cp $(OUT)/default.model hbparse/bundled/english.model
-	cp $(OUT)/fast.model hbparse/bundled/english-fast.model
+	$(BIN)/python scripts/bundle.py $(OUT)/default.model hbparse/bundled/english.model $(EWT)-test.conllu
+	$(BIN)/python scripts/bundle.py $(OUT)/fast.model hbparse/bundled/english-fast.model $(EWT)-test.conllu
 
 $(FIRST_ENGLISH)/%.model:
 	mkdir -p $(@D)
@@ -104,7 +104,7 @@ $(APT)/usr/share/wordnet/data.noun:
 	cd $(APT) && $(APT_GET) download wordnet-base && dpkg-deb -x wordnet-base_*.deb .
 
 splitter: | $(VENV)/.installed $(EWT)-train.conllu
-	$(BIN)/python scripts/train_splitter.py $(EWT)-train.conllu hbparse/bundled/english.splitter
+	$(BIN)/python scripts/train_splitter.py hbparse/bundled/english.splitter $(dir $(EWT))
 
 enhanced: | $(VENV)/.installed $(EWT)-train.conllu
 	$(BIN)/python scripts/train_enhanced.py $(EWT)-train.conllu hbparse/enhanced/choices.json

@@ -1,10 +1,14 @@
 # From a treebank and raw text to a teacher, its labels and two small models (docs/distilling.md).
 # Run it again to carry on after a stop. The Makefile at the top includes it.
 
-TRAIN ?= $(EWT)-train.conllu
-DEV ?= $(EWT)-dev.conllu
+# With a TEACHER, none is trained, and without a treebank the first shard's trees stand in for one.
+TEACHER ?=
+CODE ?=
+TRAIN ?= $(if $(TEACHER),$(firstword $(LABELLED)),$(EWT)-train.conllu)
+DEV ?= $(if $(filter $(EWT)-train.conllu,$(TRAIN)),$(EWT)-dev.conllu)
+STUDENTS ?= default fast
 TRANSFORMER ?= FacebookAI/roberta-base
-VECTORS ?= --source google-bert/bert-base-uncased
+VECTORS ?= $(if $(TEACHER),,--source google-bert/bert-base-uncased)
 LEXICON ?=
 TRAIN_FLAGS ?=
 TEACHER_FLAGS ?= --jobs 2
@@ -21,12 +25,12 @@ OUT ?= $(WORK)/distilled
 
 # Each job has one core, and a library's idle threads would spin on the other job's.
 ONE_CORE = OMP_NUM_THREADS=1
-LEARN = $(ONE_CORE) $(HBPARSE) train $(TRAIN) --dev $(DEV) --resume $(LEXICON:%=--lexicon %) $(TRAIN_FLAGS)
+LEARN = $(ONE_CORE) $(HBPARSE) train $(TRAIN) $(DEV:%=--dev %) $(CODE:%=--language %) --resume $(LEXICON:%=--lexicon %) $(TRAIN_FLAGS)
 SHARDS = $(notdir $(sort $(wildcard $(OUT)/raw/*)))
 LABELLED = $(SHARDS:%=$(OUT)/silver/%.conllu)
 WITH_SHORT = $(SHARDS:%=$(OUT)/with-short/%.conllu)
 SILVER = $(if $(SHORT_SENTENCES),$(WITH_SHORT),$(LABELLED))
-STUDENT = $(LEARN) $(SILVER:%=--silver %) --skip-invalid $(STUDENT_FLAGS)
+STUDENT = $(LEARN) $(addprefix --silver ,$(filter-out $(TRAIN),$(SILVER))) --skip-invalid $(STUDENT_FLAGS)
 
 .PHONY: distil students
 .PRECIOUS: $(OUT)/vectors-%.vec
@@ -35,7 +39,7 @@ STUDENT = $(LEARN) $(SILVER:%=--silver %) --skip-invalid $(STUDENT_FLAGS)
 distil: $(OUT)/raw.done | $(VENV)/.with-transformer $(LEXICON)
 	$(MAKE) students
 
-students: $(OUT)/default.done $(OUT)/fast.done
+students: $(STUDENTS:%=$(OUT)/%.done)
 
 $(OUT)/raw.done:
 	@test -f "$(RAW)" || { echo "give RAW=file: text with a paragraph a line" >&2; exit 2; }
@@ -51,8 +55,9 @@ $(OUT)/teacher.done: | $(TRAIN)
 	$(LEARN) --transformer $(TRANSFORMER) $(TEACHER_FLAGS) -o $(@:.done=.model)
 	touch $@
 
-$(LABELLED): $(OUT)/silver/%.conllu: $(OUT)/teacher.done
-	$(ONE_CORE) $(HBPARSE) parse $(OUT)/raw/$* --input lines -m $(<:.done=.model) --scores --skip-invalid -o $@
+$(LABELLED): $(OUT)/silver/%.conllu: $(if $(TEACHER),,$(OUT)/teacher.done)
+	$(ONE_CORE) $(HBPARSE) parse $(OUT)/raw/$* --input lines -m $(or $(TEACHER),$(OUT)/teacher.model) \
+		$(CODE:%=--language %) --scores --skip-invalid -o $@
 
 $(WITH_SHORT): $(OUT)/with-short/%.conllu: $(OUT)/silver/%.conllu
 	$(BIN)/python scripts/short_sentences.py $< $@
@@ -60,10 +65,12 @@ $(WITH_SHORT): $(OUT)/with-short/%.conllu: $(OUT)/silver/%.conllu
 $(OUT)/vectors-%.vec:
 	$(BIN)/python scripts/derive_vectors.py $@ --size $* $(VECTORS)
 
-$(OUT)/default.done: $(or $(START),$(OUT)/vectors-256.vec) $(SILVER)
-	$(STUDENT) $(if $(START),--from,--embeddings) $< $(EPOCHS:%=--epochs %) --no-guidance -o $(@:.done=.model)
+$(OUT)/default.done: $(or $(START),$(if $(VECTORS),$(OUT)/vectors-256.vec)) $(SILVER)
+	$(STUDENT) $(if $(START),--from $<,$(if $(VECTORS),--embeddings $<)) \
+		$(EPOCHS:%=--epochs %) --no-guidance -o $(@:.done=.model)
 	touch $@
 
-$(OUT)/fast.done: $(or $(FAST_START),$(OUT)/vectors-128.vec) $(SILVER)
-	$(STUDENT) $(if $(FAST_START),--from,--embeddings) $< $(FAST_EPOCHS:%=--epochs %) --preset fast -o $(@:.done=.model)
+$(OUT)/fast.done: $(or $(FAST_START),$(if $(VECTORS),$(OUT)/vectors-128.vec)) $(SILVER)
+	$(STUDENT) $(if $(FAST_START),--from $<,$(if $(VECTORS),--embeddings $<)) \
+		$(FAST_EPOCHS:%=--epochs %) --preset fast -o $(@:.done=.model)
 	touch $@

@@ -92,7 +92,11 @@ def test_make_treebanks_clones_from_a_git_url(tmp_path):
 STAND_IN = """#!/bin/sh
 case "$*" in *"$(cat stop)"*) exit 1;; esac
 echo "$*" >> calls
-if [ "$1" = scripts/derive_vectors.py ]; then touch "$2"; else eval echo "'# made'" ">\\${$#}"; fi
+case "$1" in
+scripts/derive_vectors.py) touch "$2";;
+scripts/bundle.py) touch "$3";;
+*) eval echo "'# made'" ">\\${$#}";;
+esac
 """
 
 
@@ -105,12 +109,13 @@ def commands_of_make(folder, target, stops, **settings):
         (folder / "bin" / name).write_text(STAND_IN)
         (folder / "bin" / name).chmod(0o755)
     (folder / "raw.txt").write_text("".join(f"Line {n}.\n" for n in range(9)))
-    settings |= {"VENV": ".", "OUT": "out", "RAW": "raw.txt", "TRAIN": TRAIN, "DEV": DEV}
+    settings |= {"VENV": ".", "OUT": "out", "RAW": "raw.txt"}
+    settings |= {} if "TEACHER" in settings else {"TRAIN": TRAIN, "DEV": DEV}
     settings |= {"RAW_LINES": 5, "SHARD_LINES": 2}
     for name in ("setup.cfg", ".installed", ".with-transformer"):
         (folder / name).touch()
     make = ["make", target, *(f"{k}={v}" for k, v in settings.items())]
-    for stop, status in [*((stop, 2) for stop in stops), ("?", 0), ("out", 0)]:
+    for stop, status in [*((stop, 2) for stop in stops), ("?", 0), ("-o out", 0)]:
         (folder / "stop").write_text(stop)
         assert subprocess.run(make, cwd=folder, capture_output=True).returncode == status
     calls = [line.split() for line in (folder / "calls").read_text().splitlines()]
@@ -131,6 +136,16 @@ def test_distilling_carries_on_where_it_stopped(tmp_path):
     for student in list(asked.values())[-2:]:
         assert (student["resume"], list(student["silver"])) == (True, silver)
     assert (tmp_path / "out" / "raw" / "aaac").read_text() == "Line 4.\n"
+
+
+def test_distilling_from_a_ready_teacher_needs_only_raw_text(tmp_path):
+    asked = commands_of_make(tmp_path, "distil", ["raw/aaab"], TEACHER="multilingual", CODE="fi")
+    first, *rest = silver = [f"out/silver/aaa{letter}.conllu" for letter in "abc"]
+    assert list(asked) == [*silver, "out/default.model", "out/fast.model"]
+    assert (asked[first]["model"], asked[first]["language"]) == ("multilingual", "fi")
+    student = asked["out/default.model"]
+    assert (student["treebanks"], list(student["silver"])) == ((first,), rest)
+    assert (student["dev"], student["embeddings"], student["language"]) == (None, None, "fi")
 
 
 def test_english_goes_on_from_the_first_models_with_new_text(tmp_path):

@@ -10,6 +10,7 @@ import msgspec
 
 from hbparse.errors import HbparseError
 from hbparse.languages.enhanced_facts import EnhancedFacts
+from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import WordLists, Words
 
 DEFAULT_LANGUAGE = "en"  # assumed of a model that records none
@@ -30,6 +31,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     writes_ranges: bool = True  # for its multiword tokens, without `--ranges`
     learns_clitics: bool = True  # from the treebank; not where its rules cut them
     lists: WordLists = WordLists()
+    typography: Typography | None = None
 
 
 def language_named(name: str | None) -> Language:

@@ -4,8 +4,8 @@ what the trees ask of the tags."""
 import numpy as np
 
 from hbparse.arrays import Float32s
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
-from hbparse.conll.sentence import NO_SPACE_AFTER, TYPO, base_label, is_blank
+from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, UPOS
+from hbparse.conll.sentence import TYPO, base_label, gap_after, is_blank
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.parse import Tree
 from hbparse.decoding.rules import VIOLATION, Rules, label_rules
@@ -74,9 +74,7 @@ def _add_tag_rules(rules: Rules, tagging: Tagging) -> None:
     tags, bases = np.array(tagging.values[UPOS], object), np.array(list(map(base_label, labels)))
     rules.is_nominal[rows] = [tag in grammar.NOMINAL_TAGS for tag in tagging.values[UPOS]]
     barred = [(tags == tag, names) for tag, names in grammar.BARRED_UNDER_TAG.items()]
-    barred.append(
-        (np.array([NO_SPACE_AFTER in w[MISC] for w in tagging.words]), grammar.WORD_PARTS)
-    )
+    barred.append((np.array([not gap_after(w) for w in tagging.words]), grammar.WORD_PARTS))
     for is_chosen, names in barred:
         rules.as_head[np.ix_(rows[is_chosen], np.isin(bases, list(names)))] += VIOLATION
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from wcwidth import wcswidth, wcwidth
 
-from hbparse.conll.layout import FORM, MISC
+from hbparse.conll.layout import FORM
 from hbparse.conll.places import word_places
-from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence
+from hbparse.conll.sentence import Sentence, gap_after
 from hbparse.drawing.diagram import printable
 from hbparse.query.matcher import Found
 
@@ -60,7 +60,7 @@ def _spaced_words(sentence: Sentence) -> list[str]:
         forms = [printable(word[FORM]) for word in token.words]
         inside = "" if "".join(forms) == token.row[FORM] else " "
         spaced += [form + inside for form in forms[:-1]]
-        spaced.append(forms[-1] + " " * (NO_SPACE_AFTER not in token.row[MISC]))
+        spaced.append(forms[-1] + gap_after(token.row))
     return spaced
 
 

@@ -9,7 +9,7 @@ from hbparse.conll.layout import BLANK, MISC
 from hbparse.conll.normal_form import composed
 from hbparse.conll.places import word_places
 from hbparse.conll.reader import blocks, sentences_of
-from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word
+from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word, gap_after
 from hbparse.files import LINE_OF_TEXT
 
 SOURCE = "data"
@@ -65,7 +65,7 @@ def record_spaces(sentence: Sentence, text: str, keep_spaces: bool, keep_ranges:
     for index, token in enumerate(list(sentence.tokens())):
         start, end = list(islice(places, len(token.words)))[-1] or (0, 0)
         after = _GAP.match(text, end)[0]  # type: ignore[index]
-        notes = [NO_SPACE_AFTER] * (NO_SPACE_AFTER in token.row[MISC])
+        notes = [NO_SPACE_AFTER] * (not gap_after(token.row))
         spaces = {
             "Before": text[:start] * (is_first and not index),
             "After": after * (after != " "),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.sax.saxutils import escape
 
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC
-from hbparse.conll.sentence import NO_SPACE_AFTER, Row, Sentence
+from hbparse.conll.sentence import Row, Sentence, gap_after
 from hbparse.drawing.diagram import printable
 from hbparse.server.udpipe_input import SPACE_ESCAPES
 
@@ -52,7 +52,7 @@ class PlainText(Writer):
         rows = [token.row for token in sentence.tokens()]
         if "normalized_spaces" not in self._options:
             return "".join(map(_with_its_spaces, rows))
-        text = "".join(row[FORM] + " " * (NO_SPACE_AFTER not in row[MISC]) for row in rows)
+        text = "".join(row[FORM] + gap_after(row) for row in rows)
         return f"{self._paragraph_break(sentence, True)}{text.removesuffix(' ')}\n"
 
 

@@ -22,7 +22,7 @@ _LONGEST_MAILBOX = 64
 _SYMBOL = re.compile(f"[{EMOJI}—“”«»„]")
 _EMOJI_INSIDE = re.compile(rf"{EMOJI}(?= [a-z]| ?{EMOJI})")
 _ENDING = re.compile(
-    rf"[{STOPS}](?P<closers>(?:[{_CLOSERS}]| [”»)](?!\w)){{0,4}})"
+    rf"[{STOPS}](?P<closers>(?:[{_CLOSERS}]| [”»)](?!\w)|[“‘«‹](?=[\s,;])){{0,4}})"
     rf"(?P<notes>{_FOOTNOTE}{{1,8}}|[⁰¹²³⁴-⁹†‡]{{1,3}}(?=\s))?(?P<emoji>(?: ?{EMOJI}){{0,20}})"
 )
 _NOTE = re.compile(_FOOTNOTE)

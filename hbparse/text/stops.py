@@ -11,7 +11,7 @@ from hbparse.text.draft import Draft
 
 _REACH = 24  # characters of the word before a stop
 _CASE_REACH = 80  # characters without a capital show a writer who uses none
-_AFTER = r"(?=(\s?[\"“'(\[]?)(\w{0,20})(\.?)(?:'\w{1,2})?(?:,?\s(\w{0,20}))?)"
+_AFTER = r"(?=(\s?(?:[\"“„'(\[¿¡]|« ?|»(?=\w))?)(\w{0,20})(\.?)(?:'\w{1,2})?(?:,?\s(\w{0,20}))?)"
 _STOP = re.compile(rf"\.(?<=[^\W_]\.)(?![.0]){_AFTER}")
 _ANY_STOP = re.compile(rf"\.{_AFTER}")
 _STOP_AFTER_SIGN = re.compile(rf"\.(?<=[)\]%]\.){_AFTER}")
@@ -79,6 +79,9 @@ class _StopReader:
             self._draft.end_at_stop(after.end)
         elif is_last:
             return
+        elif len(word) == 1 and word.islower() and self._draft.text[before.start() - 1] in "'-":
+            if self.is_starter(after) and after.gap:  # the ending of a word, and no abbreviation
+                self._draft.end_at_stop(after.end)
         elif not after.word:
             goes_on = self._draft.text.startswith((",", ";", ":"), after.end)
             if goes_on and self._is_abbreviation(before, after):

@@ -20,6 +20,7 @@ from hbparse.text.phrases import find_phrases
 from hbparse.text.rules import apply_common_rules, keep_addresses_whole
 from hbparse.text.stops import read_abbreviation, read_stops
 from hbparse.text.text_options import TextOptions
+from hbparse.text.typography import apply_typography
 from hbparse.text.whole_words import keep_whole
 from hbparse.text.windows import WindowReader
 
@@ -45,6 +46,8 @@ class TextSplitter:
             resolve_name(f"hbparse.{language.splitting_rules}")(draft)
         if language.lists.starters or language.lists.abbreviations or language.lists.titles:
             read_stops(draft, language.lists)
+        if language.typography:
+            apply_typography(draft, language.typography, language.lists)
         apply_common_rules(draft)
         keep_addresses_whole(draft)
         if options.exceptions:

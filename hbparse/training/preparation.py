@@ -116,7 +116,7 @@ def prepare(
             options.silver, options.silver_words, options.encoding, options.skip_invalid
         )
         census, files = silver.census(model), list(map(file_name, options.silver))
-        model = grown_by_counts(model, census.forms, preset.most_words)
+        model = grown_by_counts(census.grown(model), census.forms, preset.most_words)
         checksums = census.checksum, census.annotation_checksum
         silver_record = SilverRecord(files, census.words, *checksums)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))

@@ -72,7 +72,8 @@ def difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | No
 def _has_same_annotations(saved: Model, fresh: Model) -> bool:
     if saved.provenance.annotation_fingerprint is not None:
         return saved.provenance.annotation_fingerprint == fresh.provenance.annotation_fingerprint
-    return _covers(saved.targets, fresh.targets)
+    # Silver trees may now add tags that they did not then.
+    return bool(fresh.provenance.silver) or _covers(saved.targets, fresh.targets)
 
 
 def _covers(saved: Targets, fresh: Targets) -> bool:

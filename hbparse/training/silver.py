@@ -4,17 +4,25 @@ import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+from typing import Any
 
 from hbparse.conll.blanks import with_file_columns
-from hbparse.conll.layout import FORM
+from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import Sentence, base_label
+from hbparse.conll.sentence import BLANKS, Sentence, base_label
 from hbparse.conll.treebank import GoldTree, gold_tree, require_tags
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, is_regular_file
 from hbparse.model.columns import COLUMNS
 from hbparse.model.model import Model
+from hbparse.training.silver_classes import (
+    missing_relations,
+    with_combinations,
+    with_labels,
+    with_scripts,
+)
 from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
@@ -27,14 +35,39 @@ class Census:
     forms: Counter[str] = field(default_factory=Counter)
     checksum: int = 0  # see `provenance.SilverRecord`
     annotation_checksum: int = 0
+    tags: Counter[tuple[str, ...]] = field(default_factory=Counter)  # UPOS, XPOS and FEATS
+    lemmas: Counter[tuple[str, str]] = field(default_factory=Counter)  # with their forms
+    new_labels: Counter[str] = field(default_factory=Counter)
 
     def add(self, tree: GoldTree) -> None:
         self.forms.update(forms := tree.sentence.column(FORM))
         self.checksum = zlib.crc32(f"{forms}{tree.heads}".encode(), self.checksum)
         columns = [tree.labels, *(tree.sentence.column(column.place) for column in COLUMNS)]
         self.annotation_checksum = zlib.crc32(str(columns).encode(), self.annotation_checksum)
-        if len(self.forms) > _MOST_COUNTED:
-            self.forms = Counter(dict(self.forms.most_common(_MOST_COUNTED * 2 // 3)))
+        words = tree.sentence.words
+        self.tags.update(map(itemgetter(UPOS, XPOS, FEATS), words))
+        self.lemmas.update((w[FORM], w[LEMMA]) for w in words if w[LEMMA] not in (w[FORM], *BLANKS))
+        self.forms, self.tags = _bounded(self.forms), _bounded(self.tags)
+        self.lemmas = _bounded(self.lemmas)
+
+    def grown(self, model: Model) -> Model:
+        """With the classes that `silver_classes` allows."""
+        places, tags = (
+            [c.place - UPOS for c in model.targets.columns("tags")],
+            Counter[tuple[str, ...]](),
+        )
+        for row, count in self.tags.items():
+            tags[tuple(row[place] for place in places)] += count
+        targets = with_scripts(with_combinations(model.targets, tags), self.lemmas)
+        return replace(
+            model, targets=targets, inventory=with_labels(model.inventory, [*self.new_labels])
+        )
+
+
+def _bounded(counts: Counter[Any]) -> Counter[Any]:
+    if len(counts) <= _MOST_COUNTED:
+        return counts
+    return Counter(dict(counts.most_common(_MOST_COUNTED * 2 // 3)))
 
 
 @dataclass
@@ -80,11 +113,16 @@ class Silver:
     def census(self, model: Model) -> Census:
         """Also the moment to refuse a bad file."""
         census, usable, left_out = Census(), 0, 0
+        missing = missing_relations(model.inventory)
+        widened = replace(model, inventory=with_labels(model.inventory, missing))
         for sentence in self.sentences():
             census.words += len(sentence.words)
             if tree := self.tree(sentence, model):
                 usable += 1
                 census.add(tree)
+            elif tree := self.tree(sentence, widened):
+                usable += 1
+                census.new_labels.update(label for label in tree.labels if label in missing)
             else:
                 left_out += 1
         why = "invalid, or with labels or crossing arcs that the gold trees lack"

@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,10 +6,13 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
+from hbparse.model.edit_scripts import script_between
 from hbparse.model.provenance import UNTRAINED, SilverRecord
 from hbparse.training import curriculum
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.losses import Objective
+from hbparse.training.preparation import prepare
+from hbparse.training.training_options import TrainingOptions
 
 from languages import treebank
 from support import DEV, TEST, TRAIN, conll, interrupted_at_part, read_token_lists
@@ -45,6 +49,21 @@ def test_silver_trees_teach_what_gold_ones_are_too_few_for(tmp_path):
         parser = hbparse.train(*files, silver=silver, epochs=3, **QUICK)
         scores.append(parser.info()["training"]["dev_las"])
     assert scores[0] < 80 < 95 < scores[1]
+
+
+def test_silver_adds_the_classes_that_fit_the_treebanks_scheme(tmp_path):
+    gold, silver = treebank(30, 1).replace("\tobj\t", "\tobl\t"), treebank(300, 2)
+    gold = gold.replace("Number=Plur|Tense=Pres", "Number=Sing|Tense=Pres")
+    gold = re.sub(r"(\w+ant)\t\w+", r"\1\t\1", gold)
+    foreign = treebank(50, 3).replace("Tense=Pres", "Tense=Fut").replace("\tcase\t", "\tprep\t")
+    for name, text in [("gold", gold), ("silver", silver + foreign)]:
+        (tmp_path / name).write_text(text)
+    options = TrainingOptions(silver=[tmp_path / "silver"], **QUICK)
+    model = prepare([tmp_path / "gold"], None, options).model
+    assert ("VERB", "V", "Number=Plur|Tense=Pres") in model.targets.combinations
+    assert script_between("bakant", "bakar") in model.targets.classes["lemma"]
+    assert {"obj", "prep"} & {*model.inventory.labels} == {"obj"}
+    assert "Fut" not in str(model.targets.classes)
 
 
 def test_gold_keeps_its_share_and_silver_words_is_a_limit(pairs, batches):

@@ -10,7 +10,7 @@ from hbparse.text.rules import STOPS
 from hbparse.training.splitter.spacing import Written, WrittenSentence
 
 Line = list[Written]
-_QUOTE_PAIRS = ('""', "“”", "“”", "''", "«»", "„“")
+_QUOTE_PAIRS = ('""', "“”", "“”", "''", "«»", "«»", "„“", "»«", "””")
 _OTHER_PAIRS = ("()", "[]", "__", "**", "''")
 _QUOTES = frozenset('"“”«»„')
 _CURRENCIES = "$£€¥₹"
@@ -61,7 +61,7 @@ class Variations:
             return [token._replace(gap=" ") for token in line]
         draw = random.random
         if draw() < 0.5:
-            line = _requoted(line, random.choice(_QUOTE_PAIRS), random.choice(_CURRENCIES))
+            line = _requoted(line, random)
         if draw() < 0.1:
             line = [self._without_apostrophe(token) for token in line]
         if draw() < 0.05:
@@ -98,8 +98,9 @@ def _transcribed(line: Line) -> Line:
     return spoken or line
 
 
-def _requoted(line: Line, pair: str, currency: str) -> Line:
-    pair_gap = " " if pair[0] == "«" else ""
+def _requoted(line: Line, random: Random) -> Line:
+    pair, currency = random.choice(_QUOTE_PAIRS), random.choice(_CURRENCIES)
+    pair_gap = " " if pair[0] == "«" and random.random() < 0.5 else ""
     for index, token in enumerate(line):
         if token.form in _CURRENCIES and len(token.form) == 1:
             line[index] = token._replace(form=currency)

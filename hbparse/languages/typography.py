@@ -1,0 +1,15 @@
+"""How a language writes numbers and elisions: its profile's `[typography]` table."""
+
+import msgspec
+
+from hbparse.languages.word_lists import Words
+
+
+class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Words are in lower case. Having the table at all keeps numbers and codes whole."""
+
+    ordinal_stop: bool = False  # as in German "am 3. Mai"
+    number_endings: Words = Words()  # in one word with the number before them, as in "19e"
+    elisions: Words = Words()  # they end in an apostrophe, and are tokens, as French "l'"
+    hyphen_clitics: Words = Words()  # they start with a hyphen, and are tokens, as in "dit-il"
+    whole_words: Words = Words()  # the exceptions to those two

@@ -1,0 +1,53 @@
+"""Numbers, codes, elisions and clitics, which a small treebank shows too few of to learn."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from hbparse.languages.typography import Typography
+from hbparse.languages.word_lists import WordLists
+from hbparse.text.draft import Draft
+
+_INSIDE_NUMBER = re.compile(r"[.,:](?<=0.)(?=0)")
+_CODE = re.compile(
+    r"(?<!\w)(?=[A-Za-z]{1,20}[0_]\w*?[A-Za-z0]|[A-Z]{1,5}0)[A-Za-z][A-Za-z0_]{1,63}(?<!_)"
+)
+_DATE = re.compile(r"0(?<![\w/-]0)(?:000-00-00|0?/00?/0000)(?![\w/-])")
+_MARK = re.compile(r"[¿¡‹›‚]|[$£€¥₽](?:(?=0)|(?<=0.))")
+_ORDINAL = re.compile(r"(?<![\w.,:])(0{1,3}|[IVX]{2,5})\.(?:(?=[-–/]0)|[ \n](?=[\"„»(]?(\w+)))")
+
+
+def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> None:
+    text = draft.text
+    for joint in _INSIDE_NUMBER.finditer(text):
+        draft.join(joint.start() - 1, joint.end() + 1)
+    for word in (*_CODE.finditer(text), *_DATE.finditer(text)):
+        draft.join(*word.span())
+    for mark in _MARK.finditer(text):
+        draft.token(*mark.span())
+    for ending in _find(r"(?<=0)(?:{})(?!\w)", typography.number_endings, text):
+        draft.join(ending.start() - 1, ending.end())
+        draft.continue_sentence(ending.start() - 1, ending.end() - 1)
+    for elided in _find(r"(?<![\w'])(?:{})(?=\s?[^\W_])", typography.elisions, text):
+        draft.join(*elided.span())  # not `token`, since Italian dell' is two words
+        draft.cut(elided.end())
+    for clitics in _find(r"(?<=[^\W0_])(?:{})+(?![\w'-])", typography.hyphen_clitics, text):
+        for clitic in _find(r"{}", typography.hyphen_clitics, clitics[0]):
+            draft.token(clitics.start() + clitic.start(), clitics.start() + clitic.end())
+    for word in _find(r"(?<!\w)(?:{})(?!\w)", typography.whole_words, text):
+        draft.join(*word.span())
+    for ordinal in _ORDINAL.finditer(text) if typography.ordinal_stop else ():
+        if not lists.opens_sentence(ordinal[2] or ""):
+            draft.token(ordinal.start(), ordinal.end(1) + 1)
+            draft.continue_sentence(ordinal.start(), ordinal.end(1) + 1)
+
+
+def _find(template: str, words: frozenset[str], text: str) -> Iterable[re.Match[str]]:
+    return _pattern(template, words).finditer(text) if words else ()
+
+
+@cache
+def _pattern(template: str, words: frozenset[str]) -> re.Pattern[str]:
+    """The longest of the words is tried first."""
+    choices = map(re.escape, sorted(words, key=lambda word: (-len(word), word)))
+    return re.compile(template.format("|".join(choices)), re.IGNORECASE)

@@ -1,0 +1,55 @@
+"""Make a trained model a ready one: store it in 8 bits, score it, and write its facts.
+
+Usage: python scripts/bundle.py MODEL hbparse/bundled/NAME.model TEST.conllu...
+
+Each test file is named as in Universal Dependencies. The scores are those of the stored model, from
+gold words and from running text.
+"""
+
+import json
+import sys
+from pathlib import Path
+from statistics import fmean
+
+import hbparse
+from hbparse.conll.reader import read_conll
+from hbparse.model.file import load_model, save_model
+from hbparse.training.splitter.spacing import running_text, written
+from hbparse.training.treebank_folders import language_of
+
+LICENCE = "CC BY-SA 4.0"  # every source allows it, and most ask for it
+FROM_WORDS = ("upos", "xpos", "feats", "lemma", "uas", "las")
+FROM_TEXT = {"words": "words_f1", "sentences": "sentences_f1", "text_las": "las"}
+
+
+def scores_on(parser, model, test):
+    """Only of the columns that both the file and the model have."""
+    code, gold = language_of([test]), list(read_conll(test))
+    part = model.parts.get(code, model.parts.get("und", model))
+    parsed = parser.parse(hbparse.read(test), language=code, overwrite=[*part.targets.classes])
+    scores = hbparse.evaluate(test, parsed)
+    filled = [c.name for c in part.targets.columns() if any(s.fills(c.place) for s in gold)]
+    found = {name: getattr(scores, name) for name in FROM_WORDS if name in (*filled, "uas", "las")}
+    text = running_text(list(map(written, gold)))
+    scores = hbparse.evaluate(test, parser.parse_text(text, language=code, ranges=True))
+    found |= {name: getattr(scores, attribute) for name, attribute in FROM_TEXT.items()}
+    return code, {name: round(score, 2) for name, score in found.items()}
+
+
+def facts_of(path, tests):
+    parser, model = hbparse.load(path), load_model(path)
+    facts = {"languages": model.languages, "licence": LICENCE}
+    facts |= {"extra": "transformer"} if model.transformer else {}
+    each = dict(scores_on(parser, model, test) for test in tests)
+    learned = {code: scores for code, scores in each.items() if code in model.languages}
+    names = [n for n in (*FROM_WORDS, *FROM_TEXT) if any(n in s for s in learned.values())]
+    scores = {n: round(fmean(s[n] for s in learned.values() if n in s), 2) for n in names}
+    return facts | {"scores": scores | ({"by_language": each} if model.parts else {})}
+
+
+if __name__ == "__main__":
+    source, target, *tests = sys.argv[1:]
+    save_model(load_model(source), target, bits=8)
+    facts = facts_of(target, tests)
+    Path(target).with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
+    print(target, {name: value for name, value in facts["scores"].items() if name != "by_language"})

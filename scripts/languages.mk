@@ -1,0 +1,54 @@
+# The ready models of all languages but English (docs/languages.md). The Makefile at the top
+# includes it. Run a target again to carry on after a stop.
+
+# Folders that hold a folder a treebank. By default the public ones are cloned.
+SOURCES ?= $(WORK)/sources
+GOLD = $(WORK)/gold
+# Test files in languages that the multilingual model never saw, for its card.
+UNSEEN ?=
+MULTILINGUAL_FLAGS ?= --jobs 2
+BUNDLED = hbparse/bundled
+
+TABLE = scripts/sources/treebanks.tsv
+NAME_OF = $(shell $(BIN)/python -c "from hbparse.languages.table import *; print(language_named('$1').name.lower())")
+FOLDERS = $(addprefix $(GOLD)/,$(shell cat $(GOLD)/order))
+FOLDERS_OF = $(filter $(GOLD)/$1_%,$(FOLDERS))
+CODES = $(sort $(foreach folder,$(notdir $(FOLDERS)),$(firstword $(subst _, ,$(folder)))))
+
+.PHONY: splitters multilingual language
+
+$(WORK)/sources:
+	$(MAKE) treebanks TREEBANKS=$@.part \
+		UD="$(shell awk -F'\t' 'NR > 1 && $$2 != "older" {print $$1 ":" $$3 ":" $$4}' $(TABLE))"
+	mv $@.part $@
+
+$(GOLD)/order: | $(SOURCES) $(VENV)/.installed
+	$(BIN)/python scripts/gather_treebanks.py $(GOLD) $(SOURCES)
+
+# A second make, because the languages are not known until they are gathered.
+splitters: $(GOLD)/order
+	$(MAKE) $(patsubst %,$(WORK)/splitters/%.done,$(filter-out en,$(CODES)) und)
+
+$(WORK)/splitters/%.done: | $(GOLD)/order
+	$(ONE_CORE) $(BIN)/python scripts/train_splitter.py \
+		$(if $(filter und,$*),$(BUNDLED)/multilingual.splitter $(FOLDERS),$(BUNDLED)/$(call NAME_OF,$*).splitter $(call FOLDERS_OF,$*))
+	mkdir -p $(@D)
+	touch $@
+
+$(WORK)/multilingual.done: | $(GOLD)/order $(VENV)/.with-transformer
+	$(ONE_CORE) $(HBPARSE) train $(FOLDERS) --multilingual --transformer FacebookAI/xlm-roberta-base \
+		--no-splitter --resume $(MULTILINGUAL_FLAGS) -o $(@:.done=.model)
+	touch $@
+
+multilingual: $(WORK)/multilingual.done
+	$(BIN)/python scripts/bundle.py $(<:.done=.model) $(BUNDLED)/$@.model $(GOLD)/*/*-test.conllu $(UNSEEN)
+	$(BIN)/python scripts/model_card.py $(BUNDLED)/$@.model
+
+language: MAIN = $(firstword $(call FOLDERS_OF,$(CODE)))
+language: READY = $(BUNDLED)/$(call NAME_OF,$(CODE)).model
+language: $(GOLD)/order
+	@test -n "$(MAIN)" || { echo "give CODE=the code of a language in $(TABLE)" >&2; exit 2; }
+	$(MAKE) distil TEACHER=multilingual TRAIN=$(MAIN) OUT=$(WORK)/$(CODE) STUDENTS=default \
+		TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)"
+	$(BIN)/python scripts/bundle.py $(WORK)/$(CODE)/default.model $(READY) $(MAIN)/*-test.conllu
+	$(BIN)/python scripts/model_card.py $(READY)

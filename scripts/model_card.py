@@ -1,0 +1,103 @@
+"""Write a ready model's card, from its facts and from the tables in sources/.
+
+Usage: python scripts/model_card.py hbparse/bundled/NAME.model
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from source_tables import code_of, rows
+
+from hbparse.languages.table import language_named
+from hbparse.model.file import load_model
+
+HEADINGS = {
+    "upos": "UPOS",
+    "xpos": "XPOS",
+    "feats": "features",
+    "lemma": "lemmas",
+    "uas": "UAS",
+    "las": "LAS",
+    "words": "words",
+    "sentences": "sentences",
+    "text_las": "LAS from text",
+}
+SCORES = """\
+These are on the test file of each language's main treebank. The first scores start from gold
+words. The last three are F1 scores from running text. Only parts of most treebanks were used, and
+most were split anew, so the figures cannot be set beside published ones."""
+UNSEEN = "It never saw the languages marked *. Their test files are from the Parallel UD treebanks."
+LIMITS = """\
+- Expect lower accuracy, and too much confidence, on text unlike that of its treebanks.
+- It carries whatever biases its sources have."""
+ENCODER = """\
+[XLM-R](https://huggingface.co/FacebookAI/xlm-roberta-base), by Conneau and others (2020) of
+Facebook AI, is under the MIT licence. None of its weights are here."""
+
+
+def table(header, body):
+    lines = [header, ["---"] * len(header), *body]
+    return "\n".join("| " + " | ".join(map(str, cells)) + " |" for cells in lines)
+
+
+def introduction(name, model):
+    record = model.provenance
+    if model.parts:
+        return (
+            f"`{name}` is one network for {len(model.languages)} languages. It reads with a frozen "
+            f"XLM-R, and so needs the\n`transformer` extra. It learned from {record.words:,} words "
+            "that people labelled."
+        )
+    return (
+        f"`{name}` learned from {record.words:,} words that people labelled, and from "
+        f"{record.silver_words:,} words of raw text whose\ntrees, tags and lemmas are "
+        "**model-labelled**: no person checked them. The labeller was\n"
+        "[`multilingual`](multilingual.md), whose mistakes it repeats."
+    )
+
+
+def scores_table(facts):
+    each = facts["scores"].get("by_language") or {facts["languages"][0]: facts["scores"]}
+    named = {language_named(c).name + " *" * (c not in facts["languages"]): each[c] for c in each}
+    body = [[name, *(named[name].get(key, "") for key in HEADINGS)] for name in sorted(named)]
+    note = [UNSEEN] if each.keys() - {*facts["languages"]} else []
+    return "\n\n".join([table(["language", *HEADINGS.values()], body), SCORES, *note])
+
+
+def sources(model):
+    """Its splitter and its labeller learned from all of its language's treebanks."""
+    used = model.treebanks or [
+        r["folder"] for r in rows("treebanks") if code_of(r["folder"]) in model.languages
+    ]
+    treebanks = [
+        [f"{row['repository']} ({row['commit']})", row["credit"], row["licence"]]
+        for row in rows("treebanks")
+        if row["folder"] in used
+    ]
+    parts = [table(["treebank of Universal Dependencies", "labelled by", "licence"], treebanks)]
+    if model.provenance.silver:
+        works = [row for row in rows("raw_text") if row["language"] in model.languages]
+        body = [[f"{w['work']} (`{w['repository']}`)", w["credit"], w["licence"]] for w in works]
+        parts.append(
+            "It holds only common words of its raw text. Brackets name GitHub repositories."
+        )
+        parts.append(table(["work", "by", "terms"], body))
+    return "\n\n".join([*parts, ENCODER])
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    model, facts = load_model(path), json.loads(path.with_suffix(".json").read_text("utf-8"))
+    sections = [
+        f"# The {path.stem} model",
+        introduction(path.stem, model),
+        "## Scores",
+        scores_table(facts),
+        "## Limits",
+        LIMITS,
+        "## Credit and licence",
+        f"It and its splitters are under {facts['licence']}. Pass this page on with them.",
+        sources(model),
+    ]
+    path.with_suffix(".md").write_text("\n\n".join(sections) + "\n", "utf-8")

@@ -1,0 +1,50 @@
+"""Each language's profile, over a network that only cuts at spaces and around punctuation."""
+
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hbparse.conll.document import SourceDocument
+from hbparse.model.file import load_model
+from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
+from hbparse.text.running import RunningText
+from hbparse.text.text_options import TextOptions
+from hbparse.text.text_splitter import TextSplitter
+
+from support import FIXTURES
+
+CASES = tomllib.loads(Path(__file__).with_name("language_cases.toml").read_text("utf-8"))
+
+
+class NaiveNetwork:
+    def logits(self, characters):
+        marks = [chr(code) for code in characters.entries["code"]]
+        is_letter = np.array([mark.isalnum() for mark in marks] + [False])
+        logits = np.full((len(marks), QUESTIONS), -1, np.float32)
+        logits[~(is_letter[:-1] & is_letter[1:]), ENDS_WORD] = logits[:, ENDS_TOKEN] = 1
+        logits[[mark in ".!?" for mark in marks], ENDS_SENTENCE] = 1
+        return logits
+
+
+def naive_splitter(code):
+    model = load_model(FIXTURES / "v2-text.model")
+    model.splitter.settings.language, model.splitter.settings.fusions = code, Fusions({}, [], [])
+    splitter = TextSplitter(model.splitter)
+    splitter._windows = NaiveNetwork()
+    return splitter
+
+
+def marked(splitter, text):
+    found = RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+    sentences = (
+        "".join(t.row[1] + ("·" if "SpaceAfter=No" in t.row[9] else " ") for t in s.tokens())
+        for s in found
+    )
+    return " | ".join(sentence.rstrip(" ·") for sentence in sentences)
+
+
+@pytest.mark.parametrize(("code", "case"), [(c, case) for c in CASES for case in CASES[c]])
+def test_the_rules_alone_get_it_right(code, case):
+    assert marked(naive_splitter(code), case.replace("·", "").replace("| ", "")) == case
