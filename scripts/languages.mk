@@ -6,7 +6,7 @@ SOURCES ?= $(WORK)/sources
 GOLD = $(WORK)/gold
 # Test files in languages that the multilingual model never saw, for its card.
 UNSEEN ?=
-MULTILINGUAL_FLAGS ?= --jobs 2
+MULTILINGUAL_FLAGS ?= --jobs 2 --no-grandparents --epochs 8
 BUNDLED = hbparse/bundled
 
 TABLE = scripts/sources/treebanks.tsv

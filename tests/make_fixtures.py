@@ -13,9 +13,11 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import hbparse
+from hbparse.model import eight_bits
+from hbparse.model.file import load_model, save_model
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.presets import PRESETS
-from hbparse.training import cutoff
+from hbparse.training import cutoff, preparation
 from hbparse.training.checkpoints import RunFiles
 from hbparse.training.splitter import fit
 
@@ -58,17 +60,35 @@ def save_checkpoint():
     shutil.copy("stopped.checkpoint", fixture("interrupted.model"))
 
 
+def tiny_splitters():
+    settings = fit._settings
+    return patch.object(
+        fit, "_settings", lambda *a: replace(settings(*a), input_size=6, hidden_size=6)
+    )
+
+
 def save_text_model():
     Path("made-up.conllu").write_text(treebank(120, seed=1))
     Path("lexicon.tsv").write_text("bakar\tbakat\tV;PRS\ntusko\ttuskos\tN;PL\n")
-    settings = fit._settings
     options = TRAINING | {"epochs": 20, "language": "xx", "lexicon": "lexicon.tsv"}
-    with patch.object(
-        fit, "_settings", lambda *a: replace(settings(*a), input_size=6, hidden_size=6)
-    ):
+    with tiny_splitters(), patch.object(preparation, "_MANY_BUNDLES", 1):
         hbparse.train("made-up.conllu", None, fixture("text.model"), **options)
     parsed = hbparse.load(fixture("text.model")).parse_text(text_of(treebank(4, seed=1)))
     fixture("text.conllu").write_text("".join(sentence.serialize() for sentence in parsed))
+
+
+def save_multilingual_model():
+    for name, script in [("la_a", "fused"), ("zh_a", "unspaced")]:
+        Path(name).mkdir()
+        Path(name, f"{name}-ud-train.conllu").write_text(treebank(120, 1, script))
+    with tiny_splitters():
+        hbparse.train(["la_a", "zh_a"], None, "m", multilingual=True, learning_rate=0.02, epochs=20)
+    with patch.object(eight_bits, "_FEWEST_VALUES", 1):
+        save_model(load_model("m"), fixture("multilingual.model"), bits=8)
+    parsed = hbparse.load(fixture("multilingual.model")).parse_text(
+        text_of(treebank(4, seed=1)), language="la"
+    )
+    fixture("multilingual.conllu").write_text("".join(sentence.serialize() for sentence in parsed))
 
 
 if __name__ == "__main__":
@@ -85,3 +105,4 @@ if __name__ == "__main__":
         save_with_parses("paper", SEARCHES)
         save_checkpoint()
         save_text_model()
+        save_multilingual_model()

@@ -50,7 +50,7 @@ class Parser:
     def parse(
         self,
         sentences: Sentences,
-        decoder: str = ParseOptions.decoder,
+        decoder: str | None = None,
         b: int | None = None,
         *,
         n_best: int | None = None,
@@ -62,7 +62,7 @@ class Parser:
         enhanced: bool = False,
         cutoff: bool = False,
         heuristic: str = ParseOptions.heuristic,
-        prune: float = ParseOptions.prune,
+        prune: float | None = None,
         margin: float = ParseOptions.margin,
         guidance: float | None = None,
         min_marginal: float = ParseOptions.min_marginal,
@@ -78,6 +78,7 @@ class Parser:
         backend: str = ParseOptions.backend,
         precision: str | None = None,
         skip_invalid: bool = False,
+        merge: bool | None = None,
         language: str | None = None,
     ) -> Iterator[ParsedSentence]:
         """Lazily parse lists of words or of (word, tag) pairs, `conllu.TokenList`s, `Sentence`s, or
@@ -183,7 +184,7 @@ class Parser:
             pipeline = pipeline.in_language(language)
         given = with_correction(view, word, changes, confirmed, pipeline.model)
         search = chosen
-        is_default = "decoder" not in options and chosen.decoder == ParseOptions.decoder
+        is_default = "decoder" not in options and chosen.name == ParseOptions().name
         if is_default and chosen.b is None and given.fills(HEAD):
             search = replace(chosen, **AROUND_KEPT_ARCS)
         [result] = self._results([[given]], search)

@@ -13,7 +13,7 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.writing import check_writable, write_whole
 
 _SEARCH_OPTIONS = (
-    *("decoder", "b", "cutoff", "heuristic", "prune", "margin", "guidance"),
+    *("decoder", "b", "cutoff", "heuristic", "prune", "margin", "guidance", "merge"),
     *("keep_heads", "grammar", "at_most_one", "retag", "backend"),
 )
 

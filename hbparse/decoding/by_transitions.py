@@ -1,5 +1,6 @@
 """Decoding a batch with one of the searches in `hbparse.search`."""
 
+import math
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,8 @@ from hbparse.decoding.decoder_options import DecodingOptions
 from hbparse.decoding.forest import Adjustment, Forest, SearchTree
 from hbparse.decoding.guidance import Guidance
 from hbparse.decoding.kept_filter import KeptArcsFilter
+from hbparse.decoding.merging import Merging
+from hbparse.decoding.merging_forest import MergingForest
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.decoding.registry import TransitionDecoder
 from hbparse.decoding.rule_penalties import penalise_broken_rules
@@ -22,12 +25,14 @@ from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacit
 from hbparse.model.model import Model
 from hbparse.search.scorer import Request, Settings, Tip
 
+_MERGED_BREADTH = 3
 TOO_MANY_STATES = (
     f"the search is over the limit of {limits.SEARCH_STATES:,} predictions a sentence; lower -b"
 )
 
 
 def decode_by_transitions(batch: Batch, options: DecodingOptions) -> list[Parse]:
+    options = options.with_search(batch.model.tuning.search)
     search, settings = options.method.function, search_settings(batch.model, options)
 
     def task(tree: SearchTree) -> Generator[Request, Any, Parse]:
@@ -49,10 +54,11 @@ def search_settings(model: Model, options: DecodingOptions) -> Settings:
     return Settings(
         b=options.width,
         n_best=options.tree_count,
-        prune=options.prune,
+        prune=options.least_share,
         margin=options.margin,
         heuristic=options.heuristic,
         cutoff_threshold=model.tuning.cutoff_threshold if options.cutoff else None,
+        merge=bool(options.merge),
     )
 
 
@@ -75,8 +81,15 @@ def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> 
         adjustments.append(KeptArcsFilter(batch.kept, model.inventory, with_bonus))
     assert isinstance(options.method, TransitionDecoder)
     breadth = options.method.breadth(options.width)
+    if options.merge and options.least_share:  # then the width is seldom reached
+        breadth = min(breadth, _MERGED_BREADTH * options.tree_count)
     capacity = starting_capacity(lengths, breadth)
-    forest = Forest(batch.reading, model.inventory, lengths, capacity, adjustments, options.cutoff)
+    arguments = batch.reading, model.inventory, lengths, capacity, adjustments, options.cutoff
+    if options.merge:
+        spread = -math.log(options.least_share) if options.least_share else math.inf
+        forest: Forest = MergingForest(Merging(options.tree_count, spread), *arguments)
+    else:
+        forest = Forest(*arguments)
     return Scheduler(forest, task, breadth).run()
 
 

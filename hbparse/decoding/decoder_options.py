@@ -1,22 +1,31 @@
 """The decoders' settings, and which of them go together."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Self
 
 from hbparse import limits
 from hbparse.declared_options import Declared, Names, option
 from hbparse.decoding.registry import DECODERS, GraphDecoder, TransitionDecoder, readers_of
 from hbparse.errors import HbparseError
+from hbparse.model.stored_search import StoredSearch
 
+MERGE = "+merge"  # after a decoder's name, in reports
 _DEFAULT_B = 8
 _TRIES_A_TREE = 4  # for n-best lists: some tries are abandoned, and some repeat a tree
-_AS_IF_UNSET = {"b": _DEFAULT_B, "n_best": 1}
+_DYNAMIC_PRUNE, _MERGING_PRUNE = 0.1, 0.02
+_UNNAMED = "bounded"  # for a model that has no search of its own
+_AS_IF_UNSET = {"b": _DEFAULT_B, "n_best": 1, "prune": _DYNAMIC_PRUNE, "merge": False}
 
 
 @dataclass(frozen=True)
 class DecodingOptions(Declared):
     """docs/decoders.md explains each."""
 
-    decoder: str = option("bounded", "How to search for a tree.", choices=tuple(DECODERS))
+    decoder: str | None = option(
+        None,
+        "How to search for a tree.  [default: the model's own search]",
+        choices=tuple(DECODERS),
+    )
     b: int | None = option(
         None,
         "Beam width, or number of tries; more is slower and a little more accurate.  "
@@ -36,8 +45,11 @@ class DecodingOptions(Declared):
         "backtrack: the H of the authors' program, or of the paper's prose.",
         choices=("authors", "prose"),
     )
-    prune: float = option(
-        0.1, "dynamic-beam: drop what is less than this many times as probable as the best.", high=1
+    prune: float | None = option(
+        None,
+        "dynamic-beam, --merge: drop what is less than this many times as probable as the best.  "
+        f"[default: {_DYNAMIC_PRUNE}, or {_MERGING_PRUNE} with --merge]",
+        high=1,
     )
     margin: float = option(
         1.0, "selectional: retry only decisions closer than this, in log-probability."
@@ -69,14 +81,23 @@ class DecodingOptions(Declared):
         2_000_000, "gap1: steps a sentence, after which eisner's tree is taken.", high=10**9
     )
 
+    merge: bool | None = option(
+        None,
+        "beam, dynamic-beam, backtrack: of derivations that meet, follow only the best.  "
+        "[default: off, if a decoder is named]",
+        "--merge/--no-merge",
+    )
+
     def __post_init__(self) -> None:
         super().__post_init__()
         for declared in fields(self):
             name, readers = declared.name, readers_of(declared.name)
             is_set = getattr(self, name) not in (declared.default, _AS_IF_UNSET.get(name))
-            if is_set and readers and self.decoder not in readers:
+            is_merging = name == "prune" and self.merge
+            is_merging = is_merging or (name == "merge" and self.decoder is None)
+            if is_set and readers and self.name not in readers and not is_merging:
                 raise HbparseError(
-                    f"{self.flag(name)} does not apply to the {self.decoder} decoder; "
+                    f"{self.flag(name)} does not apply to the {self.decoder or 'default'} decoder; "
                     f"use it with --decoder {' or '.join(readers)}"
                 )
         if len(set(self.at_most_one)) > limits.LIMITED_LABELS and self.decoder != "ilp":
@@ -84,9 +105,38 @@ class DecodingOptions(Declared):
         if self.cutoff and self.tree_count > 1:
             raise HbparseError("--cutoff stops at one tree; leave it out to use --n-best")
 
+    def with_search(self, stored: StoredSearch | None) -> Self:
+        """With a model's own search, if no decoder is named. Lists are best made by `bounded`."""
+        if self.decoder is not None:
+            return self
+        if self.merge is False or (not self.merge and (stored is None or self.tree_count > 1)):
+            return replace(self, decoder=_UNNAMED)
+        if stored is None:
+            return replace(self, decoder="backtrack")
+        prune = stored.prune if self.prune is None else self.prune
+        return replace(self, decoder=stored.decoder, b=self.b or stored.b, prune=prune, merge=True)
+
+    @property
+    def name(self) -> str:
+        """Until a model is known, its own search is taken to be like `bounded`."""
+        return self.decoder or _UNNAMED
+
+    @property
+    def title(self) -> str:
+        return self.name + MERGE * bool(self.merge)
+
     @property
     def method(self) -> TransitionDecoder | GraphDecoder:
-        return DECODERS[self.decoder]
+        return DECODERS[self.name]
+
+    @property
+    def least_share(self) -> float:
+        """`prune`, or its default. A list needs its improbable trees."""
+        if self.prune is not None:
+            return self.prune
+        if self.decoder == "dynamic-beam":
+            return _DYNAMIC_PRUNE
+        return _MERGING_PRUNE if self.merge and self.tree_count == 1 else 0.0
 
     @property
     def proves(self) -> bool:

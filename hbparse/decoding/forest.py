@@ -62,8 +62,15 @@ class Forest:
             adjust(self.states, self.scores, inner)
         return rows
 
+    def tree(self, sentence: int) -> "SearchTree":
+        return SearchTree(self, sentence)
+
+    def descend(self, rows: Int64s) -> tuple[Int64s, Int64s]:
+        """The moves of the descents that go on from these rows, and the rows where one ends."""
+        return kernels.descend(self.states, self.nodes, self.scores, rows)
+
     def tips(self, rows: Int64s) -> list[Tip]:
-        return _as_tuples(Tip, kernels.tips(self.states, self.nodes, rows))
+        return as_tuples(Tip, kernels.tips(self.states, self.nodes, rows))
 
     def release(self, root: int) -> None:
         self._free_count = kernels.release(self.nodes, root, self._free, self._free_count)
@@ -92,13 +99,13 @@ class SearchTree:
 
     def best_branches(self, nodes: Sequence[int], count: int) -> list[Branch]:
         forest, rows = self.forest, np.array(nodes, np.int64)
-        return _as_tuples(
+        return as_tuples(
             Branch, kernels.best_branches(forest.states, forest.nodes, forest.scores, rows, count)
         )
 
     def side_branches(self, taken: Branch, tip: Tip, bound: float = -math.inf) -> list[Branch]:
         tables = self.forest.states, self.forest.nodes, self.forest.scores
-        return _as_tuples(Branch, kernels.side_branches(*tables, taken.node, tip.node, bound))
+        return as_tuples(Branch, kernels.side_branches(*tables, taken.node, tip.node, bound))
 
     def path(self, node: int) -> Int64s:
         return path(self.forest.states, node)
@@ -122,5 +129,5 @@ class SearchTree:
         return rows[::-1]
 
 
-def _as_tuples(kind: type[Record], table: Records) -> list[Record]:
+def as_tuples(kind: type[Record], table: Records) -> list[Record]:
     return list(map(tuple.__new__, repeat(kind), table.tolist()))  # skips `_make`, which is Python

@@ -153,7 +153,7 @@ def tips(states: Records, nodes: Records, rows: Int64s) -> Records:
 
 
 @inner_loop
-def _write_branch(
+def write_branch(
     out: Any, states: Records, nodes: Records, scores: Float32s, row: int, action: int, after: int
 ) -> None:
     """Fill `out`, a `BRANCH`, for the action that ranks just below `after` in that row."""
@@ -174,10 +174,22 @@ def side_branches(
         prefetch_row(scores, as_int(states[row].parent))
         action = next_action(scores, row, taken)
         if action != NO_ACTION and nodes[row].score + scores[row, action] > bound:
-            _write_branch(found[count], states, nodes, scores, row, action, taken)
+            write_branch(found[count], states, nodes, scores, row, action, taken)
             count += 1
         child = row
     return found[:count]
+
+
+@inner_loop
+def best_untried(
+    nodes: Records, scores: Float32s, rows: Int64s, untried: Int64s
+) -> tuple[int, float]:
+    """Which of `rows` (n,) scores best with its action in `untried` (n,), or -1; and that V."""
+    chosen, best = -1, -np.inf
+    for i in range(len(rows)):
+        if untried[i] != NO_ACTION and nodes[rows[i]].score + scores[rows[i], untried[i]] > best:
+            chosen, best = i, nodes[rows[i]].score + scores[rows[i], untried[i]]
+    return chosen, best
 
 
 @compiled
@@ -190,16 +202,10 @@ def best_branches(
     for i in range(len(rows)):
         untried[i], before[i] = next_action(scores, rows[i], NO_ACTION), NO_ACTION
     for rank in range(count):
-        chosen, best = -1, -np.inf
-        for i in range(len(rows)):
-            if (
-                untried[i] != NO_ACTION
-                and nodes[rows[i]].score + scores[rows[i], untried[i]] > best
-            ):
-                chosen, best = i, nodes[rows[i]].score + scores[rows[i], untried[i]]
+        chosen, _ = best_untried(nodes, scores, rows, untried)
         if chosen < 0:
             return found[:rank]
         row, action = rows[chosen], untried[chosen]
-        _write_branch(found[rank], states, nodes, scores, row, action, before[chosen])
+        write_branch(found[rank], states, nodes, scores, row, action, before[chosen])
         untried[chosen], before[chosen] = next_action(scores, row, action), action
     return found

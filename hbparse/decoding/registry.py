@@ -54,11 +54,13 @@ _PRUNED = ("min_marginal",)
 _FULL = (*_PRUNED, "grandparent_weight", "arity_weight")
 DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
     "greedy": TransitionDecoder("search.greedy:greedy", ("b", "guidance"), lambda b: 1),
-    "beam": TransitionDecoder("search.beam:beam", _SEARCH, lambda b: b),
-    "dynamic-beam": TransitionDecoder("search.beam:dynamic_beam", (*_SEARCH, "prune"), _half),
+    "beam": TransitionDecoder("search.beam:beam", (*_SEARCH, "merge"), lambda b: b),
+    "dynamic-beam": TransitionDecoder(
+        "search.beam:dynamic_beam", (*_SEARCH, "prune", "merge"), _half
+    ),
     "selectional": TransitionDecoder("search.selectional:selectional", (*_SEARCH, "margin")),
     "backtrack": TransitionDecoder(
-        "search.backtrack:backtrack", (*_SEARCH, "cutoff", "heuristic"), _half
+        "search.backtrack:backtrack", (*_SEARCH, "cutoff", "heuristic", "merge"), _half
     ),
     "bounded": TransitionDecoder("search.bounded:bounded", _SEARCH, proves=True),
     "eisner": GraphDecoder("graph.eisner:decode", projective=True),

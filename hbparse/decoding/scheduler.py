@@ -61,7 +61,7 @@ class Scheduler(Generic[Result]):
         while self._waiting and len(self._running) < _SENTENCES_AT_ONCE:
             if self._running and self._load + self._sizes[self._waiting[-1]] > _STATES_AT_ONCE:
                 return
-            tree = SearchTree(self._forest, self._waiting.pop())
+            tree = self._forest.tree(self._waiting.pop())
             self._load += self._sizes[tree.sentence]
             self._running[tree.root] = tree.sentence, self._task(tree)
             self._resume(tree.root, None)
@@ -73,9 +73,7 @@ class Scheduler(Generic[Result]):
         new = self._descents + [(b.node, b.action) for _, e in expansions for b in e.branches]
         self._descents, self._expansions = [], []
         rows = forest.grow(np.concatenate([moves, new]) if new else moves)
-        moves, ended = kernels.descend(
-            forest.states, forest.nodes, forest.scores, rows[:descent_count]
-        )
+        moves, ended = forest.descend(rows[:descent_count])
         if len(ended):
             for root, tip in zip(
                 forest.states["root"][ended].tolist(), forest.tips(ended), strict=True

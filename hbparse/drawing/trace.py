@@ -25,6 +25,7 @@ from hbparse.search.scorer import Request
 def search_picture(pipeline: Pipeline, sentence: Sentence, options: ParseOptions) -> str:
     """The search tree as SVG."""
     searches = [name for name, method in DECODERS.items() if method.family == "transition"]
+    options = options.with_search(pipeline.model.tuning.search)
     if options.decoder not in searches:
         advice = f"use one of {', '.join(searches)}"
         raise HbparseError(f"{options.decoder} has no search tree; {advice}")
@@ -48,7 +49,7 @@ def search_picture(pipeline: Pipeline, sentence: Sentence, options: ParseOptions
             for state, tip in zip(tree.forest.states[rows], tree.forest.tips(rows), strict=True)
         ]
         width = "" if options.decoder == "greedy" else f", b = {options.width}"
-        title = f"{options.decoder}{width}: {tree.predictions} predictions"
+        title = f"{options.title}{width}: {tree.predictions} predictions"
         title += ", proven optimal" * (proven and batch.is_fully_searchable(0))
         return draw_search_tree(
             nodes, index[leaves[0].node], title, " ".join(sentence.column(FORM))

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from hbparse.arrays import Bools
 from hbparse.conll.treebank import GoldTree
 from hbparse.conll.trees import nonprojective_arcs
+from hbparse.decoding.decoder_options import MERGE
 from hbparse.decoding.registry import DECODERS, readers_of
 from hbparse.errors import HbparseError
 from hbparse.evaluation.calibration import Calibration, calibration
@@ -23,6 +24,7 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 
 _WARM_UP_SENTENCES = 20
+_MERGED, _OWN_SEARCH = ("beam" + MERGE, "backtrack" + MERGE), "default"
 _LIMITED_LABELS = ("nsubj", "obj")
 
 
@@ -94,9 +96,15 @@ def _settings(pipeline: Pipeline, contest: Contest) -> list[ParseOptions]:
         [ParseOptions("greedy", grammar=contest.options.get("grammar", False))],
     )
     limited = [label for label in _LIMITED_LABELS if label in model.inventory.labels]
-    for name in dict.fromkeys(contest.decoders or DECODERS):
+    own = [_OWN_SEARCH] if model.tuning.search else []
+    for title in dict.fromkeys(contest.decoders or [*DECODERS, *_MERGED, *own]):
+        if title == _OWN_SEARCH:
+            settings.append(replace(settings[0], decoder=None))
+            continue
+        name = title.removesuffix(MERGE)
         given = {k: v for k, v in contest.options.items() if name in (readers_of(k) or DECODERS)}
         options = ParseOptions(name, at_most_one=tuple(limited * (name == "ilp")), **given)
+        options = options if name == title else replace(options, merge=True)
         try:
             pipeline.check(options)
         except HbparseError:
@@ -107,13 +115,13 @@ def _settings(pipeline: Pipeline, contest: Contest) -> list[ParseOptions]:
             settings.append(options)
         elif name != "greedy":
             settings += [replace(options, b=b) for b in contest.widths]
-        if "cutoff" in options.method.reads and model.architecture.cutoff_size:
+        if "cutoff" in options.method.reads and model.architecture.cutoff_size and name == title:
             settings += [replace(options, b=b, cutoff=True) for b in contest.widths]
     return settings
 
 
 def _name(options: ParseOptions) -> str:
-    return options.decoder + "+cutoff" * options.cutoff
+    return options.title + "+cutoff" * options.cutoff if options.decoder else _OWN_SEARCH
 
 
 def _most_accurate(
@@ -136,6 +144,6 @@ def _row(options: ParseOptions, trial: Trial, baseline: Trial, crossing: Bools) 
         las=trial.las,
         las_gain=trial.las - baseline.las,
         las_gain_interval=paired_interval(marks.arc, baseline.marks.arc, trial.counted, lengths),
-        proven_optimal=proven if options.proves else None,
+        proven_optimal=proven if options.proves and options.decoder else None,
         nonprojective_recall=100 * marks.head[crossing].mean() if crossing.any() else None,
     )

@@ -13,6 +13,7 @@ from llvmlite import ir
 
 from hbparse.kernels.generated import LANES, WORDS, Value
 from hbparse.kernels.linear import Tile
+from hbparse.kernels.processor import DOT_PRODUCT
 
 STEPS = 4
 LARGEST_INPUT = 127
@@ -60,6 +61,23 @@ def _avx(bits: int, total: Value, pairs: Pairs) -> Value:
     return total + _by_register(widen, bits, 32, 16, halves, total.code.constant(_HALVES, 1))
 
 
+def _sdot(total: Value, pairs: Pairs) -> Value:
+    """Both its operands are signed, which inputs of 7 bits may be taken for."""
+    [(inputs, weights)] = pairs
+    sums = []
+    for low in range(0, LANES, 4):
+        start, *words = (
+            v.converted("bitcast", WORDS).picked([*range(low, low + 4)])
+            for v in (total, inputs, weights)
+        )
+        factors = (word.converted("bitcast", ir.VectorType(ir.IntType(8), 16)) for word in words)
+        sums.append(
+            total.code.call("aarch64.neon.sdot.v4i32.v16i8", start.ir.type, start, *factors)
+        )
+    first, second = (sums[n].picked([*range(8)], sums[n + 1]) for n in (0, 2))
+    return first.picked([*range(LANES)], second)
+
+
 def _portable(total: Value, pairs: Pairs) -> Value:
     def split(lanes: Value, kind: ir.VectorType) -> list[Value]:
         lanes, bits = lanes.converted("bitcast", kind), kind.element.width // 2
@@ -78,9 +96,10 @@ _PATHS = {
     "avxvnni": Path(Tile(6, 1), 1, partial(_vnni, 256)),
     "avx512bw": Path(Tile(6, 2), STEPS, partial(_avx, 512)),
     "avx2": Path(Tile(1, 2), STEPS, partial(_avx, 256)),
+    DOT_PRODUCT: Path(Tile(5, 1), 1, _sdot),
 }
 _PORTABLE = Path(Tile(2, 1), STEPS, _portable)
 
 
-def best_path(features: set[str]) -> Path:
+def best_path(features: frozenset[str]) -> Path:
     return next((path for feature, path in _PATHS.items() if feature in features), _PORTABLE)

@@ -14,6 +14,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from hbparse.kernels.processor import features_of
+
 LANES = 16  # a cache line of floats; LLVM splits it where registers are narrower
 FLOATS, WORDS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _INDEX, _FLAG = ir.IntType(64), ir.IntType(32)
@@ -44,8 +46,7 @@ generated_int = partial(generated, returns=types.int32)
 class Code:
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.builder = context, builder
-        listed = context.codegen().magic_tuple()[2].split(",")
-        self.features = {feature[1:] for feature in listed if feature.startswith("+")}
+        self.features = features_of(*context.codegen().magic_tuple())
 
     def argument(self, kind: Any, value: Any) -> "Array | Value":
         return Array(self, kind, value) if isinstance(kind, types.Array) else Value(self, value)

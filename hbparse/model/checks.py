@@ -10,7 +10,7 @@ from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.model.columns import COLUMN_NAMES
 from hbparse.model.edit_scripts import read_script
 from hbparse.model.model import Model
-from hbparse.model.multilingual import in_language, pooled_targets
+from hbparse.model.multilingual import pooled_targets, settings_in_language
 from hbparse.model.shapes import Shapes
 from hbparse.model.splitter_model import Splitter
 
@@ -35,7 +35,7 @@ def check_model(model: Model) -> None:
     ):
         raise ValueError("its languages contradict each other")
     for code in model.parts:
-        _check_settings(in_language(model, code))
+        _check_settings(settings_in_language(model, code))
 
 
 def _check_settings(model: Model) -> None:

@@ -46,7 +46,7 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
     words = [word for tree in trees for word in tree.sentence.words]
     forms = [normalised(word[FORM]) for word in words]
     tags = [word[TAG_COLUMNS[old.tag_column]] for word in words] if old.tag_column else []
-    spellings = spelling_features(forms if size.spelling_size else [])
+    spellings = spelling_features(forms if size.spelling_size else [], old.inner_spellings)
     lexicon = replace(
         old,
         words=extended(old.words, (form.lower() for form in forms), min_word_count),
@@ -87,7 +87,7 @@ def grown_by_counts(model: Model, forms: Counter[str], most_words: int) -> Model
     for form, count in zip(seen, forms.values(), strict=True):
         words[form.lower()] += count
     if model.architecture.spelling_size:
-        spellings.update(spelling_features(seen))
+        spellings.update(spelling_features(seen, old.inner_spellings))
 
     def grown(known: list[str], counts: Counter[str], most: int) -> list[str]:
         return extended(known, counts, _MIN_CORPUS_COUNT)[: max(most, len(known))]

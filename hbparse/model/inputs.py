@@ -90,7 +90,9 @@ class GivenTags(_Learned):
         return values
 
 
+@dataclass
 class Spellings(_Learned):
+    inner: bool
     name = "spellings"
 
     @cached_property
@@ -103,7 +105,7 @@ class Spellings(_Learned):
     def encode(self, types: Types) -> Int64s:
         ids = [
             np.fromiter(map(self._ids_by_kind[kind].get, values, repeat(UNKNOWN)), np.int64)
-            for kind, values in spellings(types.forms).items()
+            for kind, values in spellings(types.forms, self.inner)
         ]
         return np.array(ids).T
 

@@ -31,6 +31,7 @@ class Lexicon:
     tags: list[str]
     spellings: list[str]
     tag_column: str | None  # the column that the network reads, if any
+    inner_spellings: bool = False  # for rich morphology: see `spelling.spellings`
 
 
 class Reader:
@@ -42,7 +43,7 @@ class Reader:
         inputs: list[WordInput] = [
             self._words,
             GivenTags(lexicon.tags, size.tag_size),
-            Spellings(lexicon.spellings, size.spelling_size),
+            Spellings(lexicon.spellings, size.spelling_size, lexicon.inner_spellings),
             *frozen,
         ]
         self._reads_context = any(isinstance(kind, TransformerVectors) for kind in frozen)

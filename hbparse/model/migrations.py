@@ -36,7 +36,7 @@ def _from_1(metadata: Metadata, tensors: Tensors) -> None:
 def _from_2(metadata: Metadata, tensors: Tensors) -> None:
     """Format 2 offered every edit script to every form, and had no lexicon of lemmas."""
     metadata["targets"] |= {"script_owners": {}, "unchanged_rates": {}}
-    metadata["tuning"]["column_rules"] = 0.0
+    metadata["tuning"] |= {"column_rules": 0.0, "search": None}
     metadata["lemma_lexicon"] = None
     if metadata["splitter"] is not None:
         _splitter_from_2(metadata["splitter"])

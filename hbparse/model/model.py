@@ -29,6 +29,7 @@ from hbparse.model.shapes import (
     offsets_name,
 )
 from hbparse.model.splitter_model import Splitter
+from hbparse.model.stored_search import StoredSearch
 from hbparse.model.targets import Targets
 from hbparse.model.transformer import Embed, Transformer
 from hbparse.model.vectors import Vectors
@@ -53,6 +54,7 @@ class Tuning:
     lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
     known_lemma_bonus: float = 4.0  # added to the score of a script that gives a known lemma
     column_rules: float = 0.0  # 1: its language's rules correct the columns, once there is a tree
+    search: StoredSearch | None = None  # None: `bounded`
 
 
 @dataclass

@@ -49,31 +49,35 @@ def class_rows(model: Model, code: str) -> dict[str, Int64s]:
     }
 
 
-def in_language(model: Model, code: str) -> Model:
-    part = model.parts[own := code if code in model.parts else OTHER_LANGUAGES]
+def settings_in_language(model: Model, code: str) -> Model:
+    """`in_language`, but with no weights."""
+    part = model.parts[_served_by(model, code)]
     used = {*part.root_labels, *part.word_labels}
     labels = [label for label in model.inventory.labels if label in used]
     inventory = replace(
         model.inventory, labels=labels, root_labels=part.root_labels, word_labels=part.word_labels
     )
-    weights = dict(model.weights)
+    own = {"targets": part.targets, "tuning": part.tuning, "splitter": part.splitter}
+    return replace(model, **own, inventory=inventory, language=code, parts={}, weights={})  # type: ignore[arg-type]
+
+
+def in_language(model: Model, code: str) -> Model:
+    cut, own, weights = (
+        settings_in_language(model, code),
+        _served_by(model, code),
+        {**model.weights},
+    )
+    treebank = model.treebanks.index(model.parts[own].treebanks[0])
     for layer in OFFSET_LAYERS:
-        offset = weights[offsets_name(layer)][model.treebanks.index(part.treebanks[0])]
-        weights[f"{layer}.bias"] = weights[f"{layer}.bias"] + offset
-    label_rows = np.array([model.inventory.label_ids[label] for label in labels])
+        weights[f"{layer}.bias"] = weights[f"{layer}.bias"] + weights[offsets_name(layer)][treebank]
+    label_rows = np.array([model.inventory.label_ids[label] for label in cut.inventory.labels])
     action_rows = np.append(range(FIRST_ARC), FIRST_ARC + 2 * label_rows[:, None] + [0, 1])
     rows = class_rows(model, own) | {"label.output": label_rows}
     rows |= dict.fromkeys(["actions", "relations", "output"], action_rows)
-    cut = replace(
-        model,
-        inventory=inventory,
-        targets=part.targets,
-        tuning=part.tuning,
-        splitter=part.splitter,
-        language=code,
-        parts={},
-    )
-    cut.weights = {
-        name: weights[name][rows.get(name.rpartition(".")[0], slice(None))] for name in cut.shapes()
-    }
+    for name in cut.shapes():
+        cut.weights[name] = weights[name][rows.get(name.rpartition(".")[0], slice(None))]
     return cut
+
+
+def _served_by(model: Model, code: str) -> str:
+    return code if code in model.parts else OTHER_LANGUAGES

@@ -26,6 +26,7 @@ def summary(model: Model) -> dict[str, Any]:
         "grandparents": size.grandparent_size > 0,
         "cutoff": size.cutoff_size > 0,
         "cutoff_threshold": model.tuning.cutoff_threshold if size.cutoff_size else None,
+        "search": None if model.parts else str(model.tuning.search or "bounded"),
         "guidance": model.tuning.arc_guidance,
         "label_guidance": model.tuning.label_guidance,
         "calibrated": all(part.tuning.calibration for part in own),

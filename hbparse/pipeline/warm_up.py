@@ -41,6 +41,8 @@ def compile_parsing() -> None:
     sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
     for name in (name for name, decoder in DECODERS.items() if not decoder.is_solver):
         pipeline.run(sentences, ParseOptions(name, scores=True, keep_heads=True, grammar=True))
+    for name in ("beam", "backtrack"):
+        pipeline.run(sentences, ParseOptions(name, merge=True))
     pipeline.run([_ungrammatical()], ParseOptions("mst", keep_heads=True, grammar=True))
 
 

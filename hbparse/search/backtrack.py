@@ -4,6 +4,7 @@ At most b(T - 1) + 1 predictions for derivations of length T; exact only if b co
 """
 
 import heapq
+import math
 from collections import defaultdict
 
 from hbparse.search.leaves import BestLeaves
@@ -11,21 +12,30 @@ from hbparse.search.scorer import Branch, Descend, Judge, RoundResult, Scorer, S
 
 
 def backtrack(scorer: Scorer, settings: Settings) -> Search:
-    """Parse greedily; then restart from the branch of lowest H, until there are b leaves."""
+    """Parse greedily; then restart from the branch of lowest H, until there are b leaves.
+
+    Where derivations merge, a try may end before a leaf: at a place that a better one has reached,
+    or once it cannot beat the best leaf.
+    """
     best = BestLeaves(scorer, settings.n_best)
     frontier = _ProseFrontier() if settings.heuristic == "prose" else _AuthorsFrontier()
     branch: Branch | None = scorer.origin
+    bound = -math.inf
     for _ in range(settings.b):
         if branch is None:
             break
-        leaf = yield Descend(branch)
-        # Unlike the paper, ask only about the best leaf so far: accepting others costs accuracy.
-        threshold = settings.cutoff_threshold if leaf.score > best.bound else None
-        if threshold is not None and (yield Judge(leaf.node)) >= threshold:
-            return RoundResult([leaf])
-        best.add(leaf)
-        frontier.add(scorer.side_branches(branch, leaf), scorer.path_scores(leaf.node))
-        branch = frontier.pop()
+        tip = yield Descend(branch, bound)
+        if tip.is_leaf:
+            # Unlike the paper, ask only of the best leaf so far: accepting others costs accuracy.
+            threshold = settings.cutoff_threshold if tip.score > best.bound else None
+            if threshold is not None and (yield Judge(tip.node)) >= threshold:
+                return RoundResult([tip])
+            best.add(tip)
+            bound = best.bound if settings.merge else bound
+        if (branches := scorer.side_branches(branch, tip, bound)) or not settings.merge:
+            frontier.add(branches, scorer.path_scores(tip.node))
+        while (branch := frontier.pop()) and branch.score <= bound:
+            pass
     return RoundResult(best.ranked())
 
 

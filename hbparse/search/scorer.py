@@ -77,6 +77,7 @@ class Settings:
     margin: float = math.inf
     heuristic: str = "authors"
     cutoff_threshold: float | None = None
+    merge: bool = False  # then the scorer withholds some branches, and ends some descents early
 
 
 class RoundResult(NamedTuple):

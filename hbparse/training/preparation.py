@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.backends.transformer import find_checkpoint, open_encoder
-from hbparse.conll.layout import FORM
+from hbparse.conll.layout import FEATS, FORM
 from hbparse.conll.treebank import GoldTree, Treebank, files_among, treebank_name
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
@@ -51,6 +51,7 @@ from hbparse.transitions.oracle import is_projective
 log = logging.getLogger(__name__)
 _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows
 _FREE_ORDER = 0.03  # of trees cross; below that, grandparents cost training time for little
+_MANY_BUNDLES = 300  # of features. English has about 200, and Turkish 800 in 18,000 words.
 _SEVERAL_LANGUAGES = (
     "the files are named for several languages, so the model follows the rules of none; to choose "
     "one, use --language, and to keep them apart, --multilingual"
@@ -68,7 +69,7 @@ def prepare(
     given: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
 ) -> Prepared:
     folders = treebank_folders(given, held_out) if options.multilingual else []
-    treebanks, held_out, named = files_in(given, held_out)
+    treebanks, held_out, named = files_in(given, held_out, wants_dev=not folders)
     language = options.language or named
     if language == SEVERAL_LANGUAGES and not (folders or options.language):
         log.warning(_SEVERAL_LANGUAGES)
@@ -102,11 +103,16 @@ def prepare(
     model.architecture = _with_scorers(model, preset, options, base is None, crossing_share)
 
     _add_frozen_inputs(model, train + dev, options)
+    if base is None and model.architecture.predicts_columns:
+        bundles = {word[FEATS] for tree in train for word in tree.sentence.words}
+        model.lexicon.inner_spellings = len(bundles) >= _MANY_BUNDLES
     guided = preset.guided if options.guidance is None else options.guidance
     model.tuning = STARTING_GUIDANCE if guided else Tuning()
     if folders:
         forms = Counter(form for tree in train for form in tree.sentence.column(FORM))
         model = with_language_parts(grown_by_counts(model, forms, preset.most_words), train)
+        if model.transformer:  # which knows the rarer words better
+            del model.lexicon.words[preset.most_words // 4 :]
     else:
         model = grown_to_cover(model, train, preset.min_word_count)
     model.lemma_lexicon = with_lexicons(model, options)

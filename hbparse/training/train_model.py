@@ -38,6 +38,7 @@ from hbparse.training.tuning import lemma_grids, tuned, with_best_settings
 
 log = logging.getLogger(__name__)
 
+_DEV_NOISE, _MOST_NOISE = 30, 1.0  # LAS: over the root of the words, and at most
 _HAD_A_CUTOFF = "has a cutoff, which does not fit the new weights (run train-cutoff again)"
 
 
@@ -104,7 +105,11 @@ def _best_of_epochs(
 
             candidate = replace(model, weights=as_stored(sgd.average_weights))
             scores = _dev_scores(candidate, prepared.dev)
-            improved = best is None or scores["las"] >= (best.provenance.dev_las or 0)
+            # The last weights have settled, so a small dev set's noise should not overrule them.
+            noise = _DEV_NOISE / sum(len(tree.heads) for tree in prepared.dev) ** 0.5
+            is_last = part + 1 == curriculum.parts and not (best and best.provenance.is_finished)
+            las = scores["las"] + min(noise, _MOST_NOISE) * is_last
+            improved = best is None or las >= (best.provenance.dev_las or 0)
             if improved:
                 if files and best and best.architecture.cutoff_size:
                     files.set_aside(_HAD_A_CUTOFF)

@@ -61,7 +61,7 @@ def open_folder(path: StrPath) -> TreebankFolder:
 
 
 def files_in(
-    train: Sequence[Treebank], dev: Treebank | None
+    train: Sequence[Treebank], dev: Treebank | None, wants_dev: bool = True
 ) -> tuple[list[Treebank], Treebank | None, str | None]:
     """With each folder's files in its place: the training files, the dev file (by default the
     first that a folder has), and the language that their names give."""
@@ -69,7 +69,11 @@ def files_in(
     files: list[Treebank] = []
     for number, treebank in enumerate(train):
         files += folders[number].train if number in folders else [treebank]
-    if dev is None and (dev := next((f.dev for f in folders.values() if f.dev), None)):
+    if (
+        wants_dev
+        and dev is None
+        and (dev := next((f.dev for f in folders.values() if f.dev), None))
+    ):
         log.info("the dev file is %s", dev)
     return files, dev, language_of(files, [folder.language for folder in folders.values()])
 

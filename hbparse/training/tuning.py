@@ -14,6 +14,7 @@ from hbparse.languages.table import language_named
 from hbparse.model.model import Model, Tuning
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
+from hbparse.training.default_search import chosen_search
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +27,14 @@ _MARGIN = 0.05
 class Grid(NamedTuple):
     setting: str  # a field of `Tuning`
     values: tuple[float, ...]  # a tie goes to the first
-    decoder: str = ParseOptions.decoder
+    decoder: str = "bounded"
     columns: tuple[str, ...] = ()  # whose mean accuracy decides; by default, LAS does
     margin: float = 0.0  # points by which another value must beat the first
 
 
 def tuned(model: Model, dev: Sequence[GoldTree], guided: bool) -> Model:
     model = with_best_settings(model, dev, grids(model, guided))
+    model = replace(model, tuning=replace(model.tuning, search=chosen_search(model, dev)))
     return replace(model, tuning=replace(model.tuning, calibration=_calibration(model, dev)))
 
 
@@ -91,9 +93,7 @@ def dev_score(model: Model, dev: Sequence[GoldTree], grid: Grid) -> float:
 
 def _calibration(model: Model, dev: Sequence[GoldTree]) -> dict[str, list[float]]:
     pipeline, fitted = Pipeline(model), {}
-    for decoder in (
-        [ParseOptions.decoder, "mst"] if model.architecture.scores_arcs else [ParseOptions.decoder]
-    ):
+    for decoder in [None, "mst"] if model.architecture.scores_arcs else [None]:
         trial = run_trial(pipeline, dev, options := ParseOptions(decoder, scores=True))
         evidence = np.concatenate([np.asarray(parse.trees[0].evidence) for parse in trial.parses])
         fitted[options.method.family] = fit_calibration(

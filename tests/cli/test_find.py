@@ -15,8 +15,9 @@ import hbparse
 from hbparse import HbparseError
 from hbparse.cli.main import cli
 from hbparse.formats import conll_parts
+from hbparse.query.concordance import text_of
 
-from support import TRAIN, conll, read_token_lists
+from support import TRAIN, conll, read_token_lists, sentence
 
 OBJECTS = "pattern { V -[obj]-> O }"
 TEXTS = {"a": "It rained. The council closed the old bridge.", "b": "Ann bought and sold shares."}
@@ -91,6 +92,11 @@ def test_sentences_tables_and_trees_are_chosen_by_the_outputs_name(command, tmp_
         (v["form"], str(o["id"])) for _, v, o in objects
     ]
     assert (tmp_path / "m.html").read_text().count("<svg") == len(objects)
+
+
+def test_a_note_that_only_ends_like_space_after_is_not_taken_for_it():
+    words = ("a", "X", 0, "root", "CorrectSpaceAfter=No"), ("b", "X", 1, "dep", "SpaceAfter=No")
+    assert text_of(sentence(*words, ("c", "X", 1, "dep"))) == "a bc"
 
 
 def test_users_text_stays_text_in_the_page(command, tmp_path):

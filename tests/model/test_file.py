@@ -44,6 +44,14 @@ def test_a_model_of_each_format_version_splits_and_tags_as_it_did(version):
     assert "".join(s.serialize() for s in parser.parse_text(text_of(expected))) == expected
 
 
+@pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
+def test_a_multilingual_model_in_eight_bits_parses_as_it_did(version):
+    expected = (FIXTURES / f"v{version}-multilingual.conllu").read_text()
+    parser = hbparse.load(FIXTURES / f"v{version}-multilingual.model")
+    parsed = parser.parse_text(text_of(expected), language="la")
+    assert "".join(sentence.serialize() for sentence in parsed) == expected
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_model_saved_again_is_the_same_model(tmp_path, version):
     old = hbparse.load(FIXTURES / f"v{version}-default.model")

@@ -1,5 +1,6 @@
 import re
 import shutil
+from random import Random
 
 import conllu
 import numpy as np
@@ -13,6 +14,7 @@ from hbparse.model.file import load_model
 from hbparse.model.vocabulary import UNKNOWN
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
+from hbparse.training import preparation
 from hbparse.training.local_sgd import LocalSgd
 from hbparse.training.losses import Objective
 from hbparse.training.optimiser import Optimiser, RunningAverage
@@ -170,3 +172,23 @@ def test_the_running_average_follows_the_weights_and_smooths_them():
     for step in range(60):
         average.add({"w": np.array([5.0 + (-1) ** step])})
     assert average.weights["w"][0] == pytest.approx(5, abs=0.12)
+
+
+def test_rich_morphology_is_read_from_the_insides_of_words(tmp_path, monkeypatch):
+    """The tense lies between a new stem and a long ending."""
+
+    def sentences(seed):
+        random, blocks = Random(seed), []
+        for _ in range(150):
+            stem, tense = "".join(random.choices("bdkmaeiu", k=5)), random.choice(["xo", "yz"])
+            blocks.append(f"1\t{stem}{tense}larda\t_\tVERB\t_\tTense={tense}\t0\troot\t_\t_\n\n")
+        (path := tmp_path / str(seed)).write_text("".join(blocks))
+        return path
+
+    scores = []
+    for bundles in (3, 2):
+        monkeypatch.setattr(preparation, "_MANY_BUNDLES", bundles)
+        parser = hbparse.train(sentences(1), preset="fast", epochs=12, splitter=False)
+        parsed = parser.parse(hbparse.read(gold := sentences(2)), overwrite=["feats"])
+        scores.append(hbparse.evaluate(gold, parsed).feats)
+    assert scores[0] < 70 < 95 < scores[1]

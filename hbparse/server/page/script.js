@@ -5,6 +5,7 @@ import { download, sectionFor } from "./sentence.js";
 
 const SENTENCES_AT_ONCE = 25;
 const DOWNLOADED_AT_ONCE = 500;
+const OWN_SEARCH = "default";
 const element = (id) => document.getElementById(id);
 const { say, reporting } = messagesIn(element("status"));
 let decoders = {}; // by model, then by decoder: the options that it reads
@@ -15,12 +16,17 @@ function offer(select, names, preferred) {
   select.replaceChildren(...names.map((name) => new Option(name, name, false, name === preferred)));
 }
 
-const reads = (option, { model, decoder }) => decoders[model][decoder].includes(option);
-const settings = () => ({ model: element("model").value, decoder: element("decoder").value });
+// With no decoder named, the model's own search is used, which reads what bounded does.
+const reads = (option, { model, decoder }) => decoders[model][decoder ?? "bounded"].includes(option);
+
+function settings() {
+  const decoder = element("decoder").value;
+  return { model: element("model").value, decoder: decoder === OWN_SEARCH ? null : decoder };
+}
 
 function updateChoices(chosen) {
-  const names = Object.keys(decoders[element("model").value]);
-  offer(element("decoder"), names, names.includes(chosen) ? chosen : "bounded");
+  const names = [OWN_SEARCH, ...Object.keys(decoders[element("model").value])];
+  offer(element("decoder"), names, names.includes(chosen) ? chosen : OWN_SEARCH);
   element("count").disabled = !reads("n_best", settings());
 }
 
@@ -62,6 +68,7 @@ async function split(text, { settings, stopper }) {
 async function parsed(blocks, include, { settings, stopper }) {
   const body = { ...settings, conllu: blocks.join("\n\n"), scores: true, include };
   const answer = await askJson("parse", { body, signal: stopper.signal });
+  if (answer.language) settings.language = answer.language; // the rest of the text is in it too
   const sentences = [];
   for (const tree of answer.sentences) {
     if (tree.rank === 1) sentences.push({ trees: [], shown: 0 });

@@ -1,0 +1,66 @@
+"""Choosing on dev the search that a model uses when no decoder is named.
+
+A small dev set cannot tell searches apart by their LAS. So a search is judged by how much it finds
+of the score that a beam of 8 gains over greedy, and is taken to get that share of the beam's LAS.
+"""
+
+import logging
+from collections.abc import Sequence
+
+from hbparse.conll.treebank import GoldTree
+from hbparse.evaluation.trials import Trial, run_trial
+from hbparse.model.model import Model
+from hbparse.model.stored_search import StoredSearch
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline
+
+log = logging.getLogger(__name__)
+_CANDIDATES = (  # from the least time to the most
+    StoredSearch("backtrack", 8, 0.3),
+    StoredSearch("backtrack", 16, 0.2),
+    StoredSearch("backtrack", 16, 0.1),
+    None,
+    StoredSearch("beam", 6, 0.1),
+    StoredSearch("beam", 8, 0.1),
+    StoredSearch("beam", 8, 0.05),
+)
+_TOLERANCE = 0.12  # LAS
+_MOST_WORK = 0.42  # of the beam's predictions
+_WORTH_OF_A_CHANGE = 0.1  # the share of the arcs that a beam changes by which it gains, at least
+
+
+def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
+    """The first that is near enough to the beam, or else the nearest. None is `bounded`."""
+    pipeline = Pipeline(model)
+    greedy, beam = (run_trial(pipeline, dev, ParseOptions(name)) for name in ("greedy", "beam"))
+    gain = max(beam.las - greedy.las, _WORTH_OF_A_CHANGE * _changed_arcs(greedy, beam))
+    low, high, losses = _score(greedy), _score(beam), dict[StoredSearch | None, float]()
+    for search in _CANDIDATES:
+        trial = run_trial(pipeline, dev, ParseOptions().with_search(search))
+        if losses and trial.predictions > _MOST_WORK * beam.predictions:
+            continue
+        losses[search] = gain * (high - _score(trial)) / (high - low) if high > low else 0.0
+        if losses[search] <= _TOLERANCE:
+            break
+    best = min(losses, key=losses.__getitem__)
+    log.info(
+        "default search: %s (about %.2f LAS under a beam of 8)", best or "bounded", losses[best]
+    )
+    return best
+
+
+def _score(trial: Trial) -> float:
+    return sum(parse.trees[0].score or 0.0 for parse in trial.parses)
+
+
+def _changed_arcs(one: Trial, other: Trial) -> float:
+    """In percent."""
+    arcs = [
+        [
+            arc
+            for parse in trial.parses
+            for arc in zip(parse.trees[0].heads, parse.trees[0].labels, strict=True)
+        ]
+        for trial in (one, other)
+    ]
+    return 100 * sum(a != b for a, b in zip(*arcs, strict=True)) / len(arcs[0])
