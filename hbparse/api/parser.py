@@ -32,7 +32,6 @@ from hbparse.model.summary import summary
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.router import Router, open_model, pipeline_of
-from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.text.text_options import TextOptions
 
 _FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
@@ -205,9 +204,7 @@ class Parser:
         pipeline = self._pipeline.for_options(options)
         for batch in batches:
             pipeline.warn_of_other_language(batch, options)
-            results = pipeline.run(batch, options)
-            finish_compiling()
-            yield from results
+            yield from pipeline.run(batch, options)
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints. For `auto`, `models` has the ready models."""

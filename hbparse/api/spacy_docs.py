@@ -22,7 +22,6 @@ from hbparse.conll.trees import ancestors
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.router import Router
-from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.text.exceptions import Exceptions
 from hbparse.text.phrases import listed_tokens
 from hbparse.text.pretokenised import Line, as_sentence
@@ -74,7 +73,6 @@ def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) ->
                     {"start": tokens[0].i, "end": tokens[-1].i + 1, "error": problem}
                 )
             arcs[number] |= _flat_tree(tokens) if problem else _take(result, tokens)
-    finish_compiling()
     for number, doc in enumerate(docs):
         _set_arcs(doc, arcs[number])
         mark_as_ours(doc)

@@ -50,8 +50,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 code, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
                 if code and checksum == _checksum(code):
                     return CompileResult._rebuild(context, *pickle.loads(code))
-        if not compiled_here and sys.stderr and sys.stderr.isatty():
-            log.info("compiling for this machine; only the first run has to")
+        if not compiled_here:
+            log.info("compiling what this command needs for this processor; later runs will not")
         compiled_here[name] = None
         return None
 

@@ -15,7 +15,6 @@ from hbparse.conll.sentence import Sentence
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.router import Router
-from hbparse.pipeline.warm_up import finish_compiling
 from hbparse.workers import ordered_map
 
 log = logging.getLogger(__name__)
@@ -103,7 +102,6 @@ def parse_stream(
         return batch
 
     pipeline.warm_up(options)
-    finish_compiling()
     hide_bar = True if output.isatty() else None  # None: shown if standard error is a terminal
     with (
         tqdm(unit=" words", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=hide_bar) as bar,

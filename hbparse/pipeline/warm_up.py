@@ -1,4 +1,4 @@
-"""Compiling every kernel at once, so that only the very first run waits for Numba."""
+"""Compiling every kernel at once, for programs that must not wait for Numba later."""
 
 from dataclasses import replace
 from functools import cache

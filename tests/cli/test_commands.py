@@ -1,6 +1,5 @@
 import gzip
 import json
-import os
 import re
 import subprocess
 import sys
@@ -158,9 +157,16 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "numba", "dynet"} & set(modules)
 
 
-def test_the_first_run_compiles_for_all_later_ones(paper_model, tmp_path, monkeypatch):
+def test_the_first_run_compiles_only_what_it_needs_and_says_so(paper_model, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    run("parse", TEST, "-m", paper_model, "--decoder", "greedy")
+    logs = [run("parse", TEST, "-m", paper_model, "--decoder", "greedy")[1] for _ in range(2)]
+    assert (logs[0].split()[0], logs[1]) == ("compiling", "")
+    layers = {path.name.split(".")[1] for path in tmp_path.glob("*/*/*")}
+    assert layers & {"decoding", "graph", "text"} == {"decoding"}
+
+
+def test_compile_leaves_nothing_for_parsing_or_training_to_compile():
+    run("compile")
     code = f"""
 import conllu, hbparse, hbparse.kernels.cache
 sentences = conllu.parse(open({str(TEST)!r}).read())
@@ -169,16 +175,8 @@ list(parser.parse_text("Café 😀."))
 for decoder in {list(DECODERS)}:
     for flag in False, True:
         list(parser.parse(sentences, decoder, scores=flag, keep_heads=flag))
-print(list(hbparse.kernels.cache.compiled_here))
-"""
-    assert os.listdir(tmp_path)
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
-
-
-def test_compile_leaves_nothing_for_training_to_compile():
-    run("compile")
-    code = f"""
-import hbparse, hbparse.kernels.cache
+list(parser.parse(sentences, "beam", merge=True, n_best=2))
+list(parser.parse(sentences, "backtrack", merge=True))
 hbparse.train({str(TRAIN)!r}, preset="fast", epochs=1, splitter=True)
 print(list(hbparse.kernels.cache.compiled_here))
 """
