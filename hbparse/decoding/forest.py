@@ -107,6 +107,9 @@ class SearchTree:
         tables = self.forest.states, self.forest.nodes, self.forest.scores
         return as_tuples(Branch, kernels.side_branches(*tables, taken.node, tip.node, bound))
 
+    def has_merged(self, branch: Branch) -> bool:
+        return False
+
     def path(self, node: int) -> Int64s:
         return path(self.forest.states, node)
 

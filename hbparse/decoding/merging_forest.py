@@ -31,9 +31,12 @@ class MergingForest(Forest):
 
     def descend(self, rows: Int64s) -> tuple[Int64s, Int64s]:
         moves, ended = super().descend(rows)
-        tables = self.states, self.nodes, self.scores, self.visits
-        moves, merged = merging.unmerged_moves(*tables, moves, *self.settings)
+        moves, merged = self.unmerged(moves)
         return moves, np.concatenate([ended, merged]) if len(merged) else ended
+
+    def unmerged(self, moves: Int64s) -> tuple[Int64s, Int64s]:
+        tables = self.states, self.nodes, self.scores, self.visits
+        return merging.unmerged_moves(*tables, moves, *self.settings)
 
 
 class _MergingTree(SearchTree):
@@ -50,3 +53,6 @@ class _MergingTree(SearchTree):
         tables = forest.states, forest.nodes, forest.scores, forest.visits
         found = merging.unmerged_side_branches(*tables, *ends, bound, *forest.settings)
         return as_tuples(Branch, found)
+
+    def has_merged(self, branch: Branch) -> bool:
+        return not len(self.forest.unmerged(np.array([(branch.node, branch.action)], np.int64))[0])

@@ -52,7 +52,7 @@ def ready_name(code: str) -> str | None:
 def splitter_path(language: Language | None) -> Path | None:
     """The bundled splitter of a language. None asks for the one that learned from them all."""
     path = FOLDER / f"{language.name.lower() if language else MULTILINGUAL}.splitter"
-    return path if path in FOLDER.glob("*.splitter") else None
+    return path if path.parent == FOLDER and os.path.isfile(path) else None
 
 
 def has_multilingual() -> bool:

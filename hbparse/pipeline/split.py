@@ -104,7 +104,7 @@ class SplitStage:
     def takes_text(self) -> bool:
         return bool(self.model.splitter or self._bundled)
 
-    @cached_property
+    @property
     def _bundled(self) -> Path | None:
         """The splitter for a model that has none."""
         path = splitter_path(self.language)

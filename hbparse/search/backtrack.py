@@ -34,7 +34,7 @@ def backtrack(scorer: Scorer, settings: Settings) -> Search:
             bound = best.bound if settings.merge else bound
         if (branches := scorer.side_branches(branch, tip, bound)) or not settings.merge:
             frontier.add(branches, scorer.path_scores(tip.node))
-        while (branch := frontier.pop()) and branch.score <= bound:
+        while (branch := frontier.pop()) and (branch.score <= bound or scorer.has_merged(branch)):
             pass
     return RoundResult(best.ranked())
 

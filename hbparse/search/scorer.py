@@ -62,6 +62,9 @@ class Scorer(Protocol):
     def side_branches(self, taken: Branch, tip: Tip, bound: float = -math.inf) -> list[Branch]:
         """The next best action of each node from `taken` to `tip`, if it scores over `bound`."""
 
+    def has_merged(self, branch: Branch) -> bool:
+        """Whether a better derivation has since made the branch needless."""
+
     def path_scores(self, node: int) -> list[float]:
         """V at each depth on the way to a node."""
 

@@ -44,7 +44,7 @@ def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
             break
     best = min(losses, key=losses.__getitem__)
     log.info(
-        "default search: %s (about %.2f LAS under a beam of 8)", best or "bounded", losses[best]
+        "default search: %s (about %.2f points under a beam of 8)", best or "bounded", losses[best]
     )
     return best
 

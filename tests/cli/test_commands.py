@@ -112,7 +112,7 @@ def test_compare_lists_every_decoder_and_the_cutoff(tmp_path):
     flags = ["-m", FIXTURES / "v1-default.model", "-b", "2,4"]
     report = json.loads(run("compare", TEST, *flags, "--dev", DEV, "--json")[0])
     assert sorted(r["decoder"] for r in report["decoders"]) == sorted(
-        [*DECODERS, "backtrack+cutoff"]
+        [*DECODERS, "backtrack+cutoff", "backtrack+merge", "beam+merge"]
     )
     assert report["cutoff_accuracy"]["majority_class"] >= 50
     text = run("compare", TEST, *flags, "--decoders", "beam,mst", "--plot", tmp_path / "p.png")[0]
@@ -140,7 +140,7 @@ def test_the_search_tree_has_a_circle_a_prediction(fast_model, decoder):
 def test_kept_arcs_with_swap_void_the_proof_in_the_picture_too(fast_model):
     given = conll(("The", "_", 2), ("dog",), ("slept",))
     for command, claim in [(["search-tree"], "proven optimal"), (["parse", "--scores"], "= yes")]:
-        flags = [*command, "-m", fast_model, "-b", 500]
+        flags = [*command, "-m", fast_model, "--decoder", "bounded", "-b", 500]
         assert claim in run(*flags, stdin=given)[0]
         assert claim not in run(*flags, "--keep-heads", stdin=given)[0]
 

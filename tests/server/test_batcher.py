@@ -109,7 +109,7 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
         for n in range(1200)
     )
     split, options = (
-        models.all[0].generic_split,
+        models.all[0].pipeline.split,
         TextOptions(offsets=True, line_breaks=line_breaks),
     )
     ours, whole = split_lazily(RawText(text, split, options)), split.string(text, options)
@@ -120,7 +120,7 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
 
 def test_text_in_which_no_sentence_ends_is_refused_but_blank_lines_are_not(models):
     def split(text):
-        raw = RawText(text, models.all[0].generic_split, TextOptions())
+        raw = RawText(text, models.all[0].pipeline.split, TextOptions())
         return list(filter(None, split_lazily(raw)))
 
     assert len(split("One." + "\n" * 300_000 + "Two.")) == 2

@@ -85,7 +85,7 @@ def test_decoders_follow_the_model_and_errors_are_shown(page):
     page.get_by_label("Decoder").select_option("mst")
     expect(page.get_by_label("Trees")).to_be_disabled()
     page.get_by_label("Model").select_option("v1-paper")
-    expect(page.get_by_label("Decoder")).to_have_value("bounded")
+    expect(page.get_by_label("Decoder")).to_have_value("default")
     page.get_by_role("button", name="Parse").click()
     expect(page.get_by_role("status")).to_contain_text("UPOS is missing")
 

@@ -9,9 +9,10 @@ from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.compare import Contest, compare_decoders
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model
+from hbparse.model.stored_search import StoredSearch
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
-from hbparse.training import tuning
+from hbparse.training import default_search, tuning
 
 from support import DEV, FIXTURES, TRAIN, random_model
 
@@ -29,13 +30,24 @@ def test_each_setting_gets_the_value_that_dev_likes_best(monkeypatch):
     assert len(liked) >= 7
 
 
+def test_the_stored_search_is_the_first_that_comes_near_the_beam(monkeypatch):
+    model, trees = random_model("default")
+    greedy, wide = StoredSearch("backtrack", 1, 1.0), StoredSearch("beam", 50, 0.0)
+    monkeypatch.setattr(default_search, "_CANDIDATES", (greedy, wide))
+    assert default_search.chosen_search(model, trees[:20]) == greedy  # the other is too much work
+    monkeypatch.setattr(default_search, "_MOST_WORK", 100)
+    assert default_search.chosen_search(model, trees[:20]) == wide
+    monkeypatch.setattr(default_search, "_TOLERANCE", 100)
+    assert default_search.chosen_search(model, trees[:20]) == greedy
+
+
 def test_the_scores_that_tuning_logs_are_those_of_real_parses(caplog):
     caplog.set_level("INFO", "hbparse")
     model, trees = load_model(FIXTURES / "v1-default.model"), read_treebank(DEV)
     chosen = tuning.tuned(model, trees, guided=True)
     line = re.search("label guidance.*", caplog.text)[0]
     logged = [float(score) for score in re.findall(r"\d: (\d+\.\d\d)", line)]
-    assert run_trial(Pipeline(chosen), trees, ParseOptions()).las == pytest.approx(
+    assert run_trial(Pipeline(chosen), trees, ParseOptions("bounded")).las == pytest.approx(
         max(logged), abs=0.01
     )
 
