@@ -44,7 +44,7 @@ def _check_settings(model: Model) -> None:
 
 
 def check_splitter(splitter: Splitter) -> None:
-    size, keys = splitter.settings, splitter.keys
+    size, keys, plain = splitter.settings, splitter.keys, splitter.plain_words
     if not (
         min(size.input_size, size.hidden_size) > 0
         and 0 < size.layers <= _MOST_LAYERS
@@ -52,6 +52,7 @@ def check_splitter(splitter: Splitter) -> None:
         and all(read_script(script) for script in size.fusions.scripts)
         and (keys.dtype.name, keys.ndim) == ("uint32", 1)
         and len(keys) > 0
+        and (plain is None or (plain.dtype.name, plain.shape) == ("bool", (1 + len(keys),)))
     ):
         raise ValueError("its splitter's settings contradict each other")
     _check_weights(splitter.weights, splitter.shapes())

@@ -143,12 +143,15 @@ def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") ->
     if splitter is None:
         return {}
     tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16) | {"keys": splitter.keys}
+    if splitter.plain_words is not None:
+        tensors["plain_words"] = splitter.plain_words
     return {owner + _SPLITTER + name: value for name, value in tensors.items()}
 
 
 def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:
     names = [name for name in tensors if name.startswith(owner + _SPLITTER)]
     weights = {name.removeprefix(owner + _SPLITTER): tensors.pop(name) for name in names}
-    splitter = Splitter(msgspec.convert(settings, SplitterSettings), weights.pop("keys"), weights)
+    keys, plain_words = weights.pop("keys"), weights.pop("plain_words", None)
+    splitter = Splitter(msgspec.convert(settings, SplitterSettings), keys, weights, plain_words)
     check_splitter(splitter)
     return splitter

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hbparse.arrays import UInt32s, Weights
+from hbparse.arrays import Bools, UInt32s, Weights
 from hbparse.languages.table import Language, language_named
 from hbparse.model.shapes import Shapes, bilstm_shapes, dense_shapes
 
@@ -42,6 +42,8 @@ class Splitter:
     settings: SplitterSettings
     keys: UInt32s  # the sorted hashes of the features that it knows; see `text.features`
     weights: dict[str, Weights] = field(default_factory=dict)
+    # By row of the table: the runs of letters that were never cut, whose inner letters it skips.
+    plain_words: Bools | None = None
 
     @property
     def language(self) -> Language:

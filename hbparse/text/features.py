@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from hbparse.arrays import Bytes, Int64s, Records, UInt32s, as_int
+from hbparse.arrays import Bools, Bytes, Int64s, Records, UInt32s, as_int
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.text.alphabet import CLASS
-from hbparse.text.characters import PARAGRAPH, SPACE, Characters
+from hbparse.text.characters import NO_GAP, PARAGRAPH, SPACE, Characters
 
 # The character; its class, with the next one's and the gaps; the pairs that it ends and starts;
 # the three around it; and the run of letters that it lies in.
 CHARACTER, CLASSES, PAIR_BEFORE, PAIR_AFTER, TRIPLE, RUN = range(6)
 _FEATURES = RUN + 1
 _RUN_CLASSES = CLASS["upper"], CLASS["lower"], CLASS["letter"], CLASS["katakana"]
+_IS_RUN_CLASS = np.array([kind in _RUN_CLASSES for kind in range(256)])
 _LONGEST_RUN = 40
 _EDGE = 1  # stands for what lies beyond the paragraph
 
@@ -19,6 +20,15 @@ _EDGE = 1  # stands for what lies beyond the paragraph
 def feature_hashes(characters: Characters) -> UInt32s:
     """(characters, features)."""
     return _hashes(characters.entries, characters.spellings, characters.gaps)
+
+
+def inner_letters(characters: Characters) -> Bools:
+    """Those that are neither the first nor the last of their run."""
+    is_letter = _IS_RUN_CLASS[characters.entries["kind"]]
+    goes_on = is_letter[:-1] & is_letter[1:] & (characters.gaps[:-1] == NO_GAP)
+    inner = np.zeros(len(characters), np.bool_)
+    inner[1:-1] = goes_on[:-1] & goes_on[1:]
+    return inner
 
 
 class FeatureIndex:

@@ -2,20 +2,22 @@
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Int64s
+from hbparse.arrays import Bools, Float32s, Int64s
 from hbparse.backends.fast.splitter_network import SplitterNetwork
-from hbparse.model.splitter_model import Splitter
+from hbparse.model.splitter_model import QUESTIONS, Splitter
 from hbparse.model.tokens import Tokens
 from hbparse.text.characters import Characters
-from hbparse.text.features import FeatureIndex, feature_hashes
+from hbparse.text.features import RUN, FeatureIndex, feature_hashes, inner_letters
 
 STRIDE = 256  # characters that one window answers for, counted from the paragraph's start
 _MARGIN = 32  # characters that it reads on each side of those
+_SKIPPED = -20.0  # the logit of a letter that is not read: no, unless a rule says so
 
 
 class WindowReader:
     def __init__(self, splitter: Splitter) -> None:
         self._index, self._network = FeatureIndex(splitter.keys), SplitterNetwork(splitter)
+        self._plain_words = splitter.plain_words
 
     def logits(self, characters: Characters) -> Float32s:
         """For each character, a logit for each of `model.splitter_model`'s questions."""
@@ -24,17 +26,29 @@ class WindowReader:
         counts = -((starts - ends) // STRIDE)
         floor, ceiling = np.repeat(starts, counts), np.repeat(ends, counts)
         cores = floor + STRIDE * counted_from(np.zeros_like(counts), counts)
-        low, high = np.maximum(cores - _MARGIN, floor), cores + STRIDE + _MARGIN
+        edges = np.maximum(cores - _MARGIN, floor), np.minimum(cores + STRIDE + _MARGIN, ceiling)
         rows = self._index.rows(feature_hashes(characters))
-        windows = as_windows(rows, low, np.minimum(high, ceiling) - low)
-        answering = counted_from(windows.starts + cores - low, np.diff(cores, append=len(rows)))
-        return self._network.logits(windows)[answering]
+        read = np.flatnonzero(~skipped_letters(characters, rows, self._plain_words))
+        cores, low, high = np.searchsorted(read, [cores, *edges])
+        windows = as_windows(rows, read, low, high - low)
+        answering = counted_from(windows.starts + cores - low, np.diff(cores, append=len(read)))
+        logits = np.full((len(rows), QUESTIONS), _SKIPPED, np.float32)
+        logits[read] = self._network.logits(windows).take(answering, axis=0)
+        return logits
 
 
-def as_windows(rows: Int64s, starts: Int64s, lengths: Int64s) -> Tokens:
-    """The features of these runs of characters, laid out as sentences are."""
+def skipped_letters(characters: Characters, rows: Int64s, plain_words: Bools | None) -> Bools:
+    """The inner letters of plain words. `rows` are the characters' features."""
+    if plain_words is None:
+        return np.zeros(len(characters), np.bool_)
+    skipped: Bools = inner_letters(characters) & plain_words[rows[:, RUN]]
+    return skipped
+
+
+def as_windows(rows: Int64s, read: Int64s, starts: Int64s, lengths: Int64s) -> Tokens:
+    """The features of these stretches of the characters that are `read`, laid out as sentences."""
     sources = np.append(0, counted_from(starts, lengths + 1))
-    features = rows.take(sources, axis=0, mode="clip")
+    features = rows.take(read.take(sources, mode="clip"), axis=0)
     windows = Tokens(lengths, np.arange(len(sources)), {"features": features})
     features[0] = features[windows.roots] = 0
     return windows

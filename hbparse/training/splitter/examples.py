@@ -6,19 +6,28 @@ from itertools import accumulate
 
 import numpy as np
 
-from hbparse.arrays import Float32s
+from hbparse.arrays import Bools, Float32s
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, IS_FUSED, QUESTIONS
 from hbparse.model.tokens import Tokens
 from hbparse.text.characters import PARAGRAPH, Characters, read_characters
-from hbparse.text.features import CHARACTER, CLASSES, FeatureIndex, feature_hashes
+from hbparse.text.features import (
+    CHARACTER,
+    CLASSES,
+    RUN,
+    FeatureIndex,
+    feature_hashes,
+    inner_letters,
+)
 from hbparse.text.fusions import is_fused
-from hbparse.text.windows import as_windows, counted_from
+from hbparse.text.windows import as_windows, counted_from, skipped_letters
 from hbparse.training.minibatch import shuffled_groups
 from hbparse.training.splitter.variation import Line
 
 _WINDOW = 120  # characters
 _HIDDEN = 0.15  # the share of features made unknown, as new text's will be
 _HIDDEN_CHARACTERS = 0.03
+_PLAIN_COUNT = 2  # uses of a word, without a cut in any
+_SPELT_OUT = 0.2  # the share of plain words that are read in full, as unknown ones will be
 
 
 @dataclass
@@ -33,6 +42,7 @@ class Windows:
     tokens: Tokens
     answers: Float32s  # a row for each of `tokens.words`
     asked: Float32s
+    share: float  # of the text
 
 
 def answered(lines: Sequence[Line]) -> Answered:
@@ -63,19 +73,44 @@ def answered(lines: Sequence[Line]) -> Answered:
     return Answered(characters, answers.astype(np.float32), asked.astype(np.float32))
 
 
+def plain_words(text: Answered, index: FeatureIndex, row_count: int) -> Bools:
+    """See `Splitter.plain_words`."""
+    runs, inner = (
+        index.rows(feature_hashes(text.characters))[:, RUN],
+        inner_letters(text.characters),
+    )
+    plain = np.bincount(runs[_firsts(inner)], minlength=row_count) >= _PLAIN_COUNT
+    is_cut = (text.answers[:, ENDS_WORD] > 0) & (inner | np.append(inner[1:], False))
+    plain[runs[is_cut]] = plain[0] = False
+    return plain
+
+
+def _firsts(marks: Bools) -> Bools:
+    """Of each stretch of them."""
+    firsts: Bools = marks & ~np.append(False, marks[:-1])
+    return firsts
+
+
 def shuffled_windows(
-    text: Answered, index: FeatureIndex, batch_characters: int, random: np.random.Generator
+    text: Answered,
+    index: FeatureIndex,
+    plain: Bools,
+    batch_characters: int,
+    random: np.random.Generator,
 ) -> Iterator[Windows]:
     rows = index.rows(feature_hashes(text.characters))
+    skipped = skipped_letters(text.characters, rows, plain)
+    skipped &= (random.random(len(rows) + 1) > _SPELT_OUT)[_firsts(skipped).cumsum()]
+    read = np.flatnonzero(~skipped)
     rates = np.full(rows.shape[1], _HIDDEN)
     rates[CHARACTER], rates[CLASSES] = _HIDDEN_CHARACTERS, _HIDDEN_CHARACTERS
     # Rare words lack several features at once, so a character's draw is partly shared.
     draws = np.minimum(random.random(rows.shape), random.random((len(rows), 1))) * 2
     rows[draws < rates] = 0
     grid = np.arange(random.integers(1, _WINDOW), len(rows), _WINDOW)
-    edges = np.union1d(np.append(0, grid), text.characters.paragraph_ends())
+    edges = np.unique(np.searchsorted(read, [0, *grid, *text.characters.paragraph_ends()]))
     starts, lengths = edges[:-1], np.diff(edges)
-    for group in shuffled_groups(lengths, batch_characters, random):
-        chosen = counted_from(starts[group], lengths[group])
-        tokens = as_windows(rows, starts[group], lengths[group])
-        yield Windows(tokens, text.answers[chosen], text.asked[chosen])
+    for group in shuffled_groups(lengths, batch_characters * len(read) // len(rows), random):
+        chosen = read[counted_from(starts[group], lengths[group])]
+        tokens = as_windows(rows, read, starts[group], lengths[group])
+        yield Windows(tokens, text.answers[chosen], text.asked[chosen], len(chosen) / len(read))

@@ -20,7 +20,7 @@ from hbparse.text.features import FeatureIndex, feature_hashes
 from hbparse.text.fusions import learn_fusions
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, RunningAverage, seeded
-from hbparse.training.splitter.examples import answered, shuffled_windows
+from hbparse.training.splitter.examples import answered, plain_words, shuffled_windows
 from hbparse.training.splitter.spacing import WrittenSentence
 from hbparse.training.splitter.variation import Variations
 
@@ -45,26 +45,27 @@ def fit_splitter(
 ) -> Splitter:
     """`effort` scales the number of passes."""
     variations = Variations(sentences)
-    sample = answered(variations.lines(Random(seed))).characters
-    size = len(sample)
-    splitter = Splitter(_settings(sentences, size, language), _keys(feature_hashes(sample)))
+    sample = answered(variations.lines(Random(seed)))
+    size, keys = len(sample.characters), _keys(feature_hashes(sample.characters))
+    plain = plain_words(sample, index := FeatureIndex(keys), 1 + len(keys))
+    splitter = Splitter(_settings(sentences, size, language), keys, plain_words=plain)
     splitter.weights = fresh_weights(splitter.shapes(), np.random.default_rng(seed), {})
     batch = max(100, min(_BATCH_CHARACTERS, size // _FEWEST_BATCHES))
     passes = effort * min(_MOST_PASSES, _PASSES * (1e6 / size) ** 0.5)
     passes = max(round(passes), -(-_FEWEST_UPDATES // max(1, size // batch)))
     log.info("training the splitter on %d characters for %d passes", size, passes)
-    network, index = SplitterNetwork(splitter), FeatureIndex(splitter.keys)
+    network = SplitterNetwork(splitter)
     network.dropout = _DROPOUT
     optimiser, average = Optimiser(network, _LEARNING_RATE), RunningAverage()
     for done in tqdm(range(passes), "splitter", leave=False, disable=None if progress else True):
         random = seeded(seed, done)
-        text, seen = answered(variations.lines(Random(int(random.integers(1 << 62))))), 0
-        for windows in shuffled_windows(text, index, batch, random):
+        text, seen = answered(variations.lines(Random(int(random.integers(1 << 62))))), 0.0
+        for windows in shuffled_windows(text, index, plain, batch, random):
             dy.renew_cg()
             logits = pick(network.logits(windows.tokens), windows.tokens.words)
             loss = logistic_loss(logits, windows.answers, windows.asked) / batch
-            optimiser.update(loss, (done + seen / len(text.characters)) / passes)
-            seen += len(windows.answers)
+            optimiser.update(loss, (done + seen) / passes)
+            seen += windows.share
         average.add(optimiser.weights())
     return replace(splitter, weights=as_stored(average.weights))
 
