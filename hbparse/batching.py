@@ -1,6 +1,8 @@
 """Cutting a stream into batches."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -31,3 +33,15 @@ def chunks(
             chunk, weight, limit = [], 0, min(size, limit * _RAMP)
     if chunk:
         yield chunk
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making a batch's many rows, which are no garbage, but would be walked again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -51,26 +51,20 @@ class Document:
         return [phrase for sentence in self.sentences for phrase in sentence.noun_phrases]
 
     def to_conllu(self) -> str:
-        return "".join(rows.serialize() for rows, _ in self._all)
+        """Skipped sentences too."""
+        if self._results is None:
+            return "".join(rows.serialize() for rows in self._given if rows.lines)
+        return "".join(next(r.annotated()).serialize() for r in self._results if r.given.lines)
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {self.text[:60]!r}>"
 
     @cached_property
-    def _all(self) -> "list[tuple[Rows, Result | None]]":
-        """Skipped sentences too."""
-        if self._results is None:
-            return [(rows, None) for rows in self._given if rows.lines]
-        return [(next(r.annotated()), r) for r in self._results if r.given.lines]
-
-    @cached_property
     def _trees(self) -> "list[tuple[Rows, Result | None]]":
         """Of an n-best list, only the first."""
-        return [
-            (rows, result)
-            for rows, result in self._all
-            if (result.parse.trees if result else rows.words and rows.is_best_ranked)
-        ]
+        if self._results is None:
+            return [(rows, None) for rows in self._given if rows.words and rows.is_best_ranked]
+        return [(result.given, result) for result in self._results if result.parse.trees]
 
     @cached_property
     def _text(self) -> DocumentText:
@@ -81,7 +75,7 @@ class Document:
         origin = SourceDocument(
             self.id, self._source, self._original_text, fields=self._fields, problem=self.error
         )
-        copies = [replace(rows, document=origin, ends_document=False) for rows, _ in self._trees]
+        copies = [replace(s._rows, document=origin, ends_document=False) for s in self.sentences]
         if not copies:
             return [placeholder(origin)]
         copies[-1].ends_document = True

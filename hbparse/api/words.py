@@ -14,7 +14,7 @@ from hbparse.conll.document_text import DocumentText
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.noun_phrases import noun_phrases
 from hbparse.conll.places import END_TIME, START_TIME, Place, recorded_times
-from hbparse.conll.sentence import SCORE, Row, base_label, column_value, feature_pairs
+from hbparse.conll.sentence import SCORE, base_label, column_value, feature_pairs
 from hbparse.conll.sentence import Sentence as Rows
 from hbparse.conll.treebank import require_no_cycle
 from hbparse.drawing.diagram import diagram_of
@@ -68,13 +68,25 @@ class Sentence(Span):
         result: "Result | None" = None,
         rank: int = 1,
     ) -> None:
-        """It is at `index` among the sentences of `text`. `result` says how it was parsed."""
-        self._rows, self._text, self._index = rows, text, index
+        """It is at `index` among the sentences of `text`. `result` says how it was parsed.
+
+        `rows` may be those that were given to the parser. Its words are then read from those and
+        from the tree, and rows that hold both are made only if they are needed.
+        """
+        self._given, self._text, self._index = rows, text, index
         self._result, self._rank = result, rank
+        self._tree = result.parse.trees[0] if result and rows is result.given else None
+        self._predicted: dict[int, list[str]] = {}
+        if result and self._tree:
+            self._predicted = self._tree.columns | {DEPREL: result.labels(self._tree)}
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return next(self._result.annotated()) if self._result and self._tree else self._given
 
     @cached_property
     def words(self) -> list["Word"]:  # type: ignore[override]
-        return [Word(self, number) for number in range(1, len(self._rows.words) + 1)]
+        return [Word(self, number) for number in range(1, len(self._given.words) + 1)]
 
     @property
     def sent_id(self) -> str | None:
@@ -122,6 +134,8 @@ class Sentence(Span):
 
     @cached_property
     def _heads(self) -> trees.Heads:
+        if self._tree:
+            return self._tree.heads
         require_no_cycle(self._rows, heads := self._rows.heads())
         return heads
 
@@ -150,7 +164,7 @@ class Word:
 
     @property
     def form(self) -> str:
-        return self._row[FORM]
+        return self.sentence._given.words[self.id - 1][FORM]
 
     @property
     def lemma(self) -> str | None:
@@ -176,8 +190,8 @@ class Word:
     @property
     def head(self) -> "Word | None":
         """None for the root, and where a file gives no head."""
-        head = self.sentence._heads[self.id - 1]
-        return self.sentence.words[head - 1] if head else None
+        head = (sentence := self.sentence)._heads[self.id - 1]
+        return sentence.words[head - 1] if head else None
 
     @property
     def deps(self) -> list[tuple["Word | None", str]]:
@@ -231,15 +245,14 @@ class Word:
             del up[-1], down[-1]
         return up + down[-2::-1]
 
-    @property
-    def _row(self) -> Row:
-        return self.sentence._rows.words[self.id - 1]
-
     def _column(self, place: int) -> str | None:
-        return column_value(self._row, place)
+        row, predicted = self.sentence._given.words[self.id - 1], self.sentence._predicted
+        return column_value(
+            row, place, predicted[place][self.id - 1] if place in predicted else None
+        )
 
     def _has_label(self, labels: Container[str]) -> bool:
-        return (label := self._row[DEPREL]) in labels or base_label(label) in labels
+        return (label := self.deprel or BLANK) in labels or base_label(label) in labels
 
     def __repr__(self) -> str:
         return f"<Word {self.id} {self.form!r}>"

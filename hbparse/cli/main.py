@@ -6,30 +6,49 @@ import io
 import logging
 import os
 import sys
+from pkgutil import resolve_name
 from typing import NoReturn
 
 import click
 
 from hbparse import __version__
-from hbparse.cli.annotate import annotate
-from hbparse.cli.compare import compare
-from hbparse.cli.compile import compile_kernels
-from hbparse.cli.evaluate import evaluate
-from hbparse.cli.find import find
-from hbparse.cli.info import info
-from hbparse.cli.models import models
-from hbparse.cli.parse import parse
-from hbparse.cli.review import review
-from hbparse.cli.search_tree import search_tree
-from hbparse.cli.serve import serve
-from hbparse.cli.show import show
 from hbparse.cli.signals import end_on_signals
-from hbparse.cli.train import train
-from hbparse.cli.train_cutoff import train_cutoff
 from hbparse.errors import HbparseError
 
+_COMMANDS = {  # by name: the module of this package, and the function
+    "annotate": "annotate:annotate",
+    "compare": "compare:compare",
+    "compile": "compile:compile_kernels",
+    "eval": "evaluate:evaluate",
+    "evaluate": "evaluate:evaluate",
+    "find": "find:find",
+    "info": "info:info",
+    "models": "models:models",
+    "parse": "parse:parse",
+    "review": "review:review",
+    "search-tree": "search_tree:search_tree",
+    "serve": "serve:serve",
+    "show": "show:show",
+    "train": "train:train",
+    "train-cutoff": "train_cutoff:train_cutoff",
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+
+class _Commands(click.Group):
+    """A command's module is imported when it is named. Any other word needs them all, for hints."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            self.add_command(resolve_name(f"hbparse.cli.{_COMMANDS[name]}"), name)
+        return self.commands.get(cmd_name)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
 @click.version_option(__version__, prog_name="hbparse")
 def cli() -> None:
     """Train dependency parsers, and parse CoNLL files or raw text.
@@ -37,26 +56,6 @@ def cli() -> None:
     \b
     echo "The last train leaves at six." | hbparse parse --input text | hbparse show
     """
-
-
-for _command in (
-    train,
-    train_cutoff,
-    parse,
-    find,
-    evaluate,
-    compare,
-    review,
-    annotate,
-    show,
-    search_tree,
-    info,
-    models,
-    serve,
-    compile_kernels,
-):
-    cli.add_command(_command)
-cli.add_command(evaluate, "eval")
 
 
 def main() -> NoReturn:

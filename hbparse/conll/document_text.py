@@ -20,8 +20,12 @@ class DocumentText:
     """Of sentences that have words. `text`, if it is known, is what their offsets count in."""
 
     def __init__(self, sentences: Sequence[Sentence], text: str | None = None) -> None:
-        has_places = all(recorded_place(next(s.tokens()).row) for s in sentences[:1])
-        self._sentences, self.original = sentences, text if has_places else None
+        self._sentences, self._given_text = sentences, text
+
+    @cached_property
+    def original(self) -> str | None:
+        has_places = all(recorded_place(next(s.tokens()).row) for s in self._sentences[:1])
+        return self._given_text if has_places else None
 
     @property
     def whole(self) -> str:

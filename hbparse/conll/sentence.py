@@ -5,6 +5,7 @@ import sys
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import count
 from operator import itemgetter
 from typing import NamedTuple, cast
 
@@ -40,6 +41,7 @@ _USUAL_HEADS = {str(number): number for number in range(300)}  # quicker than ch
 _HEAD = re.compile("[0-9]{1,9}")
 
 Row = list[str]  # a line of a word or a token, split into its columns
+numeral = lru_cache(maxsize=None)(str)  # for IDs: one string for each is quicker, and smaller
 
 
 class Token(NamedTuple):
@@ -186,9 +188,9 @@ def is_blank(value: str) -> bool:
     return value in BLANKS
 
 
-def column_value(word: Row, place: int) -> str | None:
+def column_value(word: Row, place: int, replacement: str | None = None) -> str | None:
     """None where it is blank. But `_` can be a word, and then it can be that word's lemma."""
-    value = word[place]
+    value = replacement or word[place]
     is_word = place == FORM or (place == LEMMA and word[FORM] == value)
     return value if is_word or value not in BLANKS else None
 
@@ -225,6 +227,14 @@ def comment_line(key: str, value: object) -> str:
 
 def bare_word(number: int | str, form: str, misc: str = BLANK) -> Row:
     return [str(number), form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
+
+
+def bare_words(forms: list[str], notes: list[str]) -> list[Row]:
+    """`bare_word` for a whole sentence, with `notes` for MISC."""
+    return [
+        [number, form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
+        for number, form, misc in zip(map(numeral, count(1)), forms, notes, strict=False)
+    ]
 
 
 def placeholder(document: SourceDocument) -> Sentence:

@@ -1,17 +1,20 @@
 """The parsing stage: a batch's trees, by either family of decoders, with their confidence."""
 
+from pkgutil import resolve_name
+
 from hbparse.decoding.batch import Batch
-from hbparse.decoding.by_graph import decode_by_graph
-from hbparse.decoding.by_transitions import decode_by_transitions
 from hbparse.decoding.confidence import arc_probabilities
 from hbparse.decoding.decoder_options import DecodingOptions
 from hbparse.decoding.parse import Parse
 
-_FAMILIES = {"transition": decode_by_transitions, "graph": decode_by_graph}
+_FAMILIES = {  # imported when they are used
+    "transition": "hbparse.decoding.by_transitions:decode_by_transitions",
+    "graph": "hbparse.decoding.by_graph:decode_by_graph",
+}
 
 
 def decode(batch: Batch, options: DecodingOptions) -> list[Parse]:
-    parses = _FAMILIES[options.method.family](batch, options)
+    parses: list[Parse] = resolve_name(_FAMILIES[options.method.family])(batch, options)
     calibration = batch.model.tuning.calibration.get(options.method.family)
     for sentence, parse in enumerate(parses):
         parse.is_calibrated = calibration is not None

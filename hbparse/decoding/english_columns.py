@@ -7,6 +7,7 @@ vanished", and takes every `'s` for `is`. These rules assume Universal Dependenc
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 
 from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import feature_pairs
@@ -34,11 +35,11 @@ def corrections(
         for word, form in enumerate(columns[FORM]):
             if form in _CLITICS and labels[word] in _AUXILIARIES and columns[UPOS][word] == "AUX":
                 yield from _clitic(tree, word)
-    for word, features in enumerate(columns[FEATS]):
-        if _may_agree(features):
+    for word in compress(count(), map(_may_agree, columns[FEATS])):
+        if columns[FORM][word].lower() not in _SHOWS_AGREEMENT:
             clause = tree.heads[word] if labels[word] in _AUXILIARIES else word
-            wanted = _agreement(tree, clause)
-            if wanted and _allows(columns[FORM][word].lower(), features, wanted):
+            features, wanted = columns[FEATS][word], _agreement(tree, clause)
+            if wanted and ("Tense=Past" in features or wanted != _SINGULAR):
                 yield word, FEATS, _with_agreement(features, wanted)
 
 
@@ -86,10 +87,6 @@ def _may_agree(features: str) -> bool:
     own = pairs.get("Number"), pairs.get("Person")
     is_finite = pairs.get("VerbForm") == "Fin" and all(own)
     return is_finite and (pairs.get("Tense") == "Past" or own != _SINGULAR)
-
-
-def _allows(form: str, features: str, wanted: _Agreement) -> bool:
-    return form not in _SHOWS_AGREEMENT and ("Tense=Past" in features or wanted != _SINGULAR)
 
 
 @lru_cache(maxsize=10_000)

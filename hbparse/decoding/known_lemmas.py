@@ -1,5 +1,7 @@
 """What a model's treebank and lexicon say of a word's lemma, before any network is asked."""
 
+from functools import cached_property
+
 from hbparse.model.edit_scripts import ScriptIndex, folded
 from hbparse.model.lemma_lexicon import ANY_UPOS, Entry
 from hbparse.model.model import Model
@@ -22,9 +24,14 @@ class KnownLemmas:
         self.scripts = self._index.scripts
         self.script_ids = numbered(targets.classes["lemma"])
         self._owners = {self.script_ids[s]: forms for s, forms in targets.script_owners.items()}
-        self._lemmas = {
+        self._treebank = targets.lemmas
+
+    @cached_property
+    def _lemmas(self) -> set[tuple[str, str]]:
+        """With their UPOS."""
+        return {
             (lemma, key.partition("\t")[2])
-            for key, lemmas in targets.lemmas.items()
+            for key, lemmas in self._treebank.items()
             for lemma in lemmas
         }
 

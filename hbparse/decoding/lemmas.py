@@ -29,6 +29,7 @@ class LemmaChooser:
         self._weight = model.weights["lemma.weight"].astype(np.float32)
         self._bias = model.weights["lemma.bias"].astype(np.float32)
         self._candidates = lru_cache(_REMEMBERED_FORMS)(self._find_candidates)
+        self._result = lru_cache(_REMEMBERED_FORMS)(self._find_result)
         self._support = lru_cache(_REMEMBERED_FORMS)(self._known.support)
 
     def fill(self, values: Values, vectors: Float32s, rows: Int64s) -> None:
@@ -37,8 +38,11 @@ class LemmaChooser:
             values[place] if self._heeds_features and place in self._tag_places else repeat(BLANK)
             for place in (XPOS, FEATS)
         )
-        words = zip(lemmas, forms, tags, xpos, features, strict=False)
-        lemmas[:] = [lemma or self._candidates(form, u, x, f) for lemma, form, u, x, f in words]
+        if any(lemmas):
+            words = zip(lemmas, forms, tags, xpos, features, strict=False)
+            lemmas[:] = [lemma or self._candidates(form, u, x, f) for lemma, form, u, x, f in words]
+        else:
+            lemmas[:] = map(self._candidates, forms, tags, xpos, features)
         undecided = [word for word, found in enumerate(lemmas) if type(found) is not str]
         if not undecided:
             return
@@ -70,16 +74,20 @@ class LemmaChooser:
         return np.array(scripts) if scripts else form
 
     def _best(self, form: str, upos: str, scripts: list[int], scores: list[float]) -> str:
-        form = normalised(form)
-        best, best_score, bonus = form, -np.inf, self._bonus
+        best, best_score, bonus = "", -np.inf, self._bonus
         for script, score in zip(scripts, scores, strict=True):
             if score + bonus <= best_score:
                 break
-            lemma = self._known.scripts[script].apply(form)
-            score += bonus * self._support(lemma, upos)
-            if score > best_score and lemma and lemma == " ".join(lemma.split()):
-                best, best_score = lemma, score
-        return composed(best)
+            lemma, support = self._result(form, upos, script)
+            if lemma and score + bonus * support > best_score:
+                best, best_score = lemma, score + bonus * support
+        return best or composed(normalised(form))
+
+    def _find_result(self, form: str, upos: str, script: int) -> tuple[str, float]:
+        """The script's lemma, or nothing if that is no word, and its support."""
+        lemma = self._known.scripts[script].apply(normalised(form))
+        is_word = lemma == " ".join(lemma.split())
+        return composed(lemma) * is_word, self._support(lemma, upos)
 
 
 @compiled

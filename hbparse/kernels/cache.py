@@ -56,7 +56,10 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        name, code = self._file_name(signature, result.codegen), dumps(result._reduce())
+        *parts, environments = result._reduce()
+        # An empty one is never read, and to load it Numba would import much of its compiler.
+        code = dumps((*parts, tuple(each for each in environments if each.consts)))
+        name = self._file_name(signature, result.codegen)
         for folder in _folders():
             with suppress(OSError, HbparseError):
                 _make_fresh(folder)

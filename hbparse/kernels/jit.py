@@ -1,9 +1,11 @@
 """The one Numba configuration that every compiled function shares."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
-import numba
+from numba import types
+from numba.core.registry import CPUDispatcher
 
 from hbparse.kernels.cache import KernelCache
 
@@ -28,7 +30,26 @@ def inner_sum(function: Function) -> Function:
 
 def _compile(function: Function, fastmath: set[str], counted: bool) -> Function:
     # NumPy's error model drops the zero-division checks that would stop loops vectorising.
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": fastmath or False}
-    dispatcher = numba.njit(_nrt=counted, **options)(function)
-    dispatcher._cache = KernelCache(function, f"{sorted(fastmath)} {counted}")
-    return cast(Function, dispatcher)
+    options = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options |= {"_nrt": counted, "fastmath": fastmath or False}
+    kernel = _Kernel(function, {}, options)
+    kernel._cache = KernelCache(function, f"{sorted(fastmath)} {counted}")
+    return cast(Function, kernel)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """Other kernels call a copy that Python cannot call, which takes half as long to compile."""
+
+    @cached_property
+    def _callee(self) -> "_Callee":
+        return _Callee(self.py_func, {}, self.targetoptions | {"no_cpython_wrapper": True})
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._callee._numba_type_
+
+
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile it anew for each constant that it is given."""
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)

@@ -1,7 +1,7 @@
 """The kinds of input that a network reads for a word. Their vectors are joined, in order."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple, Protocol
@@ -15,6 +15,7 @@ from hbparse.model.transformer import Embed, Transformer
 from hbparse.model.vectors import Vectors
 from hbparse.model.vocabulary import GUARD, RESERVED_IDS, ROOT, UNKNOWN, numbered
 
+_REMEMBERED_FORMS = 50_000
 _RARITY = 0.5  # a word seen once is hidden a third of the time
 _TRANSFORMER_SPREAD = 0.5  # of each standardised value; more saturates the first LSTM's gates
 
@@ -93,6 +94,7 @@ class GivenTags(_Learned):
 @dataclass
 class Spellings(_Learned):
     inner: bool
+    _remembered: dict[str, bytes] = field(default_factory=dict)  # each form's row of ids
     name = "spellings"
 
     @cached_property
@@ -103,11 +105,18 @@ class Spellings(_Learned):
         return by_kind
 
     def encode(self, types: Types) -> Int64s:
-        ids = [
-            np.fromiter(map(self._ids_by_kind[kind].get, values, repeat(UNKNOWN)), np.int64)
-            for kind, values in spellings(types.forms, self.inner)
-        ]
-        return np.array(ids).T
+        if len(self._remembered) > _REMEMBERED_FORMS:
+            self._remembered = {}  # not cleared, since another thread may be reading it
+        known = self._remembered
+        if new := [form for form in types.forms if form not in known]:
+            ids = [
+                np.fromiter(map(self._ids_by_kind[kind].get, values, repeat(UNKNOWN)), np.int32)
+                for kind, values in spellings(new, self.inner)
+            ]
+            rows = np.column_stack(ids).view(f"V{4 * len(ids)}")
+            known.update(zip(new, rows.ravel().tolist(), strict=True))
+        found = np.frombuffer(b"".join(map(known.__getitem__, types.forms)), np.int32)
+        return found.reshape(len(types.forms), -1).astype(np.int64)
 
     def hidden(self, values: Int64s, rate: float, counts: Int64s, draws: Float64s) -> Int64s:
         return np.where((draws < rate / 2)[:, None], UNKNOWN, values)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -17,6 +17,7 @@ from hbparse.model.word_pieces import Cutter, cutter_for, has_capitals
 
 log = logging.getLogger(__name__)
 _FEW_KEYS, _ONE_KEY_IN = 10, 100  # more undecodable keys than this mean another encoding
+_REMEMBERED_FORMS = 20_000
 _VECTOR_LENGTH = 2.0  # much longer ones saturate the first LSTM's gates
 
 
@@ -51,7 +52,11 @@ class Vectors:
 
     @cached_property
     def _cut(self) -> Cutter | None:
-        return cutter_for(self._rows, self.is_cased)
+        cut = cutter_for(self._rows, self.is_cased)
+        return cut and lru_cache(_REMEMBERED_FORMS)(cut)
+
+    def __reduce__(self) -> tuple[type["Vectors"], tuple[object, ...]]:
+        return Vectors, (self.keys, self.codes, self.scales, self.is_cased)  # nothing cached
 
     def lookup(self, forms: Sequence[str]) -> Float32s:
         """One vector a form: its own, its lower case's, the mean of its pieces', or zero."""

@@ -29,7 +29,8 @@ def has_capitals(keys: Collection[str]) -> bool:
 
 def cutter_for(rows: Rows, is_cased: bool) -> Cutter | None:
     """None for a table of whole words."""
-    if sum(key[:2] == CONTINUATION for key in rows) * _KEYS_FOR_EACH_CONTINUATION <= len(rows):
+    continuations = "\n".join(["", *rows]).count("\n" + CONTINUATION)
+    if continuations * _KEYS_FOR_EACH_CONTINUATION <= len(rows):
         return None
     return partial(_cut_cased if is_cased else _cut_uncased, rows)
 

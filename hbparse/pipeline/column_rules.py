@@ -26,8 +26,10 @@ def _keep_acronyms(parses: Sequence[Parse], tagging: Tagging) -> None:
     for parse, span in zip(parses, tagging.spans, strict=True):
         forms = given[FORM][span]
         for word in compress(count(), map(str.isupper, forms)):
-            nearby, at = forms[max(0, word - 1) : word + 2], span.start + word
-            stands_out = len(forms[word]) > 1 and any(form != form.upper() for form in nearby)
+            if len(forms[word]) == 1:
+                continue
+            nearby, at = "".join(forms[max(0, word - 1) : word + 2]), span.start + word
+            stands_out = nearby != nearby.upper()
             for tree in parse.trees if stands_out and given[LEMMA][at] is None else ():
                 lemmas = tree.columns[LEMMA]
                 if chooser.is_acronym(forms[word], tagging.values[UPOS][at], lemmas[word]):

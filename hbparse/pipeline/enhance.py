@@ -6,7 +6,6 @@ from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.conll.treebank import gold_heads
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.enhanced.basic_tree import READ_COLUMNS
-from hbparse.enhanced.enhance import enhanced_deps
 from hbparse.enhanced.graph import TooManyArcsError
 from hbparse.languages.table import Language
 from hbparse.pipeline.annotate import shown_labels
@@ -25,6 +24,8 @@ def given_parse(sentence: Sentence) -> Parse:
 
 
 def with_deps(sentence: Sentence, parse: Parse, options: ParseOptions, language: Language) -> Parse:
+    from hbparse.enhanced.enhance import enhanced_deps  # most runs need none of its rules
+
     try:
         for tree in parse.trees:
             columns = [tree.columns.get(place) or sentence.column(place) for place in READ_COLUMNS]

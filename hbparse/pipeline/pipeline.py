@@ -11,7 +11,8 @@ from typing import NamedTuple
 from hbparse.backends.fast.reading import FastBackend
 from hbparse.backends.interface import Backend
 from hbparse.backends.transformer import reader_of
-from hbparse.conll.layout import HEAD, LEMMA, UPOS, XPOS
+from hbparse.batching import collector_paused
+from hbparse.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.decode import decode
@@ -102,7 +103,10 @@ class Pipeline:
 
     def warm_up(self, options: ParseOptions) -> None:
         """So that loading code and packing weights do not count as parsing."""
-        self.run([warm_up_sentence()], options)
+        sentence = warm_up_sentence()
+        for word in () if self.tag_column else sentence.words:
+            word[UPOS] = BLANK  # a given tag calls for code that most runs never need
+        self.run([sentence], options)
 
     def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
         if options.language is None:
@@ -115,6 +119,7 @@ class Pipeline:
             self._has_warned = True
             log.warning(_UNCALIBRATED)
 
+    @collector_paused()
     def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> list[Result]:
         """A sentence's problem is raised, or with `skip_invalid` recorded."""
         parses = [Parse([], problem=sentence.problem) for sentence in sentences]

@@ -9,7 +9,6 @@ from hbparse.decoding.kept import KeptArcs, kept_arcs, simulated_derivation
 from hbparse.decoding.labels import label_classes
 from hbparse.decoding.registry import GraphDecoder
 from hbparse.errors import HbparseError
-from hbparse.graph.ilp import require_solver
 from hbparse.model.model import Model
 from hbparse.pipeline.enhance import needs_no_search
 from hbparse.pipeline.parse_options import ParseOptions
@@ -52,6 +51,8 @@ def check_options(model: Model, options: ParseOptions) -> None:
             known = ", ".join(sorted(labels))
             raise HbparseError(f"--at-most-one: no label {name!r}; this model has {known}")
     if method.is_solver and (options.at_most_one or size.grandparent_size):
+        from hbparse.graph.ilp import require_solver  # with it come all the graph decoders
+
         require_solver()
 
 

@@ -17,12 +17,10 @@ _SPEECH_TAG = re.compile(
 _CLITIC = re.compile(
     r"'(?:(?<=[^\W_]')|(?<=[^\W_]\.')(?=s))(?:(?<=\w[nN]')[tT]|(?i:s|d|m|ll|re|ve))\b"
 )
-_NO_APOSTROPHE = re.compile(
-    r"(?<![\w'.])(?:(?:do|does|did|is|are|was|were|has|have|had|could|would|should)(?=nt\b)"
+_NO_APOSTROPHE = re.compile(  # for text in lower case: ignoring case takes ten times as long
+    r"[^\w'.](?:(?:do|does|did|is|are|was|were|has|have|had|could|would|should)(?=nt\b)"
     r"|(?:that|what|there|here|he|she|who|where)(?=s\b)|(?:they|you)(?=(?:re|ve|ll|d)\b)"
-    r"|(?:we|i|could|would|should)(?=ve\b)|can(?=not\b)|(?:gon|wan)(?=na\b)|got(?=ta\b)"
-    r"|(?-i:[iI](?=m\b)))",
-    re.IGNORECASE,
+    r"|(?:we|i|could|would|should)(?=ve\b)|can(?=not\b)|(?:gon|wan)(?=na\b)|got(?=ta\b)|i(?=m\b))"
 )
 _DOTTED_NAME = re.compile(  # a site, a file, or a call of a function
     r"\.(?<=[^\W_]\.)(?:(?:com|org|net|edu|gov|io|(?:co|ac|org|gov)\.uk|js|py|txt|pdf|html?|json|xml|csv|md|exe"
@@ -51,8 +49,9 @@ def apply_english_rules(draft: Draft) -> None:
         if clitic[0] != "'s" or text[start - 1] != "0":  # "the 1990's" is one word
             draft.cut_word(start)
             draft.join(start, clitic.end())
-    for host in _NO_APOSTROPHE.finditer(text):
-        draft.join(host.start(), _LETTERS.match(text, host.end()).end())  # type: ignore[union-attr]
-        draft.cut_word(host.end())
+    for host in _NO_APOSTROPHE.finditer(text.replace("İ", "I").lower()):  # İ would become two
+        if text[host.end()] != "M":  # as in `IM`
+            draft.join(host.start() + 1, _LETTERS.match(text, host.end()).end())  # type: ignore[union-attr]
+            draft.cut_word(host.end())
     for tag in _SPEECH_TAG.finditer(text):
         draft.continue_sentence(*tag.span())

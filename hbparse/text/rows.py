@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from hbparse.conll.layout import BLANK
 from hbparse.conll.places import TOKEN_RANGE
-from hbparse.conll.sentence import NO_SPACE_AFTER, Row, bare_word
+from hbparse.conll.sentence import NO_SPACE_AFTER, Row, bare_word, bare_words
 
 
 @dataclass
@@ -33,7 +33,7 @@ class TokenTable:
         lines: list[Row | str] = [f"# sent_id = {sent_id}", f"# text = {text}"]
         forms, misc = self.forms[start:end], self._misc[start:end]
         if not self.words or self.words.keys().isdisjoint(range(start, end)):
-            lines += map(bare_word, range(1, len(forms) + 1), forms, misc)
+            lines += bare_words(forms, misc)
             return lines
         count = 0
         for index, form, notes in zip(range(start, end), forms, misc, strict=True):

@@ -11,6 +11,7 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Bools, Int64s
+from hbparse.batching import collector_paused
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import Sentence
 from hbparse.text.boundaries import RUN_ON, RUN_ON_LINE, Boundaries, text_boundaries
@@ -90,6 +91,7 @@ class RunningText:
         if self._carried:
             yield from self._finished(is_whole=True)
 
+    @collector_paused()
     def _finished(self, is_whole: bool) -> list[Sentence]:
         characters = read_characters(self._carried, is_whole)
         if not len(characters):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Float32s, Float64s, Int64s, Records
-from hbparse.backends.fast.bilstm import sweep
+from hbparse.backends.fast.bilstm import backward_sweep
 from hbparse.kernels.activations import relu, tanh_into
 from hbparse.kernels.jit import compiled
 from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
@@ -67,7 +67,7 @@ class StackLstmRows:
         assert self._buffer
         embedded.take(tokens.types, axis=0, out=self._items[: len(tokens.types)], mode="clip")
         projected = self._buffer.project(embedded)
-        for parents, rows in sweep(tokens, backwards=True):
+        for parents, rows in backward_sweep(tokens):
             self._buffer.step_projected(projected, tokens.types[rows], parents, rows)
 
     def action_logits(self, states: Records, rows: Int64s) -> Float32s:
