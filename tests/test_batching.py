@@ -9,8 +9,8 @@ from hbparse.batching import collector_paused
 def test_the_collector_is_left_as_it_was_found_even_after_an_error(was_enabled):
     (gc.enable if was_enabled else gc.disable)()
     try:
+        assert not collector_paused()(gc.isenabled)()
         with pytest.raises(KeyError), collector_paused():
-            assert not gc.isenabled()
             raise KeyError
         assert gc.isenabled() == was_enabled
     finally:
