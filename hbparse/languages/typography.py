@@ -9,7 +9,15 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Words are in lower case. Having the table at all keeps numbers and codes whole."""
 
     ordinal_stop: bool = False  # as in German "am 3. Mai"
+    before_ordinals: Words = Words()  # after these it is an ordinal's even before a common word
+    inner_colons: bool = False  # as in Swedish "EU:s"
     number_endings: Words = Words()  # in one word with the number before them, as in "19e"
     elisions: Words = Words()  # they end in an apostrophe, and are tokens, as French "l'"
     hyphen_clitics: Words = Words()  # they start with a hyphen, and are tokens, as in "dit-il"
     whole_words: Words = Words()  # the exceptions to those two
+    # As "übers=über+das": those that the treebank lacks are split if it splits the others so.
+    contractions: Words = Words()
+
+    def contracted(self) -> dict[str, list[str]]:
+        entries = (entry.partition("=") for entry in sorted(self.contractions))
+        return {token: words.split("+") for token, _, words in entries}

@@ -1,7 +1,7 @@
 """Multiword tokens whose words are not pieces of them, as French `du` is `de le`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from hbparse.model.edit_scripts import ScriptIndex, folded, read_script, script_between
 from hbparse.model.spelling import normalised
@@ -15,8 +15,10 @@ def is_fused(token: str, words: Sequence[str]) -> bool:
     return len(words) > 1 and "".join(words) != token
 
 
-def learn_fusions(tokens: Iterable[tuple[str, Sequence[str]]]) -> Fusions:
-    """From every token of a treebank, with its words."""
+def learn_fusions(
+    tokens: Iterable[tuple[str, Sequence[str]]], listed: Mapping[str, list[str]] | None = None
+) -> Fusions:
+    """From every token of a treebank, with its words, and from the language's contractions."""
     readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     plain, tokens = set(), list(tokens)
     for token, words in tokens:
@@ -28,6 +30,8 @@ def learn_fusions(tokens: Iterable[tuple[str, Sequence[str]]]) -> Fusions:
     counts = Counter(script_between(key, "\n".join(words)) for key, words in table.items())
     scripts = [script for script, count in counts.most_common() if count >= _MIN_SCRIPT_TOKENS]
     scripts.sort(key=lambda text: -len((s := read_script(text)).cut_start + s.cut_end))
+    if listed and any(table.get(key) == words for key, words in listed.items()):
+        table = {key: words for key, words in listed.items() if key not in plain} | table
     return Fusions(table, sorted(table.keys() - plain), scripts, _clitics(tokens))
 
 

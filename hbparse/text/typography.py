@@ -15,6 +15,8 @@ _CODE = re.compile(
 _DATE = re.compile(r"0(?<![\w/-]0)(?:000-00-00|0?/00?/0000)(?![\w/-])")
 _MARK = re.compile(r"[¿¡‹›‚]|[$£€¥₽](?:(?=0)|(?<=0.))")
 _ORDINAL = re.compile(r"(?<![\w.,:])(0{1,3}|[IVX]{2,5})\.(?:(?=[-–/]0)|[ \n](?=[\"„»(]?(\w+)))")
+_LAST_WORD = re.compile(r"\b(\w+)[ \n]\Z")
+_AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?!\w)")
 
 
 def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> None:
@@ -23,6 +25,9 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
         draft.join(joint.start() - 1, joint.end() + 1)
     for word in (*_CODE.finditer(text), *_DATE.finditer(text)):
         draft.join(*word.span())
+    for ending in _AFTER_COLON.finditer(text) if typography.inner_colons else ():
+        draft.join(ending.start() - 1, ending.end())
+        draft.continue_sentence(ending.start() - 1, ending.end() - 1)
     for mark in _MARK.finditer(text):
         draft.token(*mark.span())
     for ending in _find(r"(?<=0)(?:{})(?!\w)", typography.number_endings, text):
@@ -37,7 +42,10 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
     for word in _find(r"(?<!\w)(?:{})(?!\w)", typography.whole_words, text):
         draft.join(*word.span())
     for ordinal in _ORDINAL.finditer(text) if typography.ordinal_stop else ():
-        if not lists.opens_sentence(ordinal[2] or ""):
+        before = _LAST_WORD.search(text, max(0, ordinal.start() - 12), ordinal.start())
+        is_announced = before and before[1].lower() in typography.before_ordinals
+        following = ordinal[2] or ""
+        if not (following in lists.starters if is_announced else lists.opens_sentence(following)):
             draft.token(ordinal.start(), ordinal.end(1) + 1)
             draft.continue_sentence(ordinal.start(), ordinal.end(1) + 1)
 

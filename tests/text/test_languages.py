@@ -105,3 +105,11 @@ def test_an_ending_that_is_usually_a_word_is_split_from_new_tokens():
 @pytest.mark.parametrize(("token", "words"), [("du", "de lo"), ("Du", "De lo"), ("DU", "DE LO")])
 def test_a_fused_tokens_words_have_its_case(token, words):
     assert Expander(learn_fusions([("du", ("de", "lo"))])).words(token) == words.split()
+
+
+def test_listed_contractions_join_those_of_a_treebank_that_splits_them_alike():
+    listed = {"im": ["in", "dem"], "übers": ["über", "das"], "vors": ["vor", "das"]}
+    splits = Expander(learn_fusions([("im", ("in", "dem")), ("vors", ())], listed))
+    assert splits.certain(["im", "Übers", "vors"]) == {"im", "Übers"}
+    assert splits.words("Übers") == ["Über", "das"]
+    assert not Expander(learn_fusions([("im", ())], listed)).certain(["übers"])

@@ -75,6 +75,7 @@ def _settings(
 ) -> SplitterSettings:
     tokens = [token for sentence in sentences for token in sentence.tokens]
     spaced = [token.form for token in tokens if " " in token.form]
+    listed = language.typography.contracted() if language.typography else None
     width = 64 if size / len(tokens) < _SHORT_WORDS else 32
     return SplitterSettings(
         input_size=width,
@@ -83,7 +84,7 @@ def _settings(
         language=language.code or None,
         spaces_in_words=sum(any(map(str.isalpha, form)) for form in spaced) > len(tokens) / 2000,
         spaces_in_numbers=any(form[0].isdigit() for form in spaced),
-        fusions=learn_fusions((token.form, token.words) for token in tokens),
+        fusions=learn_fusions(((token.form, token.words) for token in tokens), listed),
     )
 
 
