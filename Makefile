@@ -82,8 +82,14 @@ english: $(FIRST_ENGLISH)/english.model $(FIRST_ENGLISH)/english-fast.model
 	$(MAKE) distil LEXICON=$(ENGLISH_LEXICON) SHORT_SENTENCES=yes TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)" \
 		$(foreach name,$(ENGLISH_SETTINGS),$(name)="$($(name))")
 	sed -n 's/^# \{0,1\}//p' $(ENGLISH_LEXICON) >hbparse/bundled/WORDNET-LICENSE.txt
-	$(BIN)/python scripts/bundle.py $(OUT)/default.model hbparse/bundled/english.model $(EWT)-test.conllu
-	$(BIN)/python scripts/bundle.py $(OUT)/fast.model hbparse/bundled/english-fast.model $(EWT)-test.conllu
+	$(call BUNDLE_ENGLISH,default,english,$(START),--accurate)
+	$(call BUNDLE_ENGLISH,fast,english-fast,$(FAST_START))
+
+# From a student, its name as a ready model, the model that it went on from, if any, and flags.
+define BUNDLE_ENGLISH
+$(BIN)/python scripts/blend.py $(or $3,$(OUT)/$1.model) $(OUT)/$1.model $(EWT)-dev.conllu $(OUT)/$2.model $4
+$(BIN)/python scripts/bundle.py $(OUT)/$2.model hbparse/bundled/$2.model $(EWT)-test.conllu
+endef
 
 $(FIRST_ENGLISH)/%.model:
 	mkdir -p $(@D)

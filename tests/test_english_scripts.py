@@ -2,9 +2,11 @@
 
 import runpy
 
+import numpy as np
 import pytest
 
 from hbparse.conll.treebank import read_treebank
+from hbparse.model.vocabulary import UNKNOWN
 
 from support import ROOT
 
@@ -82,3 +84,12 @@ def test_short_sentences_are_pruned_from_sure_clauses(script, tmp_path):
     (tmp_path / "in").write_text("".join(long_sentence(n, sureness=0.6) for n in range(20)))
     script("short_sentences", "in", "out")
     assert not any("obj" in tree.labels for tree in read_treebank("out") if len(tree.heads) < 7)
+
+
+def test_a_blend_mixes_a_new_word_with_the_unknown_one_and_keeps_a_new_class():
+    blend = runpy.run_path(str(ROOT / "scripts" / "blend.py"))
+    start, trained = np.zeros((UNKNOWN + 2, 1)), np.ones((UNKNOWN + 3, 1))
+    start[UNKNOWN], share = -1, blend["TRAINED_SHARE"]
+    words, classes = (blend["blended"](name, start, trained) for name in ("a.table", "a.weight"))
+    assert words[-2:, 0] == pytest.approx([share, 2 * share - 1])
+    assert classes[-2:, 0] == pytest.approx([share, 1])

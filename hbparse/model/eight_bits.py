@@ -10,8 +10,9 @@ _LARGEST_CODE = 127
 _TINY = 1e-6  # stands in for the largest value of a row of zeros
 _STEP_BITS, _LEAST_HALF_FLOAT = 4, 2.0**-24
 _FEWEST_VALUES = 4_096
+_SENSITIVE = ("token.weight", "output.weight")  # small, but they would make most of the error
 # Tables of words bear far more rounding than layers do, and few distinct bytes compress well.
-_FEWEST_TABLE_ROWS, _TABLE_STEP = 1_000, 0.2  # of the table's root mean square
+_FEWEST_TABLE_ROWS, _TABLE_STEP = 1_000, 0.1  # of the table's root mean square
 
 
 def in_bytes(matrix: Weights | Float64s, steps: Float32s | None = None) -> tuple[Int8s, Float32s]:
@@ -42,7 +43,7 @@ def encoded(weights: Tensors) -> Tensors:
     """With each large matrix as two tensors."""
     tensors = dict(weights)
     for name, weight in weights.items():
-        if weight.ndim == 2 and weight.size >= _FEWEST_VALUES:
+        if weight.ndim == 2 and weight.size >= _FEWEST_VALUES and name not in _SENSITIVE:
             encode = table_in_bytes if name.endswith(".table") else _stored
             tensors[name], tensors[name + _STEPS] = encode(weight.astype(np.float32))
     return tensors

@@ -12,6 +12,7 @@ from hbparse.decoding.confidence import fit_calibration
 from hbparse.evaluation.trials import run_trial
 from hbparse.languages.table import language_named
 from hbparse.model.model import Model, Tuning
+from hbparse.model.stored_search import StoredSearch
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.default_search import chosen_search
@@ -32,9 +33,11 @@ class Grid(NamedTuple):
     margin: float = 0.0  # points by which another value must beat the first
 
 
-def tuned(model: Model, dev: Sequence[GoldTree], guided: bool) -> Model:
+def tuned(
+    model: Model, dev: Sequence[GoldTree], guided: bool, search: StoredSearch | None = None
+) -> Model:
     model = with_best_settings(model, dev, grids(model, guided))
-    model = replace(model, tuning=replace(model.tuning, search=chosen_search(model, dev)))
+    model = replace(model, tuning=replace(model.tuning, search=search or chosen_search(model, dev)))
     return replace(model, tuning=replace(model.tuning, calibration=_calibration(model, dev)))
 
 

@@ -134,5 +134,5 @@ def test_eight_bits_halve_a_file_and_keep_its_weights_near(fast_model, tmp_path)
     assert all(np.array_equal(again[name], weight) for name, weight in small.weights.items())
     table = random.normal(size=(2000, 32)).astype("f")
     codes, steps = table_in_bytes(table)
-    assert np.std(codes * steps[:, None] - table) < 0.065
-    assert len(zlib.compress(codes.tobytes())) < 0.65 * codes.size
+    assert np.std(codes * steps[:, None] - table) < 0.033
+    assert len(zlib.compress(codes.tobytes())) < 0.75 * codes.size
