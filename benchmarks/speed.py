@@ -39,8 +39,8 @@ from hbparse.training.splitter.spacing import running_text, written
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
 TARGETS = [
-    ("english bounded", "spaCy", 2.0),
-    ("english bounded", "release", 2.0),
+    ("english", "spaCy", 2.0),
+    ("english", "release", 2.0),
     ("english, parse_text", "spaCy, text", 1.5),
     ("english, parse_text", "release, text", 2.0),
     ("english, parse_documents", "spaCy, text", 1.5),
@@ -54,8 +54,8 @@ def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float
     return float(100 * np.concatenate(marks).mean())
 
 
-def hbparse_run(gold: list[GoldTree], model: str, decoder: str) -> Run:
-    """It predicts every column that it can."""
+def hbparse_run(gold: list[GoldTree], model: str, decoder: str | None) -> Run:
+    """It predicts every column that it can. No decoder is the model's own search."""
     pipeline = Pipeline(load_model(model_path(model)))
     options = ParseOptions(decoder, overwrite=tuple(pipeline.model.targets.classes))
 
@@ -162,7 +162,7 @@ def main(
     release_decoding, release_text = release_runs(release, test, text_file)
     runs = {  # peers run next to their rivals, since a shared machine drifts
         "spaCy": spacy_run(gold, nlp),
-        "english bounded": hbparse_run(gold, english, "bounded"),
+        "english": hbparse_run(gold, english, None),
         "release": release_decoding,
         "english greedy": hbparse_run(gold, english, "greedy"),
         "release, text": release_text,

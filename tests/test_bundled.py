@@ -47,6 +47,28 @@ def test_a_quoted_fragment_is_no_second_subject(english, text):
     assert [token["id"] for token in sentence.filter(deprel="nsubj")] == [len(sentence) - 1]
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_lemmas_come_from_the_lexicon_and_never_from_a_slip(name):
+    text = "Daniel strode past the wolves. She'd baked two loaves, and the LED blinked."
+    lemmas = {w["form"]: w["lemma"] for s in hbparse.load(name).parse_text(text) for w in s}
+    wanted = {"Daniel": "Daniel", "strode": "stride", "wolves": "wolf", "loaves": "loaf"}
+    assert lemmas.items() >= (wanted | {"'d": "have", "LED": "LED"}).items()
+
+
+@pytest.mark.parametrize(
+    ("text", "root"),
+    [
+        ("Bees make honey.", "make"),
+        ("Mayor Opens New Library", "Opens"),
+        ("Remove lid before heating.", "Remove"),
+        ("THE PRINTER NEEDS MORE PAPER.", "NEEDS"),
+    ],
+)
+def test_short_and_oddly_cased_sentences_have_their_verbs(english, text, root):
+    [sentence] = english.parse_text(text)
+    assert [(word["form"], word["upos"]) for word in sentence.filter(head=0)] == [(root, "VERB")]
+
+
 def test_together_they_stay_under_thirty_megabytes():
     assert sorted(paths := bundled_models()) == NAMES
     assert sum(path.stat().st_size for path in paths.values()) < 30e6
