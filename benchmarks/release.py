@@ -10,9 +10,9 @@ from pathlib import Path
 
 from hbparse.corpus.treebank import read_treebank
 from hbparse.decoding.decoder import Decoder
+from hbparse.decoding.options import Options
 
 import hbparse
-from hbparse.decoding.decoder_options import ParseOptions
 from hbparse.evaluation.trials import run_trial
 from hbparse.model.file import load_model, model_path
 
@@ -22,7 +22,7 @@ if __name__ == "__main__":
     for job in sys.stdin:
         gc.freeze()
         if job.strip() == "decoding":
-            trial = run_trial(decoder, gold, ParseOptions())
+            trial = run_trial(decoder, gold, Options())
             print(trial.seconds, trial.las, flush=True)
         else:
             start = time.perf_counter()
