@@ -111,5 +111,5 @@ def test_listed_contractions_join_those_of_a_treebank_that_splits_them_alike():
     listed = {"im": ["in", "dem"], "übers": ["über", "das"], "vors": ["vor", "das"]}
     splits = Expander(learn_fusions([("im", ("in", "dem")), ("vors", ())], listed))
     assert splits.certain(["im", "Übers", "vors"]) == {"im", "Übers"}
-    assert splits.words("Übers") == ["Über", "das"]
+    assert (splits.words("Übers"), splits.words("vors")) == (["Über", "das"], None)
     assert not Expander(learn_fusions([("im", ())], listed)).certain(["übers"])
