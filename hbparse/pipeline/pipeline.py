@@ -57,11 +57,11 @@ class Result(NamedTuple):
         return shown_labels(self.given, tree, self.options)
 
 
-def warm_up_sentence() -> Sentence:
-    """One that any model can parse."""
+def warm_up_sentence(upos: str = "X") -> Sentence:
+    """With a tag, one that any model can parse."""
     words = [bare_word(number, form) for number, form in enumerate("abc", 1)]
     for word in words:
-        word[UPOS] = word[XPOS] = "X"
+        word[UPOS], word[XPOS] = upos, "X"
     words[0][HEAD] = "2"
     return Sentence([*words], file_columns=frozenset([LEMMA, UPOS]))
 
@@ -103,10 +103,8 @@ class Pipeline:
 
     def warm_up(self, options: ParseOptions) -> None:
         """So that loading code and packing weights do not count as parsing."""
-        sentence = warm_up_sentence()
-        for word in () if self.tag_column else sentence.words:
-            word[UPOS] = BLANK  # a given tag calls for code that most runs never need
-        self.run([sentence], options)
+        # A given tag calls for code that most runs never need.
+        self.run([warm_up_sentence("X" if self.tag_column else BLANK)], options)
 
     def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
         if options.language is None:

@@ -25,12 +25,11 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
         draft.join(joint.start() - 1, joint.end() + 1)
     for word in (*_CODE.finditer(text), *_DATE.finditer(text)):
         draft.join(*word.span())
-    for ending in _AFTER_COLON.finditer(text) if typography.inner_colons else ():
-        draft.join(ending.start() - 1, ending.end())
-        draft.continue_sentence(ending.start() - 1, ending.end() - 1)
     for mark in _MARK.finditer(text):
         draft.token(*mark.span())
-    for ending in _find(r"(?<=0)(?:{})(?!\w)", typography.number_endings, text):
+    endings = [*_find(r"(?<=0)(?:{})(?!\w)", typography.number_endings, text)]
+    endings += _AFTER_COLON.finditer(text) if typography.inner_colons else ()
+    for ending in endings:
         draft.join(ending.start() - 1, ending.end())
         draft.continue_sentence(ending.start() - 1, ending.end() - 1)
     for elided in _find(r"(?<![\w'])(?:{})(?=\s?[^\W_])", typography.elisions, text):
