@@ -8,6 +8,8 @@ GOLD = $(WORK)/gold
 UNSEEN ?=
 MULTILINGUAL_FLAGS ?= --jobs 2 --no-grandparents --epochs 8
 BUNDLED = hbparse/bundled
+# A splitter's size. Where spaces mark the words, more features than these gain nothing.
+FEATURES = $(or $(if $(filter ja zh,$1),40000),$(if $(filter he th vi und,$1),20000),$(if $(filter de es fr it nl pt ru sv,$1),15000),8000)
 
 TABLE = scripts/sources/treebanks.tsv
 NAME_OF = $(shell $(BIN)/python -c "from hbparse.languages.table import *; print(language_named('$1').name.lower())")
@@ -30,7 +32,7 @@ splitters: $(GOLD)/order
 	$(MAKE) $(patsubst %,$(WORK)/splitters/%.done,$(filter-out en,$(CODES)) und)
 
 $(WORK)/splitters/%.done: | $(GOLD)/order
-	$(ONE_CORE) $(BIN)/python scripts/train_splitter.py \
+	$(ONE_CORE) $(BIN)/python scripts/train_splitter.py --features $(call FEATURES,$*) \
 		$(if $(filter und,$*),$(BUNDLED)/multilingual.splitter $(FOLDERS),$(BUNDLED)/$(call NAME_OF,$*).splitter $(call FOLDERS_OF,$*))
 	mkdir -p $(@D)
 	touch $@

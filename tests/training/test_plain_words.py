@@ -17,7 +17,8 @@ def test_only_the_inner_letters_of_common_uncut_words_are_skipped():
     cut = [Written("dont", words=("do", "nt")), Written("l", ""), Written("amp"), Written("rare")]
     sample = answered([common, common, cut])
     keys = np.unique(feature_hashes(sample.characters))
-    plain = plain_words(sample, index := FeatureIndex(keys), 1 + len(keys))
+    index = FeatureIndex(keys)
+    plain = plain_words(sample, index.rows(feature_hashes(sample.characters)), 1 + len(keys))
     characters = read_characters("walking to dont lamp rare unseen 1999 WALKING.")
     skipped = skipped_letters(characters, index.rows(feature_hashes(characters)), plain)
     read = "".join(characters.text[at] for at in characters.starts[~skipped])

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from hbparse.arrays import Bools, Float32s
+from hbparse.arrays import Bools, Float32s, Int64s
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, IS_FUSED, QUESTIONS
 from hbparse.model.tokens import Tokens
 from hbparse.text.characters import PARAGRAPH, Characters, read_characters
@@ -73,12 +73,9 @@ def answered(lines: Sequence[Line]) -> Answered:
     return Answered(characters, answers.astype(np.float32), asked.astype(np.float32))
 
 
-def plain_words(text: Answered, index: FeatureIndex, row_count: int) -> Bools:
-    """See `Splitter.plain_words`."""
-    runs, inner = (
-        index.rows(feature_hashes(text.characters))[:, RUN],
-        inner_letters(text.characters),
-    )
+def plain_words(text: Answered, rows: Int64s, row_count: int) -> Bools:
+    """See `Splitter.plain_words`. `rows` are those of the text's features."""
+    runs, inner = rows[:, RUN], inner_letters(text.characters)
     plain = np.bincount(runs[_firsts(inner)], minlength=row_count) >= _PLAIN_COUNT
     is_cut = (text.answers[:, ENDS_WORD] > 0) & (inner | np.append(inner[1:], False))
     plain[runs[is_cut]] = plain[0] = False

@@ -32,7 +32,7 @@ _FEWEST_BATCHES = 30  # a pass; a small treebank gets small ones
 _FEWEST_UPDATES = 150
 _PASSES, _MOST_PASSES = 20, 40  # for a million characters, and for far fewer
 _MIN_FEATURE_COUNT = 2
-_MOST_FEATURES = 60_000
+MOST_FEATURES = 60_000
 _SHORT_WORDS = 2.5  # characters a word. Such scripts leave more to decide, and more time for it.
 
 
@@ -42,12 +42,14 @@ def fit_splitter(
     effort: float,
     seed: int,
     progress: bool,
+    most_features: int = MOST_FEATURES,
 ) -> Splitter:
     """`effort` scales the number of passes."""
     variations = Variations(sentences)
     sample = answered(variations.lines(Random(seed)))
-    size, keys = len(sample.characters), _keys(feature_hashes(sample.characters))
-    plain = plain_words(sample, index := FeatureIndex(keys), 1 + len(keys))
+    size, hashes = len(sample.characters), feature_hashes(sample.characters)
+    index = FeatureIndex(keys := _keys(hashes, most_features))
+    plain = plain_words(sample, index.rows(hashes), 1 + len(keys))
     splitter = Splitter(_settings(sentences, size, language), keys, plain_words=plain)
     splitter.weights = fresh_weights(splitter.shapes(), np.random.default_rng(seed), {})
     batch = max(100, min(_BATCH_CHARACTERS, size // _FEWEST_BATCHES))
@@ -88,8 +90,8 @@ def _settings(
     )
 
 
-def _keys(hashes: UInt32s) -> UInt32s:
+def _keys(hashes: UInt32s, most: int) -> UInt32s:
     keys, counts = np.unique(hashes, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[:_MOST_FEATURES]
+    commonest = np.argsort(-counts, kind="stable")[:most]
     chosen = commonest[counts[commonest] >= min(_MIN_FEATURE_COUNT, counts.max())]
     return np.sort(keys[chosen])
