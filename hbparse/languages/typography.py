@@ -15,6 +15,8 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     elisions: Words = Words()  # they end in an apostrophe, and are tokens, as French "l'"
     hyphen_clitics: Words = Words()  # they start with a hyphen, and are tokens, as in "dit-il"
     whole_words: Words = Words()  # the exceptions to those two
+    whole_titles: Words = Words()  # as `titles`, but with colons or hyphens, and any last stop
+    polite_words: Words = Words()  # starters that have a capital inside a sentence too, as "Sie"
     # As "übers=über+das": those that the treebank lacks are split if it splits the others so.
     contractions: Words = Words()
 

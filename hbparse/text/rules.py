@@ -21,6 +21,7 @@ _MAILBOX = re.compile(r"[A-Za-z0]+(?:[._%+'-]{1,2}[A-Za-z0]+)*\Z")
 _LONGEST_MAILBOX = 64
 _SYMBOL = re.compile(f"[{EMOJI}—“”«»„]")
 _EMOJI_INSIDE = re.compile(rf"{EMOJI}(?= [a-z]| ?{EMOJI})")
+_EMOTICON = re.compile(r"[:;](?<=\s.)-?(?:[()]{1,3}|[DP])(?=\s(?P<next>\w\w)?)")
 _ENDING = re.compile(
     rf"[{STOPS}](?P<closers>(?:[{_CLOSERS}]| [”»)](?!\w)|[“‘«‹](?=[\s,;])){{0,4}})"
     rf"(?P<notes>{_FOOTNOTE}{{1,8}}|[⁰¹²³⁴-⁹†‡]{{1,3}}(?=\s))?(?P<emoji>(?: ?{EMOJI}){{0,20}})"
@@ -38,6 +39,11 @@ def apply_common_rules(draft: Draft) -> None:
         draft.token(*symbol.span())
     for inside in _EMOJI_INSIDE.finditer(draft.text):
         draft.continue_sentence(*inside.span())
+    for emoticon in _EMOTICON.finditer(draft.text):
+        draft.token(*emoticon.span())
+        if (emoticon["next"] or "").istitle():
+            draft.continue_sentence(emoticon.start() - 2, emoticon.end())
+            draft.end_sentence(emoticon.end())
     _mend_endings(draft)
     _separate_items(draft)
 

@@ -11,10 +11,12 @@ from hbparse.text.draft import Draft
 
 _REACH = 24  # characters of the word before a stop
 _CASE_REACH = 80  # characters without a capital show a writer who uses none
-_AFTER = r"(?=(\s?(?:[\"“„'(\[¿¡]|« ?|»(?=\w))?)(\w{0,20})(\.?)(?:'\w{1,2})?(?:,?\s(\w{0,20}))?)"
+_AFTER = (
+    r"(?=(\s?(?:[\"“„'(\[¿¡]|[«–—] ?|»(?=\w))?)(\w{0,20})(\.?)(?:'\w{1,2})?(?:,?\s(\w{0,20}))?)"
+)
 _STOP = re.compile(rf"\.(?<=[^\W_]\.)(?![.0]){_AFTER}")
 _ANY_STOP = re.compile(rf"\.{_AFTER}")
-_STOP_AFTER_SIGN = re.compile(rf"\.(?<=[)\]%]\.){_AFTER}")
+_STOP_AFTER_SIGN = re.compile(rf"\.(?:(?<=[)\]%²³]\.)|(?<=°[CF]\.)|(?<=0[.,:]00\.)){_AFTER}")
 _MARK = re.compile(rf"[!?](?<=[^\W_].)[!?]{{0,5}}{_AFTER}")
 _WORD_BEFORE = re.compile(r"(?<![\w./@])(?:[^\W0_]{1,2}\.){0,4}[^\W_]+\Z")
 _EARLIER_WORD = re.compile(r"(?<!\w)(\w+\.?)[ \n]\Z")
@@ -151,14 +153,14 @@ class _StopReader:
         """One that is not known for an abbreviation."""
         word, lists = before[0], self._lists
         if self.is_starter(after):
-            return not word.isdigit() or self._earlier_word(before).isalpha()
+            return not word.isdigit() or self._is_in_a_phrase(before)
         if word in lists.doubtful_abbreviations or not after.word[0].isalpha():
             return False
         if after.word[0].isupper() and word.islower() and len(word) > 1:
             return True
         if word.isdigit():  # unless it numbers an item, or is an ordinal
             is_end = self._is_subject(after) or lists.opens_sentence(after.word)
-            return is_end and self._earlier_word(before).isalpha()
+            return is_end and self._is_in_a_phrase(before)
         if after.word[0].isupper():  # "ROAD CLOSED. USE", "in Oslo. Prices"
             is_word = self._is_common(word) and word.title() not in lists.doubtful_abbreviations
             return is_word or (len(word) > 4 and self._is_common(after.word))
@@ -210,6 +212,11 @@ class _StopReader:
         letter, earlier = before[0], self._earlier_word(before)
         is_free = earlier.isalnum() and (not earlier[0].isupper() or letter in "IVX")
         return len(letter) == 1 and not is_free
+
+    def _is_in_a_phrase(self, number: re.Match[str]) -> bool:
+        """As in "in 1990" and "see fig. 3", but not in a list, or in the caption "Fig. 3"."""
+        earlier = self._earlier_word(number)
+        return earlier.isalpha() or earlier[:-1] in self._lists.before_numbers
 
     def _earlier_word(self, before: re.Match[str]) -> str:
         start = before.start()

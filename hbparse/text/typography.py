@@ -1,4 +1,4 @@
-"""Numbers, codes, elisions and clitics, which a small treebank shows too few of to learn."""
+"""Numbers, codes, elisions, clitics and missing stops: a small treebank shows too few to learn."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from hbparse.languages.word_lists import WordLists
 from hbparse.text.draft import Draft
 
 _INSIDE_NUMBER = re.compile(r"[.,:](?<=0.)(?=0)")
+_ROUND_PRICE = re.compile(r",(?<=0.)[-–]{1,2}(?!\w)")
 _CODE = re.compile(
     r"(?<!\w)(?=[A-Za-z]{1,20}[0_]\w*?[A-Za-z0]|[A-Z]{1,5}0)[A-Za-z][A-Za-z0_]{1,63}(?<!_)"
 )
@@ -17,12 +18,17 @@ _MARK = re.compile(r"[¿¡‹›‚]|[$£€¥₽](?:(?=0)|(?<=0.))")
 _ORDINAL = re.compile(r"(?<![\w.,:])(0{1,3}|[IVX]{2,5})\.(?:(?=[-–/]0)|[ \n](?=[\"„»(]?(\w+)))")
 _LAST_WORD = re.compile(r"\b(\w+)[ \n]\Z")
 _AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?!\w)")
+_CAPITAL_AFTER_WORD = re.compile(r" (?<=[\w)] )(?=([A-ZÀ-ÞЁА-Я][^\W0_]{1,15})[ ,])")
+_STARTER_ODDS = 7.0  # a logit, chosen on dev
 
 
 def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> None:
     text = draft.text
+    _favour_starters(draft, typography, lists)
     for joint in _INSIDE_NUMBER.finditer(text):
         draft.join(joint.start() - 1, joint.end() + 1)
+    for ending in _ROUND_PRICE.finditer(text):
+        draft.join(ending.start() - 1, ending.end())
     for word in (*_CODE.finditer(text), *_DATE.finditer(text)):
         draft.join(*word.span())
     for mark in _MARK.finditer(text):
@@ -40,13 +46,31 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
             draft.token(clitics.start() + clitic.start(), clitics.start() + clitic.end())
     for word in _find(r"(?<!\w)(?:{})(?!\w)", typography.whole_words, text):
         draft.join(*word.span())
+    for title in _find(r"(?<!\w)(?:{})(?!\w)", typography.whole_titles, text):
+        draft.token(*title.span())
+        draft.continue_sentence(*title.span())
     for ordinal in _ORDINAL.finditer(text) if typography.ordinal_stop else ():
-        before = _LAST_WORD.search(text, max(0, ordinal.start() - 12), ordinal.start())
-        is_announced = before and before[1].lower() in typography.before_ordinals
+        is_announced = _word_before(text, ordinal.start()) in typography.before_ordinals
         following = ordinal[2] or ""
         if not (following in lists.starters if is_announced else lists.opens_sentence(following)):
             draft.token(ordinal.start(), ordinal.end(1) + 1)
             draft.continue_sentence(ordinal.start(), ordinal.end(1) + 1)
+
+
+def _favour_starters(draft: Draft, typography: Typography, lists: WordLists) -> None:
+    """With no stop before it, a starter may open a sentence or only a title. The network judges."""
+    for gap in _CAPITAL_AFTER_WORD.finditer(draft.text):
+        is_starter, end = gap[1] in lists.starters, gap.start()
+        if not is_starter or gap[1].lower() in typography.polite_words:
+            continue
+        if _word_before(draft.text, gap.end()) not in lists.connectives:
+            draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _STARTER_ODDS)
+
+
+def _word_before(text: str, position: int) -> str:
+    """In lower case, if only a blank lies between."""
+    found = _LAST_WORD.search(text, max(0, position - 12), position)
+    return found[1].lower() if found else ""
 
 
 def _find(template: str, words: frozenset[str], text: str) -> Iterable[re.Match[str]]:
