@@ -26,6 +26,7 @@ _ENDING = re.compile(
     rf"[{STOPS}](?P<closers>(?:[{_CLOSERS}]| [”»)](?!\w)|[“‘«‹](?=[\s,;])){{0,4}})"
     rf"(?P<notes>{_FOOTNOTE}{{1,8}}|[⁰¹²³⁴-⁹†‡]{{1,3}}(?=\s))?(?P<emoji>(?: ?{EMOJI}){{0,20}})"
 )
+_DIALOGUE_DASH = re.compile(rf"[—–](?<=([{STOPS}]) .)(?= ?(\w))")
 _NOTE = re.compile(_FOOTNOTE)
 _NOTE_PART = re.compile(r"\w+|\S")
 _PAUSE = re.compile(r"[,;，、；](?<=[^\w\s].)")
@@ -83,6 +84,9 @@ def _mend_endings(draft: Draft) -> None:
             odds = max(odds, 1.0)
         if not (ending["closers"] and following.lstrip()[:1].islower()):
             draft.end_sentence(end, odds)
+    for dash in _DIALOGUE_DASH.finditer(text):
+        is_speech_tag = dash[1] != "." and dash[2].islower()  # as in "Why? — she asked"
+        draft.continue_sentence(dash.start() - 2 * is_speech_tag, dash.end())
     for pause in _PAUSE.finditer(text):
         draft.continue_sentence(pause.start() - 1, pause.end())
 
