@@ -22,6 +22,7 @@ def train(
     epochs: int | None = None,
     seed: int | None = None,
     learning_rate: float | None = None,
+    dropout: float | None = None,
     embeddings: StrPath | None = None,
     max_vectors: int = TrainingOptions.max_vectors,
     transformer: StrPath | None = None,

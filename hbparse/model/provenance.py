@@ -37,6 +37,7 @@ class Provenance(msgspec.Struct, frozen=True, omit_defaults=True):
     epochs: int
     annotation_fingerprint: str | None = None  # of all else that is learned from those files
     jobs: int | None = None
+    dropout: float | None = None  # None: by the preset and the data
     guided: bool | None = None  # None: as the preset says
     unsupervised: UnsupervisedRecord | None = None
     silver: SilverRecord | None = None

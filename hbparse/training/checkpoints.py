@@ -79,6 +79,7 @@ class RunFiles:
         latest.provenance = record.changed(
             epochs=options.epochs or record.epochs,
             learning_rate=options.learning_rate or record.learning_rate,
+            dropout=record.dropout if options.dropout is None else options.dropout,
             jobs=options.jobs or record.jobs,
         )
         return latest, best

@@ -28,11 +28,12 @@ def hyperparameters_of(model: Model) -> Preset:
         large = min(_LARGEST_BATCH, words * record.epochs // _UPDATES_WANTED)
         batch_words = max(preset.batch_words_for(words), large)
         noise = (gold / words) ** 0.5  # the more data, the less need of dropout
+    dropout = preset.dropout * noise if preset.dropout * noise >= _LEAST_DROPOUT else 0.0
     return replace(
         preset,
         learning_rate=record.learning_rate,
         batch_words=batch_words,
         guided=preset.guided if record.guided is None else record.guided,
-        dropout=dropout if (dropout := preset.dropout * noise) >= _LEAST_DROPOUT else 0.0,
+        dropout=dropout if record.dropout is None else record.dropout,
         word_dropout=preset.word_dropout * max(0.5, noise),
     )

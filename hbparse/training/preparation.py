@@ -143,6 +143,7 @@ def prepare(
         learning_rate=options.learning_rate or preset.learning_rate * rate,
         epochs=options.epochs or default_epochs(preset, model, words, silver_words),
         jobs=options.jobs or 1,
+        dropout=options.dropout,
         guided=None if guided == preset.guided else guided,
         unsupervised=UnsupervisedRecord(options.head_rules) if options.unsupervised else None,
         silver=silver_record,

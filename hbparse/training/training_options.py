@@ -42,6 +42,9 @@ class TrainingOptions(RunOptions):
         choices=tuple(PRESETS),
     )
     learning_rate: float | None = option(None, "Adam's peak rate.  [default: by preset]")
+    dropout: float | None = option(
+        None, "The share of each layer's inputs to drop.  [default: by preset]", high=0.9
+    )
     embeddings: StrPath | None = option(
         None, "word2vec or GloVe text, plain or .gz.", metavar="FILE"
     )

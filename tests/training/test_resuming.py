@@ -7,6 +7,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
+from hbparse.backends.dynet.network import Network
 from hbparse.model.file import load_model
 from hbparse.training.preparation import prepare
 from hbparse.training.resuming import difference
@@ -141,3 +142,12 @@ def test_scores_say_when_they_are_uncalibrated_until_training_ends(resume, caplo
 def test_all_the_files_decide_the_language(tmp_path, names, language):
     paths = [shutil.copy(DEV, tmp_path / name) for name in names]
     assert prepare(paths, DEV, TrainingOptions(**TINY_RUN)).model.language == language
+
+
+def test_further_training_takes_the_dropout_given_and_then_keeps_it(interrupted, monkeypatch):
+    rates = []
+    monkeypatch.setattr(Network, "drop", lambda self, values: rates.append(self.dropout) or values)
+    for epochs, given in [(2, {"dropout": 0.4}), (3, {})]:
+        rates.clear()
+        hbparse.train(TRAIN, DEV, interrupted, resume=True, epochs=epochs, **given)
+        assert set(rates) == {0.4}
