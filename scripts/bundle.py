@@ -13,7 +13,9 @@ from statistics import fmean
 
 import hbparse
 from hbparse.conll.reader import read_conll
+from hbparse.conll.treebank import read_treebank
 from hbparse.model.file import load_model, save_model
+from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.splitter.spacing import running_text, written
 from hbparse.training.treebank_folders import language_of
 
@@ -40,7 +42,9 @@ def facts_of(path, tests):
     parser, model = hbparse.load(path), load_model(path)
     facts = {"languages": model.languages, "licence": LICENCE}
     facts |= {"extra": "transformer"} if model.transformer else {}
-    each = dict(scores_on(parser, model, test) for test in tests)
+    trees = [tree for test in tests for tree in read_treebank(test, multi_root=True)]
+    with treebank_read_once(model, [], trees, progress=True):  # most sentences are parsed twice
+        each = dict(scores_on(parser, model, test) for test in tests)
     learned = {code: scores for code, scores in each.items() if code in model.languages}
     names = [n for n in (*FROM_WORDS, *FROM_TEXT) if any(n in s for s in learned.values())]
     scores = {n: round(fmean(s[n] for s in learned.values() if n in s), 2) for n in names}

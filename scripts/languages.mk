@@ -6,7 +6,10 @@ SOURCES ?= $(WORK)/sources
 GOLD = $(WORK)/gold
 # Test files in languages that the multilingual model never saw, for its card.
 UNSEEN ?=
-MULTILINGUAL_FLAGS ?= --jobs 2 --no-grandparents --epochs 8
+MULTILINGUAL_FLAGS ?= --jobs 2 --no-grandparents
+# So many languages fill the network, so it ends with less dropout.
+FIRST_STAGE ?= --epochs 8
+LAST_STAGE ?= --epochs 11 --dropout 0.1
 BUNDLED = hbparse/bundled
 # A splitter's size. Where spaces mark the words, more features than these gain nothing.
 FEATURES = $(or $(if $(filter ja zh,$1),40000),$(if $(filter he th vi und,$1),20000),$(if $(filter de es fr it nl pt ru sv,$1),15000),8000)
@@ -37,9 +40,15 @@ $(WORK)/splitters/%.done: | $(GOLD)/order
 	mkdir -p $(@D)
 	touch $@
 
-$(WORK)/multilingual.done: | $(GOLD)/order $(VENV)/.with-transformer
-	$(ONE_CORE) $(HBPARSE) train $(FOLDERS) --multilingual --transformer FacebookAI/xlm-roberta-base \
-		--no-splitter --resume $(MULTILINGUAL_FLAGS) -o $(@:.done=.model)
+LEARN_ALL = $(ONE_CORE) $(HBPARSE) train $(FOLDERS) --multilingual --no-splitter --resume \
+	--transformer FacebookAI/xlm-roberta-base $(MULTILINGUAL_FLAGS) -o $(WORK)/multilingual.model
+
+$(WORK)/multilingual.begun: | $(GOLD)/order $(VENV)/.with-transformer
+	$(LEARN_ALL) $(FIRST_STAGE)
+	touch $@
+
+$(WORK)/multilingual.done: $(WORK)/multilingual.begun
+	$(LEARN_ALL) $(LAST_STAGE)
 	touch $@
 
 multilingual: $(WORK)/multilingual.done

@@ -11,6 +11,7 @@ from source_tables import code_of, rows
 
 from hbparse.languages.table import language_named
 from hbparse.model.file import load_model
+from hbparse.model.ready import splitter_path
 
 HEADINGS = {
     "upos": "UPOS",
@@ -28,6 +29,7 @@ These are on the test file of each language's main treebank. The first scores st
 words. The last three are F1 scores from running text. Only parts of most treebanks were used, and
 most were split anew, so the figures cannot be set beside published ones."""
 UNSEEN = "It never saw the languages marked *. Their test files are from the Parallel UD treebanks."
+SHARED_SPLITTER = "These have only the splitter for any language, which is far weaker: {}."
 LIMITS = """\
 - Expect lower accuracy, and too much confidence, on text unlike that of its treebanks.
 - It carries whatever biases its sources have."""
@@ -60,8 +62,14 @@ def introduction(name, model):
 def scores_table(facts):
     each = facts["scores"].get("by_language") or {facts["languages"][0]: facts["scores"]}
     named = {language_named(c).name + " *" * (c not in facts["languages"]): each[c] for c in each}
-    body = [[name, *(named[name].get(key, "") for key in HEADINGS)] for name in sorted(named)]
+    body = [
+        [name, *(f"{scores[key]:.2f}" if key in scores else "" for key in HEADINGS)]
+        for name, scores in sorted(named.items())
+    ]
     note = [UNSEEN] if each.keys() - {*facts["languages"]} else []
+    languages = map(language_named, facts["languages"])
+    if lacking := [language.name for language in languages if not splitter_path(language)]:
+        note.append(SHARED_SPLITTER.format(", ".join(lacking)))
     return "\n\n".join([table(["language", *HEADINGS.values()], body), SCORES, *note])
 
 
