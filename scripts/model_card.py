@@ -32,6 +32,7 @@ UNSEEN = "It never saw the languages marked *. Their test files are from the Par
 SHARED_SPLITTER = "These have only the splitter for any language, which is far weaker: {}."
 LIMITS = """\
 - Expect lower accuracy, and too much confidence, on text unlike that of its treebanks.
+- It knows few words' lemmas, and guesses the rest from their endings.
 - It carries whatever biases its sources have."""
 ENCODER = """\
 [XLM-R](https://huggingface.co/FacebookAI/xlm-roberta-base), by Conneau and others (2020) of

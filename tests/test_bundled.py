@@ -1,9 +1,11 @@
 """The bundled models. The sentences were written for these tests, and are model-labelled."""
 
+import zlib
+
 import pytest
 
 import hbparse
-from hbparse.model.ready import bundled_models
+from hbparse.model.ready import FOLDER, bundled_models, ready_facts
 
 from support import run
 
@@ -69,6 +71,43 @@ def test_short_and_oddly_cased_sentences_have_their_verbs(english, text, root):
     assert [(word["form"], word["upos"]) for word in sentence.filter(head=0)] == [(root, "VERB")]
 
 
-def test_together_they_stay_under_thirty_megabytes():
-    assert sorted(paths := bundled_models()) == NAMES
-    assert sum(path.stat().st_size for path in paths.values()) < 30e6
+def test_the_english_models_stay_under_thirty_megabytes():
+    assert sum(bundled_models()[name].stat().st_size for name in NAMES) < 30e6
+
+
+def test_the_wheel_stays_under_ninety_five_megabytes():
+    files = [path for path in FOLDER.parent.rglob("*.*") if "__pycache__" not in path.parts]
+    assert sum(len(zlib.compress(path.read_bytes(), 1)) for path in files) < 95e6
+
+
+def test_each_model_of_another_language_has_a_card_with_its_score():
+    for facts in (facts for facts in ready_facts() if facts.name not in NAMES):
+        each = facts.scores.get("by_language", {"": facts.scores})
+        card = (FOLDER / f"{facts.name}.md").read_text("utf-8")
+        assert all(f"| {scores['las']:.2f} |" in card for scores in each.values())
+    assert "multilingual" in bundled_models()
+
+
+@pytest.fixture(scope="module")
+def multilingual():
+    hub = pytest.importorskip("huggingface_hub")
+    if not hub.try_to_load_from_cache("FacebookAI/xlm-roberta-base", "model.safetensors"):
+        pytest.skip("run `hf download FacebookAI/xlm-roberta-base model.safetensors` first")
+    return hbparse.load("multilingual")
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("de", "Wir fahren zum Hafen.", "wir:nsubj fahren:root zu:case der:det Hafen:obl .:punct"),
+        ("fi", "Koira näki kissan.", "koira:nsubj nähdä:root kissa:obj .:punct"),
+        ("ja", "猫が魚を食べた。", "猫:nsubj が:case 魚:obj を:case 食べる:root た:aux 。:punct"),
+        ("pl", "Ten pociąg odjeżdża rano.", "_:det _:nsubj _:root _:advmod _:punct"),
+    ],
+)
+def test_the_multilingual_model_follows_each_document_s_language(
+    multilingual, code, text, expected
+):
+    [document] = multilingual.parse_documents([text])
+    assert document.language == code
+    assert " ".join(f"{word.lemma or '_'}:{word.deprel}" for word in document.words) == expected

@@ -1,4 +1,5 @@
-"""Each language's profile, over a network that only cuts at spaces and around punctuation."""
+"""Each language's profile: over its bundled network, and over one that only cuts at spaces and
+around punctuation."""
 
 import tomllib
 from pathlib import Path
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 
 from hbparse.conll.document import SourceDocument
-from hbparse.model.file import load_model
+from hbparse.languages.table import language_named
+from hbparse.model.file import load_model, load_splitter
+from hbparse.model.ready import splitter_path
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
 from hbparse.text.running import RunningText
 from hbparse.text.text_options import TextOptions
@@ -45,6 +48,27 @@ def marked(splitter, text):
     return " | ".join(sentence.rstrip(" ·") for sentence in sentences)
 
 
+def unmarked(case):
+    return case.replace("·", "").replace("| ", "")
+
+
+def bundled_splitter(code):
+    return TextSplitter(load_splitter(splitter_path(language_named(code))))
+
+
+@pytest.mark.parametrize("splitter_of", [naive_splitter, bundled_splitter])
 @pytest.mark.parametrize(("code", "case"), [(c, case) for c in CASES for case in CASES[c]])
-def test_the_rules_alone_get_it_right(code, case):
-    assert marked(naive_splitter(code), case.replace("·", "").replace("| ", "")) == case
+def test_it_is_split_as_marked(splitter_of, code, case):
+    assert marked(splitter_of(code), unmarked(case)) == case
+
+
+@pytest.mark.parametrize(
+    ("code", "case"), [("sv", "Svar·:·nej·."), ("pt", "Ele ajudou·-·a·. | Depois saiu·.")]
+)
+def test_what_only_looks_like_an_ending_or_an_abbreviation_is_left_alone(code, case):
+    assert marked(naive_splitter(code), unmarked(case)) == case
+
+
+@pytest.mark.parametrize("text", ["It was 20 °C. We swam.", "It is good :) We like it."])
+def test_a_measure_or_an_emoticon_can_end_a_sentence(text):
+    assert "| We" in marked(bundled_splitter("en"), text)
