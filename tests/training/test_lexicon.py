@@ -62,7 +62,7 @@ def test_a_search_finds_what_a_scan_finds(rows):
     ("data", "name", "options"),
     [
         (TABLE, "file", {}),
-        (gzip.compress(TABLE.encode()), "file.gz", {}),
+        (gzip.compress(TABLE.encode(), mtime=0), "file.gz", {}),
         ("\ufeff# a note\r\n" + TABLE.replace("\n", " \t\r\n").rstrip(), "file", {}),
         (unicodedata.normalize("NFD", TABLE * 2), "file", {}),
         (TABLE.replace("N;PL", "N|NOM(PL)\tzág|ix"), "file", {}),
