@@ -176,10 +176,8 @@ class Parser:
         chosen = self._checked(ParseOptions.from_keywords(settings))
         pipeline = self._pipeline.for_options(chosen)
         if isinstance(pipeline, Router):
-            rows = view._rows
-            language = pipeline.split.recorded_language(rows) or pipeline.split.language_of(
-                rows.text
-            )
+            rows, split = view._rows, pipeline.split
+            language = split.recorded_language(rows) or split.detector().language_of(rows.text)
             pipeline = pipeline.in_language(language)
         given = with_correction(view, word, changes, confirmed, pipeline.model)
         search = chosen

@@ -35,9 +35,9 @@ def annotate(pipeline: Pipeline | Router, docs: Sequence[Doc], options: ParseOpt
     if isinstance(pipeline, Pipeline):
         _annotate(pipeline, docs, options)
         return
-    groups = defaultdict(list)
+    groups, detector = defaultdict(list), pipeline.split.detector()
     for doc in docs:
-        doc._.hbparse_language = pipeline.split.language_of(doc.text)
+        doc._.hbparse_language = detector.language_of(doc.text)
         groups[doc._.hbparse_language].append(doc)
     for language, own in groups.items():
         if not all(token.is_space for doc in own for token in doc):

@@ -1,10 +1,12 @@
 """A pipeline for each language, made when a document first needs it."""
 
+from collections import deque
+from collections.abc import Iterable
 from functools import cached_property
 
 from hbparse.errors import HbparseError
 from hbparse.languages.detection import detect
-from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
+from hbparse.languages.table import DEFAULT_LANGUAGE, OTHER_LANGUAGES, language_named
 from hbparse.model.file import load_model
 from hbparse.model.model import Model
 from hbparse.model.multilingual import in_language
@@ -19,7 +21,8 @@ from hbparse.model.ready import (
 from hbparse.pipeline.pipeline import Pipeline
 
 # How many times likelier than any other these are taken to be. They decide for short texts.
-_DEFAULT_PRIOR, _OWN_MODEL_PRIOR, _LEARNED_PRIOR, _PREVIOUS_PRIOR = 30, 10, 3, 100
+_DEFAULT_PRIOR, _OWN_MODEL_PRIOR, _LEARNED_PRIOR = 30, 10, 3
+_RECENT_DOCUMENTS, _RECENT_PRIOR = 10, 10  # which each of them adds to its language's
 
 
 class LanguageModels:
@@ -36,9 +39,12 @@ class LanguageModels:
             self._pipelines[code] = Pipeline(self._model(code))
         return self._pipelines[code]
 
-    def detect(self, text: str, previous: str | None = None) -> str:
-        """`previous` is the language of the text just before, if they may belong together."""
-        return detect(text, self.priors | {previous: _PREVIOUS_PRIOR} if previous else self.priors)
+    def detect(self, text: str, recent: Iterable[str] = ()) -> str:
+        """`recent` has the languages of the documents just before."""
+        priors = dict(self.priors)
+        for code in recent:
+            priors[code] = priors.get(code, 1) + _RECENT_PRIOR
+        return detect(text, priors)
 
     @cached_property
     def priors(self) -> dict[str, float]:
@@ -63,3 +69,21 @@ class LanguageModels:
     @cached_property
     def _ready_multilingual(self) -> Model:
         return load_model(bundled_models()[MULTILINGUAL])
+
+
+class Detector:
+    """For one run. A text too short to be clear leans towards the languages of those before it."""
+
+    def __init__(self, models: LanguageModels, given: str | None = None) -> None:
+        self._models, self._given = models, given
+        self._recent: deque[str] = deque(maxlen=_RECENT_DOCUMENTS)
+
+    def language_of(self, text: str) -> str:
+        if self._given or not text or text.isspace():
+            return self._given or OTHER_LANGUAGES
+        self._recent.append(language := self._models.detect(text, self._recent))
+        return language
+
+    def expect(self, language: str) -> None:
+        """When the next text probably belongs to the same document."""
+        self._recent.extend([language] * _RECENT_DOCUMENTS)

@@ -28,10 +28,13 @@ class LanguageWarning:
         self._language = exact_language(language_named(model.language).code)
 
     def consider(self, sentences: Sequence[Sentence]) -> None:
-        for passage in _passages(sentences) if self._language else ():
-            if self._is_strange(passage) and self._warn(passage):
-                self._language = None
-                return
+        if self._language and (message := self.message(sentences)):
+            log.warning("%s", message)
+            self._language = None
+
+    def message(self, sentences: Sequence[Sentence]) -> str | None:
+        strange = filter(self._is_strange, _passages(sentences))
+        return next(filter(None, map(self._message_on, strange)), None)
 
     @cached_property
     def _common(self) -> frozenset[str]:
@@ -44,15 +47,14 @@ class LanguageWarning:
         common = sum(map(len, filter(self._common.__contains__, plain)))
         return letters >= _FEWEST_LETTERS and common < _USUALLY_COMMON * letters
 
-    def _warn(self, passage: Sequence[Sentence]) -> bool:
+    def _message_on(self, passage: Sequence[Sentence]) -> str | None:
         own, found = self._language, likelihoods(" ".join(s.text for s in passage))
         best = max(found, key=found.__getitem__)
         if not own or found[best] < max(_CLEAR_PROBABILITY, _CLEAR_ODDS * found.get(own.code, 1)):
-            return False
+            return None
         name, remedy = language_named(best).name, remedy_for(best)
         cause = f"this looks like {name}, but the model is for {own.name}; {remedy}"
-        log.warning("%s", passage[0].error(cause))
-        return True
+        return str(passage[0].error(cause))
 
 
 def _passages(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:

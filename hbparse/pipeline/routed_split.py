@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, groupby
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ from hbparse.errors import HbparseError, error_at
 from hbparse.languages.detection import SAMPLE_CHARACTERS
 from hbparse.languages.table import OTHER_LANGUAGES, exact_language
 from hbparse.model.columns import COLUMN_PLACES
-from hbparse.pipeline.language_models import LanguageModels
+from hbparse.pipeline.language_models import Detector, LanguageModels
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.pretokenised import Line
 from hbparse.text.running import PASSAGE_CHARACTERS
@@ -44,8 +45,12 @@ class RoutedSplitStage:
         ramp: bool = False,
         sent_ids: Iterator[int] | None = None,
     ) -> Iterator[Sentence]:
+        detector = self.detector()
         for batch in chunks(documents, _TOGETHER, ramp, lambda d: len(d.text) + 10):
-            stages = [self._stage_for(d, d.prose.text if d.prose else d.text or "") for d in batch]
+            stages = [
+                self._stage_for(d, detector.language_of(d.prose.text if d.prose else d.text or ""))
+                for d in batch
+            ]
             groups = defaultdict(list)
             for document, stage in zip(batch, stages, strict=True):
                 groups[stage].append(document)
@@ -68,7 +73,7 @@ class RoutedSplitStage:
         sent_ids: Iterator[int],
     ) -> Iterator[Sentence]:
         start, pieces = self._opening(pieces, str, SAMPLE_CHARACTERS if ramp else _TOGETHER)
-        stage = self._stage_for(document, start)
+        stage = self._stage_for(document, self.detector().language_of(start))
         found = [placeholder(document)] if document.problem else []
         for sentence in stage.stream(pieces, document, options, ramp, sent_ids) if stage else found:
             sentence.language = document.language
@@ -76,12 +81,12 @@ class RoutedSplitStage:
 
     def expanded(self, lines: Iterable[Line], pace: Pace) -> Iterator[Line]:
         start, lines = self._opening(lines, lambda line: " ".join(line.table.forms))
-        stage = self._stage_for(SourceDocument(None, ""), start)
+        stage = self._stage_for(SourceDocument(None, ""), self.detector().language_of(start))
         yield from stage.expanded(lines, pace) if stage else lines
 
     def with_languages(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """For those that were split elsewhere. Each `# newdoc` starts another document."""
-        documents = 0
+        documents, detector = 0, self.detector()
 
         def place_of(sentence: Sentence) -> tuple[bool, SourceDocument | None, int]:
             nonlocal documents
@@ -89,11 +94,11 @@ class RoutedSplitStage:
             return bool(sentence.language), sentence.document, documents
 
         for (is_told, *_), group in groupby(sentences, place_of):
-            yield from (iter if is_told else self._told)(group)
+            yield from (iter if is_told else partial(self._told, detector=detector))(group)
 
-    def _told(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    def _told(self, sentences: Iterable[Sentence], detector: Detector) -> Iterator[Sentence]:
         start, sentences = self._opening(sentences, lambda sentence: sentence.text)
-        language = self.language_of(start)
+        language = detector.language_of(start)
         for sentence in sentences:
             sentence.language = self.recorded_language(sentence) or language
             if sentence.document and not sentence.document.language:
@@ -105,10 +110,8 @@ class RoutedSplitStage:
         known = exact_language(sentence.comment(LANGUAGE) or "")
         return self._language or (known.code if known else None)
 
-    def language_of(self, text: str, previous: str | None = None) -> str:
-        if self._language or not text or text.isspace():
-            return self._language or OTHER_LANGUAGES
-        return self._models.detect(text, previous)
+    def detector(self) -> Detector:
+        return Detector(self._models, self._language)
 
     def _opening(
         self, items: Iterable[Item], text_of: Callable[[Item], str], size: int = SAMPLE_CHARACTERS
@@ -121,9 +124,9 @@ class RoutedSplitStage:
             size -= len(text.strip())
         return " ".join(texts), chain(held, items)
 
-    def _stage_for(self, document: SourceDocument, text: str) -> SplitStage | None:
+    def _stage_for(self, document: SourceDocument, language: str) -> SplitStage | None:
         """Also records the language. None if there is nothing to split, or nothing to do it."""
-        document.language = self.language_of(text)
+        document.language = language
         if document.problem or document.language == OTHER_LANGUAGES != self._language:
             return None
         try:

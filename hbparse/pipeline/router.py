@@ -51,12 +51,11 @@ class Router:
         """No language is another."""
 
     def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> list[Result]:
-        groups, previous = defaultdict(list), None
+        groups, detector = defaultdict(list), self.split.detector()
         for index, sentence in enumerate(sentences):
             told = sentence.language or self.split.recorded_language(sentence)
-            groups[previous := told or self.split.language_of(sentence.text, previous)].append(
-                index
-            )
+            groups[language := told or detector.language_of(sentence.text)].append(index)
+            detector.expect(language)
         results: dict[int, Result] = {}
         for code, indices in groups.items():
             found = self._run_in(code, [sentences[index] for index in indices], options)

@@ -93,6 +93,18 @@ def test_each_document_gets_its_own_models_parse_in_order():
         assert (document.id, without_language(document.to_conllu())) == (pair[0], alone.to_conllu())
 
 
+def test_an_unclear_document_leans_towards_the_language_of_those_before_it():
+    parser, unclear = hbparse.load("auto"), "Hallo an alle."
+    texts = [unclear, *[GERMAN] * 12, unclear, "Thank you very much.", *[ENGLISH] * 10, unclear]
+    expected = ["en", *["de"] * 13, *["en"] * 12]
+    for given in (texts, iter(texts)):  # the second comes in small batches
+        assert [document.language for document in parser.parse_documents(given)] == expected
+    assert next(parser.parse_documents([unclear])).language == "en"
+    blocks = ("# newdoc\n" + conll(*((form,) for form in text.split())) for text in texts)
+    lines = command("parse", "-m", "auto", text="".join(blocks)).splitlines()
+    assert [x[-2:] for x in lines if x.startswith("# hbparse_language")] == expected
+
+
 def test_the_command_records_its_choice_and_numbers_sentences_in_order():
     text = f"{ENGLISH}\n{GERMAN}\n{ENGLISH}\n"
     lines = command("parse", "-m", "auto", "--input", "lines", text=text).splitlines()
