@@ -26,6 +26,7 @@ OUT ?= $(WORK)/distilled
 # Each job has one core, and a library's idle threads would spin on the other job's.
 ONE_CORE = OMP_NUM_THREADS=1
 LEARN = $(ONE_CORE) $(HBPARSE) train $(TRAIN) $(DEV:%=--dev %) $(CODE:%=--language %) --resume $(LEXICON:%=--lexicon %) $(TRAIN_FLAGS)
+REQUIRE_RAW = @test -f "$(RAW)" || { echo "give RAW=file: text with a paragraph a line" >&2; exit 2; }
 RAW_TEXT = $(if $(filter %.xz,$(RAW)),xz -dc,cat) "$(RAW)"
 CUT_TEACHER = $(OUT)/start.model
 # It has most of its words still to learn, so it takes the rate of a new model.
@@ -46,7 +47,7 @@ distil: $(OUT)/raw.done | $(VENV)/.with-transformer $(LEXICON)
 students: $(STUDENTS:%=$(OUT)/%.done)
 
 $(OUT)/raw.done:
-	@test -f "$(RAW)" || { echo "give RAW=file: text with a paragraph a line" >&2; exit 2; }
+	$(REQUIRE_RAW)
 	rm -rf $(OUT)/raw
 	mkdir -p $(addprefix $(OUT)/,raw silver with-short)
 	$(RAW_TEXT) | tail -n +$$(($(RAW_SKIP) + 1)) | \

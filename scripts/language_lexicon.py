@@ -22,11 +22,11 @@ def kept_forms(entries, counts, most):
         paradigms[lemma.lower(), upos].add(form.lower())
     uses = {key: sum(counts[form] for form in forms) for key, forms in paradigms.items()}
     ranked = sorted(uses, key=lambda key: (-uses[key], key))
-    seen = [form for key in ranked for form in sorted(paradigms[key]) if form in counts]
     lemmas = [lemma for lemma, _ in ranked]
-    unseen = [form for key in ranked for form in sorted(paradigms[key])]
+    forms = [form for key in ranked for form in sorted(paradigms[key])]
+    seen = [form for form in forms if form in counts]
     used = sum(map(bool, uses.values()))
-    order = dict.fromkeys([*lemmas[:used], *seen, *lemmas[used:][: most // 4], *unseen])
+    order = dict.fromkeys([*lemmas[:used], *seen, *lemmas[used:][: most // 4], *forms])
     return set(list(order)[:most])
 
 

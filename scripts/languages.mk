@@ -41,7 +41,7 @@ splitters: $(GOLD)/order
 $(WORK)/splitters/zh.done: $(WORK)/zh-words.conllu
 
 $(WORK)/zh-words.conllu: | $(GOLD)/order $(VENV)/.with-transformer
-	@test -f "$(RAW)" || { echo "give RAW=file: Chinese text with a paragraph a line" >&2; exit 2; }
+	$(REQUIRE_RAW)
 	$(RAW_TEXT) | head -n $(CHINESE_LINES) | $(ONE_CORE) $(BIN)/python scripts/label_words.py - $@ $(call FOLDERS_OF,zh)
 
 $(WORK)/splitters/%.done: | $(GOLD)/order

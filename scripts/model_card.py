@@ -11,7 +11,6 @@ from source_tables import code_of, rows
 
 from hbparse.languages.table import language_named
 from hbparse.model.file import load_model
-from hbparse.model.ready import splitter_path
 
 HEADINGS = {
     "upos": "UPOS",
@@ -29,7 +28,6 @@ These are on the test file of each language's main treebank. The first scores st
 words. The last three are F1 scores from running text. Only parts of most treebanks were used, and
 most were split anew, so the figures cannot be set beside published ones."""
 UNSEEN = "It never saw the languages marked *. Their test files are from the Parallel UD treebanks."
-SHARED_SPLITTER = "These have only the splitter for any language, which is far weaker: {}."
 LIMITS = """\
 - Expect lower accuracy, and too much confidence, on text unlike that of its treebanks.
 - Where its sources lack a word, it guesses the lemma from the word's ending.
@@ -38,6 +36,8 @@ RAW_TEXT = "It holds only common words of its raw text. Brackets name GitHub rep
 CHINESE_SPLITTER = """\
 The Chinese splitter also learned from the raw text below, whose words are **model-labelled**. The
 labeller read with multilingual BERT, by Devlin and others (2019) of Google (Apache 2.0)."""
+SILVER_SPLITTERS = {"zh": CHINESE_SPLITTER}
+LEXICON = "Its lemma lexicon is an excerpt of these dictionaries, and keeps their terms."
 ENCODER = """\
 [XLM-R](https://huggingface.co/FacebookAI/xlm-roberta-base), by Conneau and others (2020) of
 Facebook AI, is under the MIT licence. None of its weights are here."""
@@ -46,6 +46,10 @@ Facebook AI, is under the MIT licence. None of its weights are here."""
 def table(header, body):
     lines = [header, ["---"] * len(header), *body]
     return "\n".join("| " + " | ".join(map(str, cells)) + " |" for cells in lines)
+
+
+def credits_table(header, name, works):
+    return table(header, [[name.format(**work), work["credit"], work["licence"]] for work in works])
 
 
 def introduction(name, model):
@@ -73,9 +77,6 @@ def scores_table(facts):
         for name, scores in sorted(named.items())
     ]
     note = [UNSEEN] if each.keys() - {*facts["languages"]} else []
-    languages = map(language_named, facts["languages"])
-    if lacking := [language.name for language in languages if not splitter_path(language)]:
-        note.append(SHARED_SPLITTER.format(", ".join(lacking)))
     return "\n\n".join([table(["language", *HEADINGS.values()], body), SCORES, *note])
 
 
@@ -84,27 +85,17 @@ def sources(model):
     used = model.treebanks or [
         r["folder"] for r in rows("treebanks") if code_of(r["folder"]) in model.languages
     ]
-    treebanks = [
-        [f"{row['repository']} ({row['commit']})", row["credit"], row["licence"]]
-        for row in rows("treebanks")
-        if row["folder"] in used
-    ]
-    parts = [table(["treebank of Universal Dependencies", "labelled by", "licence"], treebanks)]
-    works = [row for row in rows("raw_text") if row["language"] in model.languages]
-    if not model.provenance.silver:
-        works = [row for row in works if row["language"] == "zh"]
-    if "zh" in model.languages:
-        parts.append(CHINESE_SPLITTER)
-    if works:
-        body = [[f"{w['work']} (`{w['repository']}`)", w["credit"], w["licence"]] for w in works]
-        parts += [RAW_TEXT, table(["work", "by", "terms"], body)]
+    treebanks = [row for row in rows("treebanks") if row["folder"] in used]
+    header = ["treebank of Universal Dependencies", "labelled by", "licence"]
+    parts = [credits_table(header, "{repository} ({commit})", treebanks)]
+    split_by_silver = SILVER_SPLITTERS.keys() & model.languages
+    parts += map(SILVER_SPLITTERS.get, split_by_silver)
+    if codes := model.languages if model.provenance.silver else split_by_silver:
+        works = [row for row in rows("raw_text") if row["language"] in codes]
+        parts += RAW_TEXT, credits_table(["work", "by", "terms"], "{work} (`{repository}`)", works)
     if model.lemma_lexicon:
         works = [row for row in rows("lexicons") if row["language"] in model.languages]
-        body = [[w["work"], w["credit"], w["licence"]] for w in works]
-        parts.append(
-            "Its lemma lexicon is an excerpt of these dictionaries, and keeps their terms."
-        )
-        parts.append(table(["dictionary", "by", "terms"], body))
+        parts += LEXICON, credits_table(["dictionary", "by", "terms"], "{work}", works)
     return "\n\n".join([*parts, ENCODER])
 
 

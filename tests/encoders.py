@@ -12,9 +12,9 @@ from support import TRAIN
 WINDOW = 24  # positions
 
 
-def save_bert(folder, kind="bert", **sizes):
+def save_bert(folder, kind="bert", alphabet=string.ascii_lowercase, **sizes):
     """Or another kind of network, with BERT's tokeniser."""
-    letters = [*string.ascii_lowercase, *("##" + letter for letter in string.ascii_lowercase)]
+    letters = [*alphabet, *("##" + letter for letter in alphabet)]
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "dog", ".", *letters]
     tokenizer = transformers.BertTokenizer({piece: number for number, piece in enumerate(pieces)})
     return _save(folder, tokenizer, kind, **sizes)

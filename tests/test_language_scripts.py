@@ -3,8 +3,13 @@
 import gzip
 import json
 from pathlib import Path
+from random import Random
+
+import pytest
 
 import hbparse
+from hbparse.conll.layout import FORM, MISC
+from hbparse.conll.reader import read_conll
 from hbparse.model.file import load_model
 
 from support import TRAIN
@@ -75,3 +80,26 @@ def test_a_student_parses_its_words_before_it_is_trained(script, xlm_roberta):
     assert load_model("start.model").transformer is None
     parsed = hbparse.load("start.model").parse(hbparse.read(TRAIN), retag=True)
     assert hbparse.evaluate(TRAIN, parsed).las > 40
+
+
+def test_words_are_labelled_in_raw_text_as_the_treebank_has_them(script):
+    words, random = [first + last for first in "甲乙丙" for last in "子丑寅"], Random(1)
+    (folder := Path("zh_toy")).mkdir()
+    for part, count in [("train", 400), ("dev", 5)]:
+        sentences = [[*random.choices(words, k=6), "。"] for _ in range(count)]
+        rows = (
+            [f"{n}\t{w}\t_\tX\t_\t_\t{n - 1}\tdep\t_\tSpaceAfter=No\n" for n, w in enumerate(s, 1)]
+            for s in sentences
+        )
+        (folder / f"zh_toy-ud-{part}.conllu").write_text("".join("".join(r) + "\n" for r in rows))
+    save_bert = pytest.importorskip("encoders").save_bert
+    save_bert(Path("bert"), alphabet="甲乙丙子丑寅。", hidden_size=64, initializer_range=0.02)
+    Path("raw.txt").write_text("丙寅甲子乙丑。甲寅 乙子。\n\n丙 丑\n")
+    script("label_words", "raw.txt", "words.conllu", folder, "--encoder", "bert")
+    found = list(read_conll("words.conllu"))
+    assert ["|".join(s.column(FORM)) for s in found] == [
+        "丙寅|甲子|乙丑|。",
+        "甲寅|乙子|。",
+        "丙|丑",
+    ]
+    assert found[1].column(MISC)[:2] == ["_", "SpaceAfter=No"]

@@ -12,14 +12,12 @@ from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
-import numpy as np
-
 from hbparse import limits
 from hbparse.errors import HbparseError
 from hbparse.model.edit_scripts import folded
 
 ANY_UPOS = ""  # of the words of a plain list, which may hold inflected forms too
-_LINE_END = ord("\n")
+_SIGNPOST_BYTES = 1_000  # of text between the lines that bisection looks at
 
 
 class Entry(NamedTuple):
@@ -50,37 +48,44 @@ class LemmaLexicon:
         return LemmaLexicon, (self.compressed,)  # without what is cached
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return self._text.count(b"\n") - 1
 
     def __iter__(self) -> Iterator[Entry]:
-        return map(_entry, self._text.split(b"\n")[:-1])
+        return map(_entry, self._text.split(b"\n")[1:-1])
 
     def entries_of(self, form: str) -> list[Entry]:
         """In any case. A lemma is one of its own forms."""
-        text, starts, found = self._text, self._starts, []
-        key = folded(form).encode(errors="replace") + b"\t"
-        line = bisect_left(starts, key, hi=len(self), key=lambda at: text[at : at + len(key)])
-        while text.startswith(key, starts[line]):
-            found.append(_entry(text[starts[line] : starts[line + 1] - 1]))
-            line += 1
+        text, (signposts, places), found = self._text, self._signposts, []
+        key = b"\n" + folded(form).encode(errors="replace") + b"\t"
+        after = bisect_left(signposts, key, lo=1)
+        start = text.find(key, places[after - 1], places[after] + len(key))
+        while start >= 0 and text.startswith(key, start):
+            end = text.index(b"\n", start + 1)
+            found.append(_entry(text[start + 1 : end]))
+            start = end
         return found
 
     @cached_property
     def _text(self) -> bytes:
+        """With a line end before the first line too."""
         stream = zlib.decompressobj()
         try:
             text = stream.decompress(self.compressed, limits.LEXICON_BYTES + 1)
         except zlib.error as error:
             raise ValueError(f"its lexicon cannot be unpacked ({error})") from None
-        if not stream.eof or text.count(b"\t") != 3 * text.count(b"\n"):
+        has_whole_lines = text[-1:] in b"\n" and text.count(b"\t") == 3 * text.count(b"\n")
+        if not (stream.eof and has_whole_lines):
             raise ValueError("its lexicon is cut short or malformed")
-        return text
+        return b"\n" + text
 
     @cached_property
-    def _starts(self) -> memoryview:
-        """Of each line, and then the text's end."""
-        ends = np.flatnonzero(np.frombuffer(self._text, np.uint8) == _LINE_END)
-        return np.append(0, ends + 1).data
+    def _signposts(self) -> tuple[list[bytes], list[int]]:
+        """Some of the lines, each with the line end before it. And their places, then the end."""
+        text, lines, places = self._text, [], [0]
+        while (end := text.find(b"\n", places[-1] + 1)) >= 0:
+            lines.append(text[places[-1] : end])
+            places.append(text.index(b"\n", min(end + _SIGNPOST_BYTES, len(text) - 1)))
+        return lines, [*places, len(text)]
 
 
 def _line(entry: Entry) -> bytes:

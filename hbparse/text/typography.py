@@ -17,8 +17,9 @@ _DATE = re.compile(r"0(?<![\w/-]0)(?:000-00-00|0?/00?/0000)(?![\w/-])")
 _MARK = re.compile(r"[¿¡‹›‚]|[$£€¥₽](?:(?=0)|(?<=0.))")
 _ORDINAL = re.compile(r"(?<![\w.,:])(0{1,3}|[IVX]{2,5})\.(?:(?=[-–/]0)|[ \n](?=[\"„»(]?(\w+)))")
 _AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?!\w)")
-_CAPITAL_AFTER_WORD = re.compile(r" (?<=[\w)] )(?=([A-ZÀ-ÞЁА-Я][^\W0_]{1,15})[ ,])")
-_AMID_CAPITALS = re.compile(r" (?<=[A-ZÀ-ÞЁА-Я]{2} )(?=[A-ZÀ-ÞЁА-Я]{2})")
+_CAPITAL = "[A-ZÀ-ÞЁА-Я]"
+_CAPITAL_AFTER_WORD = re.compile(rf" (?<=[\w)] )(?=({_CAPITAL}[^\W0_]{{1,15}})[ ,])")
+_AMID_CAPITALS = re.compile(rf" (?<={_CAPITAL * 2} )(?={_CAPITAL * 2})")
 _STARTER_ODDS = 7.0  # a logit, chosen on dev
 
 

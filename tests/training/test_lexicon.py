@@ -3,6 +3,7 @@ import shutil
 import unicodedata
 import zlib
 from dataclasses import replace
+from unittest import mock
 
 import conllu
 import pytest
@@ -49,9 +50,10 @@ def lemma_of(parser, noun):
     return next(parser.parse([["Los", noun, "bakant", "."]]))[1]["lemma"]
 
 
-@given(st.lists(st.tuples(*[st.text("aAbé -İ", min_size=1, max_size=3)] * 3), min_size=1))
-def test_a_search_finds_what_a_scan_finds(rows):
-    lexicon = LemmaLexicon.of(Entry(*row) for row in rows)
+@given(st.lists(st.tuples(*[st.text("aAbé -İ", min_size=1, max_size=3)] * 3)), st.integers(0, 40))
+def test_a_search_finds_what_a_scan_finds(rows, spacing):
+    with mock.patch("hbparse.model.lemma_lexicon._SIGNPOST_BYTES", spacing):
+        (lexicon := LemmaLexicon.of(Entry(*row) for row in rows)).entries_of("")
     stored = {(folded(form), upos, lemma) for form, upos, lemma in rows}
     assert {*lexicon} == stored
     for form in {"", "\udc80", "zz", *(text for row in rows for text in row)}:
