@@ -13,9 +13,9 @@ RELEASE = $(WORK)/first-release
 FLOORS = $(WORK)/floors
 APT = $(abspath $(WORK))/apt
 APT_GET = apt-get -qq -o Dir::State::Lists=$(APT)/lists -o Dir::Cache=$(APT)
-# A package into a folder. With lists of its own, apt needs no privileges and installs nothing.
+# Packages into a folder. With lists of its own, apt needs no privileges and installs nothing.
 APT_UNPACK = mkdir -p $(APT)/lists/partial && $(APT_GET) update && \
-	(cd $2 && $(APT_GET) download $1 && dpkg-deb -x $1_*.deb .)
+	cd $2 && $(APT_GET) download $1 $(foreach name,$1,&& dpkg-deb -x $(name)_*.deb .)
 WORDNET ?= $(APT)/usr/share/wordnet
 ENGLISH_LEXICON = $(WORK)/english-lexicon.tsv
 # Named after the commit that holds them.

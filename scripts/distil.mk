@@ -73,9 +73,11 @@ $(CUT_TEACHER): $(LABELLED)
 $(OUT)/vectors-%.vec:
 	$(BIN)/python scripts/derive_vectors.py $@ --size $* $(VECTORS)
 
+DEFAULT_STUDENT = $(STUDENT) --no-guidance -o $(OUT)/default.model \
+	$(if $(START),$(FROM_START),$(if $(VECTORS),--embeddings $(OUT)/vectors-256.vec))
+
 $(OUT)/default.done: $(or $(START),$(if $(VECTORS),$(OUT)/vectors-256.vec)) $(SILVER)
-	$(STUDENT) $(if $(START),$(FROM_START),$(if $(VECTORS),--embeddings $<)) \
-		$(EPOCHS:%=--epochs %) --no-guidance -o $(@:.done=.model)
+	$(DEFAULT_STUDENT) $(EPOCHS:%=--epochs %)
 	touch $@
 
 $(OUT)/fast.done: $(or $(FAST_START),$(if $(VECTORS),$(OUT)/vectors-128.vec)) $(SILVER)

@@ -80,7 +80,7 @@ language: $(GOLD)/order
 	$(BIN)/python scripts/model_card.py $(READY)
 
 $(OUT)/with-dropout.done: $(OUT)/default.done
-	$(STUDENT) $(FROM_START) --epochs $$(($(EPOCHS) + 2)) --dropout 0.1 --no-guidance -o $(<:.done=.model)
+	$(DEFAULT_STUDENT) --epochs $$(($(EPOCHS) + 2)) --dropout 0.1
 	touch $@
 
 $(OUT)/lexicon.tsv: $(OUT)/raw.done | $(OUT)/dictionaries
@@ -88,7 +88,7 @@ $(OUT)/lexicon.tsv: $(OUT)/raw.done | $(OUT)/dictionaries
 
 $(OUT)/dictionaries: | $(VENV)/.installed
 	rm -rf $@.part && mkdir -p $@.part
-	$(foreach name,$(call PACKAGES_OF,apt),$(call APT_UNPACK,$(name),$@.part) &&) true
+	$(if $(call PACKAGES_OF,apt),$(call APT_UNPACK,$(call PACKAGES_OF,apt),$@.part))
 	$(if $(call PACKAGES_OF,npm),npm install --silent --ignore-scripts --prefix $@.part $(call PACKAGES_OF,npm))
 	$(if $(call PACKAGES_OF,pip),$(BIN)/pip install --quiet --no-deps --target $@.part $(call PACKAGES_OF,pip))
 	mv $@.part $@
