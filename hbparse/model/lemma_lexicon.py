@@ -48,7 +48,7 @@ class LemmaLexicon:
         return LemmaLexicon, (self.compressed,)  # without what is cached
 
     def __len__(self) -> int:
-        return self._text.count(b"\n") - 1
+        return self._count
 
     def __iter__(self) -> Iterator[Entry]:
         return map(_entry, self._text.split(b"\n")[1:-1])
@@ -77,6 +77,10 @@ class LemmaLexicon:
         if not (stream.eof and has_whole_lines):
             raise ValueError("its lexicon is cut short or malformed")
         return b"\n" + text
+
+    @cached_property
+    def _count(self) -> int:
+        return self._text.count(b"\n") - 1
 
     @cached_property
     def _signposts(self) -> tuple[list[bytes], list[int]]:
