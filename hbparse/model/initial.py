@@ -116,7 +116,8 @@ def fresh_weights(
             weights[name][:known] = old[name]
             if known < shape[0] and not name.endswith(".table"):
                 # Training lets all of a softmax's logits sink, so a new class at zero would win.
-                weights[name][known:] += old[name].mean(axis=0, dtype=np.float32)
+                # A random one would add noise that a short run cannot undo.
+                weights[name][known:] = old[name].mean(axis=0, dtype=np.float32)
     return weights
 
 

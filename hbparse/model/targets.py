@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, is_blank
-from hbparse.model.columns import COLUMNS, Column, word_traits
+from hbparse.model.columns import COLUMNS, XPOS_TRAIT, Column, word_traits
 from hbparse.model.edit_scripts import folded
 from hbparse.model.vocabulary import extended
 
@@ -56,6 +56,9 @@ def grown_targets(old: Targets, sentences: Sequence[Sentence]) -> Targets:
     classes = {n: extended(old.classes.get(n, []), filter(None, seen[n])) for n in seen}
     words = [word for sentence in sentences for word in sentence.words]
     traits = (trait for word in words for trait in word_traits(word[XPOS], word[FEATS]))
+    if "xpos" in old.classes and not any(trait.startswith(XPOS_TRAIT) for trait in old.traits):
+        # It was cut from a multilingual model. Half-learned traits would only spoil its tags.
+        traits = (trait for word in words for trait in word_traits(BLANK, word[FEATS]))
     new = replace(
         old,
         classes={name: found for name, found in classes.items() if found},

@@ -164,6 +164,11 @@ def test_a_run_in_two_jobs_can_be_resumed(folders, tmp_path, caplog):
     assert (info["training"]["epochs_done"], info["calibrated"]) == (2, True)
 
 
+def test_fine_tuning_adds_no_traits_for_xpos(path, folders):
+    start = prepare(folders[:1], None, TrainingOptions(from_model=path)).model
+    assert start.targets.traits == in_language(load_model(path), "la").targets.traits
+
+
 def test_fine_tuning_takes_one_language(path, folders):
     parser = hbparse.train(folders[0], from_model=path, epochs=1)
     assert (parser.info()["language"], parser.info()["languages"]) == ("la", None)

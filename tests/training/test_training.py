@@ -1,5 +1,7 @@
 import re
 import shutil
+from dataclasses import replace
+from itertools import compress
 from random import Random
 
 import conllu
@@ -8,9 +10,13 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
+from hbparse.conll.layout import XPOS
 from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.trials import run_trial
+from hbparse.model.columns import XPOS_TRAIT
 from hbparse.model.file import load_model
+from hbparse.model.initial import with_all_weights
+from hbparse.model.ready import model_path
 from hbparse.model.vocabulary import UNKNOWN
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
@@ -89,6 +95,23 @@ def test_fine_tuning_learns_new_labels_and_keeps_old_skills(fast_model, tmp_path
     assert [token["deprel"] for token in parsed] == ["article", "nsubj", "root", "punct"]
     assert parsed[0]["upos"] == "ART"
     assert "det" in parser.info()["labels"]
+
+
+def test_traits_that_fine_tuning_adds_do_not_disturb_the_tags():
+    model, gold = load_model(model_path("english-fast")), read_treebank(TEST)
+    added = [trait for trait in model.targets.traits if trait.startswith(XPOS_TRAIT)]
+    kept = [trait not in added for trait in model.targets.traits]
+    model.targets.traits = list(compress(model.targets.traits, kept))
+    model.weights |= {name: model.weights[name][kept] for name in ("traits.weight", "traits.bias")}
+    model.tuning = replace(model.tuning, trait_weight=8.0)
+    targets = replace(model.targets, traits=model.targets.traits + added)
+    grown = with_all_weights(replace(model, targets=targets), np.random.default_rng(0))
+
+    def tags(model):
+        results = Pipeline(model).run([tree.sentence for tree in gold], ParseOptions(retag=True))
+        return [next(result.annotated()).column(XPOS) for result in results]
+
+    assert tags(grown) == tags(model)
 
 
 def test_conll_x_with_xpos_vectors_and_labels_that_train_lacks(tmp_path):
