@@ -3,6 +3,7 @@
 
 # With a TEACHER, none is trained, and without a treebank the first shard's trees stand in for one.
 TEACHER ?=
+TEACHER_EPOCHS ?=
 CODE ?=
 TRAIN ?= $(if $(TEACHER),$(firstword $(LABELLED)),$(EWT)-train.conllu)
 DEV ?= $(if $(filter $(EWT)-train.conllu,$(TRAIN)),$(EWT)-dev.conllu)
@@ -28,6 +29,8 @@ ONE_CORE = OMP_NUM_THREADS=1
 LEARN = $(ONE_CORE) $(HBPARSE) train $(TRAIN) $(DEV:%=--dev %) $(CODE:%=--language %) --resume $(LEXICON:%=--lexicon %) $(TRAIN_FLAGS)
 REQUIRE_RAW = @test -f "$(RAW)" || { echo "give RAW=file: text with a paragraph a line" >&2; exit 2; }
 RAW_TEXT = $(if $(filter %.xz,$(RAW)),xz -dc,cat) "$(RAW)"
+# A TEACHER that is given epochs is first fine-tuned on the treebank.
+LABELLER = $(or $(if $(TEACHER_EPOCHS),,$(TEACHER)),$(OUT)/teacher.model)
 CUT_TEACHER = $(OUT)/start.model
 # It has most of its words still to learn, so it takes the rate of a new model.
 FROM_START = --from $(START) $(if $(filter $(CUT_TEACHER),$(START)),--learning-rate 0.0025)
@@ -57,18 +60,19 @@ $(OUT)/raw.done:
 
 # A model's file exists from its first epoch, so another file marks the end of its training.
 $(OUT)/teacher.done: | $(TRAIN)
-	$(LEARN) --transformer $(TRANSFORMER) $(TEACHER_FLAGS) -o $(@:.done=.model)
+	$(LEARN) $(if $(TEACHER),--from $(TEACHER),--transformer $(TRANSFORMER)) \
+		$(TEACHER_EPOCHS:%=--epochs %) $(TEACHER_FLAGS) -o $(@:.done=.model)
 	touch $@
 
-$(LABELLED): $(OUT)/silver/%.conllu: $(if $(TEACHER),,$(OUT)/teacher.done)
-	$(ONE_CORE) $(HBPARSE) parse $(OUT)/raw/$* --input lines -m $(or $(TEACHER),$(OUT)/teacher.model) \
+$(LABELLED): $(OUT)/silver/%.conllu: $(if $(filter $(TEACHER),$(LABELLER)),,$(OUT)/teacher.done)
+	$(ONE_CORE) $(HBPARSE) parse $(OUT)/raw/$* --input lines -m $(LABELLER) \
 		$(CODE:%=--language %) --scores --skip-invalid -o $@
 
 $(WITH_SHORT): $(OUT)/with-short/%.conllu: $(OUT)/silver/%.conllu
 	$(BIN)/python scripts/short_sentences.py $< $@
 
 $(CUT_TEACHER): $(LABELLED)
-	$(ONE_CORE) $(BIN)/python scripts/student_start.py $(TEACHER) $(CODE) $^ -o $@
+	$(ONE_CORE) $(BIN)/python scripts/student_start.py $(LABELLER) $(CODE) $^ -o $@
 
 $(OUT)/vectors-%.vec:
 	$(BIN)/python scripts/derive_vectors.py $@ --size $* $(VECTORS)

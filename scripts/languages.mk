@@ -72,9 +72,11 @@ language: OUT = $(WORK)/$(CODE)
 language: EPOCHS = $(or $(if $(filter nl,$(CODE)),5),$(if $(filter ja ru zh,$(CODE)),4),3)
 # German is as accurate as its teacher without the last stage.
 language: STUDENTS = $(if $(filter de,$(CODE)),default,with-dropout)
+language: TEACHER_EPOCHS = $(if $(filter de it ru sv,$(CODE)),,4)
 language: $(GOLD)/order
 	@test -n "$(MAIN)" || { echo "give CODE=the code of a language in $(TABLE)" >&2; exit 2; }
 	$(MAKE) distil TEACHER=multilingual TRAIN=$(MAIN) OUT=$(OUT) STUDENTS=$(STUDENTS) EPOCHS=$(EPOCHS) \
+		TEACHER_EPOCHS=$(TEACHER_EPOCHS) TEACHER_FLAGS="--dropout 0.2" \
 		LEXICON=$(if $(PACKAGES),$(OUT)/lexicon.tsv) TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)"
 	$(BIN)/python scripts/bundle.py $(OUT)/default.model $(READY) $(MAIN)/*-test.conllu
 	$(BIN)/python scripts/model_card.py $(READY)

@@ -95,7 +95,8 @@ def start_for(teacher, forms):
 @click.option("-o", "--output", required=True)
 def main(teacher, code, silver, output):
     forms = Counter(form for path in silver for s in read_conll(path) for form in s.column(FORM))
-    save_model(start_for(in_language(load_model(model_path(teacher)), code), forms), output)
+    model = load_model(model_path(teacher))
+    save_model(start_for(in_language(model, code) if model.parts else model, forms), output)
 
 
 if __name__ == "__main__":

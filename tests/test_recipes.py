@@ -150,6 +150,15 @@ def test_distilling_from_a_ready_teacher_needs_only_raw_text(tmp_path):
     assert (student["dev"], student["embeddings"], student["language"]) == (None, None, "fi")
 
 
+def test_a_ready_teacher_may_first_be_fine_tuned(tmp_path):
+    settings = {"TEACHER": "multilingual", "CODE": "en", "TRAIN": TRAIN, "TEACHER_EPOCHS": 4}
+    asked = commands_of_make(tmp_path, "distil", ["teacher.model"], **settings)
+    teacher = asked["out/teacher.model"]
+    assert (teacher["from_model"], teacher["epochs"]) == ("multilingual", 4)
+    assert asked["out/silver/aaaa.conllu"]["model"] == "out/teacher.model"
+    assert "student_start.py out/teacher.model" in (tmp_path / "calls").read_text()
+
+
 def test_english_goes_on_from_the_first_models_with_new_text(tmp_path):
     for name in ("hbparse/bundled/x", "data.noun", "old/english.model", "old/english-fast.model"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
