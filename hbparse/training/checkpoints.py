@@ -17,6 +17,7 @@ from hbparse.model.lemma_lexicon import LemmaLexicon
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model
 from hbparse.model.seen_lemmas import with_seen_lemmas
+from hbparse.training.lexicon_files import without_unlisted_verbs
 from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions
 
@@ -98,3 +99,4 @@ def _add_lexicon(saved: Model, fresh: Model, train: Sequence[GoldTree]) -> None:
     saved.provenance = saved.provenance.changed(lexicons=tuple(names))
     if not saved.targets.unchanged_rates:
         saved.targets = with_seen_lemmas(saved.targets, [tree.sentence for tree in train])
+    saved.targets = without_unlisted_verbs(saved.targets, saved.lemma_lexicon)

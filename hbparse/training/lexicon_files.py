@@ -4,14 +4,17 @@ import logging
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, read_lines, source_name
+from hbparse.model.edit_scripts import folded
 from hbparse.model.lemma_lexicon import ANY_UPOS, Entry, LemmaLexicon
 from hbparse.model.model import Model
 from hbparse.model.spelling import normalised
+from hbparse.model.targets import Targets
 from hbparse.training.training_options import TrainingOptions
 
 log = logging.getLogger(__name__)
@@ -44,6 +47,20 @@ def with_lexicons(model: Model, options: TrainingOptions) -> LemmaLexicon | None
     else:
         log.info("%s", report)
     return lexicon
+
+
+def without_unlisted_verbs(targets: Targets, lexicon: LemmaLexicon) -> Targets:
+    """Where the lexicon has a verb's form, but not the treebank's lemma at all, that is a slip."""
+
+    def is_slip(key: str, lemma: str) -> bool:
+        form, upos = key.split("\t")
+        if upos != "VERB" or not lemma.isalpha():  # marks, as in `op_bellen`, are a convention
+            return False
+        is_listed = any(entry.upos == upos for entry in lexicon.entries_of(form))
+        return is_listed and not any(folded(e.lemma) == e.form for e in lexicon.entries_of(lemma))
+
+    kept = {key: [x for x in found if not is_slip(key, x)] for key, found in targets.lemmas.items()}
+    return replace(targets, lemmas={key: found for key, found in kept.items() if found})
 
 
 def _entries(path: StrPath, options: TrainingOptions) -> Iterator[Entry]:

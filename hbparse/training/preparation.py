@@ -35,7 +35,7 @@ from hbparse.model.spelling import normalised
 from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
 from hbparse.training.hyperparameters import default_epochs
-from hbparse.training.lexicon_files import with_lexicons
+from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
 from hbparse.training.multilingual.parts import with_language_parts
 from hbparse.training.multilingual.treebanks import read_folders, treebank_folders
 from hbparse.training.partial import require_arcs, sketched_tree
@@ -116,6 +116,8 @@ def prepare(
     else:
         model = grown_to_cover(model, train, preset.min_word_count)
     model.lemma_lexicon = with_lexicons(model, options)
+    if model.lemma_lexicon:
+        model.targets = without_unlisted_verbs(model.targets, model.lemma_lexicon)
     silver = silver_record = None
     if options.silver:
         silver = Silver(

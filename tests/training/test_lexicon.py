@@ -17,8 +17,9 @@ from hbparse.decoding.known_lemmas import KnownLemmas
 from hbparse.model.edit_scripts import folded
 from hbparse.model.file import load_model, save_model
 from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.model.targets import Targets
 from hbparse.training.examples import Examples
-from hbparse.training.lexicon_files import with_lexicons
+from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
 from hbparse.training.silver_lemmas import LemmaCorrector
 from hbparse.training.training_options import TrainingOptions
 
@@ -133,6 +134,17 @@ def test_it_is_added_to_a_finished_model_and_kept_by_fine_tuning(folder, made_up
     assert all((load_model("m").weights[name] == w).all() for name, w in before.weights.items())
     tuned = hbparse.train("train", from_model="m", lexicon="list", **QUICK)
     assert (lemma_of(tuned, "zagos"), tuned.info()["lemma_lexicon"]) == ("zugo", 3)
+
+
+def test_a_verb_s_lemma_that_the_lexicon_lacks_yields_to_one_that_it_lists():
+    lexicon = LemmaLexicon.of(
+        Entry(form, "VERB", lemma)
+        for lemma, forms in {"hacer": "hacer hará", "ir": "ir fue", "ser": "ser"}.items()
+        for form in forms.split()
+    )
+    kept = {"fue\tVERB": ["ser", "ir_se"], "cena\tVERB": ["cenar"], "hará\tNOUN": ["har"]}
+    slips = {"hará\tVERB": ["har"], "fue\tVERB": ["fue", "ser", "ir_se"]}
+    assert without_unlisted_verbs(Targets(lemmas=kept | slips), lexicon).lemmas == kept
 
 
 def test_a_list_of_words_decides_between_scripts(made_up_model):
