@@ -9,8 +9,10 @@ import json
 import re
 import sys
 from collections import defaultdict
+from functools import partial
 
 from dutch_inflection import adjective_forms, noun_forms, verb_forms
+from iberian_inflection import Inflection
 
 _LEXIQUE_UPOS = {"NOM": "NOUN", "VER": "VERB", "ADJ": "ADJ"}
 _OPEN_CORPORA_UPOS = {"NOUN": "NOUN", "ADJF": "ADJ", "ADJS": "ADJ", "COMP": "ADJ"}
@@ -18,6 +20,7 @@ _OPEN_CORPORA_UPOS |= dict.fromkeys(["VERB", "INFN", "PRTF", "PRTS", "GRND"], "V
 _OPEN_CORPORA_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _WIKDICT_UPOS = {"n": "NOUN", "v": "VERB", "adj": "ADJ"}
 _WIKDICT_HEADWORD = re.compile(r"^(\w+) (?:/.*/ )?<(\w+)[,>]", re.MULTILINE)
+_WIKDICT_TRANSLATIONS = re.compile(r"<(\w+)(?:,.*)?>\n(?:1\. )?(.*?)(?: \d\.)?$", re.MULTILINE)
 
 
 def morphy(folder, words):
@@ -95,6 +98,17 @@ def dutch(folder, words):
             yield from ((lemma, form, upos) for form in forms)
 
 
+def iberian(code, folder, words):
+    """WikDict has few of their headwords, so the lemmas are its translations into them."""
+    lemmas = {
+        (lemma, _WIKDICT_UPOS[kind])
+        for kind, translations in _WIKDICT_TRANSLATIONS.findall(_wikdict(folder))
+        for lemma in translations.split(", ")
+        if kind in _WIKDICT_UPOS and lemma.islower() and " " not in lemma
+    }
+    return Inflection(code).entries(lemmas, words)
+
+
 def _lookup_table(folder, name):
     """From form to lemma."""
     return json.loads(gzip.decompress(next(folder.rglob(f"{name}.json.gz")).read_bytes()))
@@ -102,10 +116,14 @@ def _lookup_table(folder, name):
 
 def _headwords(folder):
     """Those of WikDict's dictionaries, with their UPOS."""
-    texts = (gzip.decompress(path.read_bytes()).decode() for path in folder.rglob("*.dict.dz"))
-    found = (entry for text in texts for entry in _WIKDICT_HEADWORD.findall(text))
+    found = _WIKDICT_HEADWORD.findall(_wikdict(folder))
     return {(lemma, _WIKDICT_UPOS[kind]) for lemma, kind in found if kind in _WIKDICT_UPOS}
 
 
+def _wikdict(folder):
+    paths = folder.rglob("*.dict.dz")
+    return "\n".join(gzip.decompress(path.read_bytes()).decode() for path in paths)
+
+
 READERS = {"de": morphy, "fr": lexique, "it": morph_it, "ru": open_corpora}
-READERS |= {"nl": dutch, "sv": swedish}
+READERS |= {"nl": dutch, "sv": swedish} | {c: partial(iberian, c) for c in ("es", "pt")}

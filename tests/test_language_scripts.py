@@ -75,6 +75,54 @@ def test_dutch_forms_are_spelled_from_their_headwords(script):
     assert [(lemma, form) for lemma, form in pairs if lemma not in found.get(form, [])] == []
 
 
+@pytest.mark.parametrize(
+    ("code", "translations", "text", "wanted"),
+    [
+        (
+            "es",
+            {
+                "v": "pensar, buscar, seguir, leer, construir, conocer, enviar, proponer, podar, "
+                "poder, dormirse, darse cuenta",
+                "n": "luz, canción, año, años",
+                "adj": "francés, francesa",
+            },
+            "ubicar ubicado lugar",
+            {
+                **{"pensar": "piensen pensábamos", "buscar": "busqué", "leer": "leyó leído"},
+                **{"seguir": "sigo siguió", "construir": "construye construido"},
+                **{"conocer": "conozco", "enviar": "envía", "proponer": "propuso propuesto"},
+                **{"poder": "puede pudiera", "dormir": "duerme durmió", "haber": "han"},
+                **{"ubicar": "ubique", "luz": "luces", "canción": "canciones", "año": "años"},
+                **{"francés": "francesa francesas"},
+            },
+        ),
+        (
+            "pt",
+            {
+                "v": "colocar, passear, sentir, subir, sair, possuir, compor, produzir, manter",
+                "n": "animal, homem, nação",
+                "adj": "europeu",
+            },
+            "mantiver mantido",
+            {
+                **{"colocar": "coloquei", "passear": "passeia", "sentir": "sinto", "subir": "sobe"},
+                **{"sair": "sai saiu saíram sairá", "possuir": "possui possuído", "ver": "vejamos"},
+                **{"compor": "compõe compuseram", "produzir": "produz", "manter": "mantivesse"},
+                **{"animal": "animais", "homem": "homens", "nação": "nações"},
+                **{"europeu": "europeias"},
+            },
+        ),
+    ],
+)
+def test_iberian_forms_are_spelled_from_translations(script, code, translations, text, wanted):
+    lines = [f"mot /x/ <{kind}>\n1. {words} 2.\ngloss\n" for kind, words in translations.items()]
+    Path("fr.dict.dz").write_bytes(gzip.compress("".join(lines).encode()))
+    found = lexicon(script, code, text)
+    lemmas = {form: [lemma] for lemma, forms in wanted.items() for form in forms.split()}
+    assert {form: found.get(form) for form in lemmas} == lemmas
+    assert "lugar" not in found
+
+
 def test_a_student_parses_its_words_before_it_is_trained(script, xlm_roberta):
     script("student_start", "multilingual", "en", *[TRAIN] * 4, "-o", "start.model")
     assert load_model("start.model").transformer is None
