@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain, groupby
 from typing import TypeVar
 
@@ -94,7 +93,7 @@ class RoutedSplitStage:
             return bool(sentence.language), sentence.document, documents
 
         for (is_told, *_), group in groupby(sentences, place_of):
-            yield from (iter if is_told else partial(self._told, detector=detector))(group)
+            yield from group if is_told else self._told(group, detector)  # noqa: B031
 
     def _told(self, sentences: Iterable[Sentence], detector: Detector) -> Iterator[Sentence]:
         start, sentences = self._opening(sentences, lambda sentence: sentence.text)
