@@ -1,5 +1,7 @@
 """How a language writes numbers and elisions: its profile's `[typography]` table."""
 
+import re
+
 import msgspec
 
 from hbparse.languages.word_lists import Words
@@ -18,8 +20,18 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     whole_titles: Words = Words()  # as `titles`, but with colons or hyphens, and any last stop
     polite_words: Words = Words()  # starters that have a capital inside a sentence too, as "Sie"
     # As "übers=über+das": those that the treebank lacks are split if it splits the others so.
+    # Where there are any, a token that neither the treebank nor this table has is left whole.
     contractions: Words = Words()
+    other_contractions: str = ""  # a regular expression for those that the network may cut too
+    enclitics: Words = Words()  # pronouns that are written onto a verb, as in "dámelo"
+    other_hosts: Words = Words()  # what else they are written onto, and the shortest imperatives
+    verb_endings: Words = Words()  # those that only look like enclitics, as in "tomase"
 
     def contracted(self) -> dict[str, list[str]]:
         entries = (entry.partition("=") for entry in sorted(self.contractions))
         return {token: words.split("+") for token, _, words in entries}
+
+    def contraction_pattern(self) -> re.Pattern[str]:
+        """Any token with an apostrophe may be one."""
+        choices = [*map(re.escape, self.contracted()), self.other_contractions, ".*'.*"]
+        return re.compile("|".join(choices), re.IGNORECASE | re.VERBOSE)

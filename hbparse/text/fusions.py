@@ -70,6 +70,9 @@ class Expander:
         """Those that are fused whatever the network says."""
         return {t for t in set(tokens) if _key(t) in self._certain} if self._certain else set()
 
+    def lists(self, token: str) -> bool:
+        return _key(token) in self._words
+
     def words(self, token: str) -> list[str] | None:
         key = _key(token)
         words = self._words.get(key)

@@ -22,7 +22,7 @@ class KnownWords:
     ) -> None:
         """A model's vocabulary, commonest first, the keys of its vectors, and its lexicon."""
         self._by_frequency, self._others = by_frequency, others
-        self._dictionary = dictionary
+        self.dictionary = dictionary
 
     def __contains__(self, word: str) -> bool:
         """It is in lower case."""
@@ -30,7 +30,7 @@ class KnownWords:
 
     def is_in_dictionary(self, word: str) -> bool:
         """Unlike a vocabulary, that has no misspellings."""
-        return self._dictionary is not None and bool(self._dictionary.entries_of(word))
+        return self.dictionary is not None and bool(self.dictionary.entries_of(word))
 
     @cached_property
     def _words(self) -> frozenset[str]:

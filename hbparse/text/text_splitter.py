@@ -7,11 +7,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from hbparse.arrays import Float32s, Int64s
+from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import WordLists
+from hbparse.model.spelling import normalised
 from hbparse.model.splitter_model import ENDS_SENTENCE, Splitter
 from hbparse.text.boundaries import Boundaries
 from hbparse.text.characters import Characters, forms_between
 from hbparse.text.draft import CERTAIN, Draft
+from hbparse.text.enclitics import Enclitics
 from hbparse.text.exceptions import Exceptions
 from hbparse.text.fusions import Expander
 from hbparse.text.known_words import KnownWords
@@ -32,6 +35,10 @@ class TextSplitter:
         self.settings, self.language = splitter.settings, splitter.language
         self.known = known or KnownWords()
         self._windows, self._expander = WindowReader(splitter), Expander(self.settings.fusions)
+        self._typography, self._enclitics = self.language.typography or Typography(), None
+        # A treebank without contractions has no multiword tokens of this kind either.
+        if self._typography.enclitics and self.known.dictionary and self.settings.fusions.words:
+            self._enclitics = Enclitics(self._typography, self.known.dictionary)
 
     def logits(
         self, characters: Characters, options: TextOptions = _PLAIN, first: int = 0
@@ -94,8 +101,23 @@ class TextSplitter:
         for index in fused:
             if parts := self._expander.words(forms[index]):
                 words[index] = parts
+        if self._enclitics:
+            words = self._enclitics.words(forms, words) | self._contractions_among(forms, words)
+        elif self._typography.contractions and not self._typography.enclitics:
+            words = self._contractions_among(forms, words)
         return {
             index: parts
             for index, parts in words.items()
             if " " not in forms[index] and not characters.whole[edges[index]]
+        }
+
+    def _contractions_among(
+        self, forms: list[str], words: dict[int, list[str]]
+    ) -> dict[int, list[str]]:
+        """A language has few, and the network would also take German `km` for one, like `am`."""
+        is_possible = self._typography.contraction_pattern().fullmatch
+        return {
+            index: parts
+            for index, parts in words.items()
+            if self._expander.lists(forms[index]) or is_possible(normalised(forms[index]))
         }

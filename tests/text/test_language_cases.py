@@ -73,6 +73,22 @@ def test_what_only_looks_like_an_ending_or_an_abbreviation_is_left_alone(code, c
     assert marked(naive_splitter(code), unmarked(case)) == case
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("de", "Indem Tim am Tag drei km übers Feld läuft", "an+dem über+das"),
+        ("fr", "Delehanty parle du delphinarium auquel il pense", "de+le à+lequel"),
+        ("pt", "A polimerase afastou-se dos poros e aos poucos", "afastou+se de+os a+os"),
+        ("pt", "Que deem o n.º à Winehouse nesses dias", "a+a em+esses"),
+    ],
+)
+def test_what_only_looks_like_a_contraction_stays_whole(code, text, expected):
+    document = SourceDocument(None, "test", text)
+    found = RunningText(bundled_splitter(code), [document], TextOptions()).split_texts()
+    cut = [token.words for sentence in found for token in sentence.tokens() if len(token.words) > 1]
+    assert " ".join("+".join(word[1] for word in words) for words in cut) == expected
+
+
 @pytest.mark.parametrize("text", ["It was 20 °C. We swam.", "It is good :) We like it."])
 def test_a_measure_or_an_emoticon_can_end_a_sentence(text):
     assert "| We" in marked(bundled_splitter("en"), text)

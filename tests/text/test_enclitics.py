@@ -1,0 +1,45 @@
+"""Spanish and Italian enclitics, over the bundled networks and a small lexicon."""
+
+import pytest
+
+from hbparse.conll.document import SourceDocument
+from hbparse.languages.table import language_named
+from hbparse.model.file import load_splitter
+from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.model.ready import splitter_path
+from hbparse.text.known_words import KnownWords
+from hbparse.text.running import RunningText
+from hbparse.text.text_options import TextOptions
+from hbparse.text.text_splitter import TextSplitter
+
+VERBS = {
+    "es": "ver ve|decir diciendo|dejar deja|tomar toma tomase|ser es|sentir sentía|partir parte",
+    "it": "andare|sapere saperlo|dire dite ditemi|parere par|parlare parla",
+}
+
+
+def words(code, text):
+    paradigms = map(str.split, VERBS[code].split("|"))
+    entries = [Entry(form, "VERB", forms[0]) for forms in paradigms for form in forms]
+    known = KnownWords(dictionary=LemmaLexicon.of(entries))
+    splitter = TextSplitter(load_splitter(splitter_path(language_named(code))), known)
+    found = RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+    return " ".join("+".join(w[1] for w in t.words) for s in found for t in s.tokens())
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("es", "Déjame ir al parque para vernos", "Deja+me ir a+el parque para ver+nos"),
+        ("es", "Quiero decírselo", "Quiero decir+se+lo"),
+        ("es", "DÉJALO Y HAZLO", "DEJA+LO Y HAZ+LO"),
+        ("es", "Sentíase mal diciéndolo", "Sentía+se mal diciendo+lo"),
+        ("es", "Hay que acompañarla", "Hay que acompañar+la"),
+        ("es", "Si Louise tomase éste en parte", "Si Louise tomase éste en parte"),
+        ("it", "Voglio andarmene senza saperlo", "Voglio andar+me+ne senza saper+lo"),
+        ("it", "Ditemi chi parla ai canadesi", "Dite+mi chi parla a+i canadesi"),
+        ("it", "Eccomi nella diocesi dell'isola", "Ecco+mi in+la diocesi di+l' isola"),
+    ],
+)
+def test_only_a_verb_and_its_pronouns_are_cut(code, text, expected):
+    assert words(code, text) == expected
