@@ -14,6 +14,9 @@ from functools import partial
 from dutch_inflection import adjective_forms, noun_forms, verb_forms
 from iberian_inflection import Inflection
 
+# They double the first letter of an enclitic, and keep one of the two: "dammi" is "dam" and "mi".
+_ITALIAN_IMPERATIVES = {"dare": "dac dal dam", "dire": "dic dil dim", "fare": "fac fal fam"}
+_ITALIAN_IMPERATIVES |= {"andare": "vat"}
 _LEXIQUE_UPOS = {"NOM": "NOUN", "VER": "VERB", "ADJ": "ADJ"}
 _OPEN_CORPORA_UPOS = {"NOUN": "NOUN", "ADJF": "ADJ", "ADJS": "ADJ", "COMP": "ADJ"}
 _OPEN_CORPORA_UPOS |= dict.fromkeys(["VERB", "INFN", "PRTF", "PRTS", "GRND"], "VERB")
@@ -56,6 +59,8 @@ def morph_it(folder, words):
     for upos in ("NOUN", "VERB", "ADJ"):
         lemmas = _lookup_table(folder, f"it_lemma_lookup_{upos.lower()}")
         yield from ((lemma, form, upos) for form, lemma in lemmas.items())
+    for lemma, forms in _ITALIAN_IMPERATIVES.items():
+        yield from ((lemma, form, "VERB") for form in forms.split())
 
 
 def open_corpora(folder, words):
