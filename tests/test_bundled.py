@@ -100,6 +100,11 @@ SMALL_MODELS = {
         "Hunde bellen.": "Hund:nsubj bellen:root .:punct",
         "KÖCHE NAHMEN DEN ZUG": "Koch:nsubj nehmen:root der:det Zug:obj",
     },
+    "it": {
+        "I cani abbaiano.": "il:det cane:nsubj abbaiare:root .:punct",
+        "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
+        "CHIUDI LA FINESTRA": "chiudere:root il:det finestra:obj",
+    },
     "sv": {
         "Tåget går klockan sex.": "tåg:nsubj gå:root klocka:obl sex:nummod .:punct",
         "Hon skrev böckerna.": "hon:nsubj skriva:root bok:obj .:punct",
