@@ -105,6 +105,11 @@ SMALL_MODELS = {
         "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
         "CHIUDI LA FINESTRA": "chiudere:root il:det finestra:obj",
     },
+    "ru": {
+        "Я этого не ждал.": "я:nsubj это:obj не:advmod ждать:root .:punct",
+        "Собаки лают.": "собака:nsubj лаять:root .:punct",
+        "ЗАКРОЙТЕ ОКНО": "закрыть:root окно:obj",
+    },
     "sv": {
         "Tåget går klockan sex.": "tåg:nsubj gå:root klocka:obl sex:nummod .:punct",
         "Hon skrev böckerna.": "hon:nsubj skriva:root bok:obj .:punct",
