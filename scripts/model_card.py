@@ -60,13 +60,13 @@ def introduction(name, model):
             f"XLM-R, and so needs the\n`transformer` extra. It learned from {record.words:,} words "
             "that people labelled."
         )
-    tuned = " fine-tuned on the same treebank," if record.fine_tuned_from.fine_tuned_from else ""
+    tuned = ", fine-tuned on the same treebank" if record.fine_tuned_from.fine_tuned_from else ""
     return (
         f"`{name}` learned from {record.words:,} words that people labelled, and from "
         f"{record.silver_words:,} words of raw text whose\ntrees, tags and lemmas are "
         "**model-labelled**: no person checked them. The labeller was\n"
-        f"[`multilingual`](multilingual.md),{tuned} whose mistakes it repeats. It started from "
-        "that model's network, and so\nowes something to all the treebanks on that card."
+        f"[`multilingual`](multilingual.md){tuned}.\nIt repeats that model's mistakes. It started "
+        "from its network too, and so owes something to all the treebanks on that card."
     )
 
 
