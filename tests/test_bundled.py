@@ -100,6 +100,11 @@ SMALL_MODELS = {
         "Hunde bellen.": "Hund:nsubj bellen:root .:punct",
         "KÖCHE NAHMEN DEN ZUG": "Koch:nsubj nehmen:root der:det Zug:obj",
     },
+    "es": {
+        "Los perros ladran.": "el:det perro:nsubj ladrar:root .:punct",
+        "¿Quieres verlo?": "¿:punct querer:root ver:xcomp él:obj ?:punct",
+        "CIERRA LA VENTANA": "cerrar:root el:det ventana:obj",
+    },
     "it": {
         "I cani abbaiano.": "il:det cane:nsubj abbaiare:root .:punct",
         "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
