@@ -23,6 +23,8 @@ _CANDIDATES = (  # from the least time to the most
     StoredSearch("beam", 6, 0.1),
     StoredSearch("beam", 8, 0.1),
     StoredSearch("beam", 8, 0.05),
+    StoredSearch("beam", 12, 0.02),
+    StoredSearch("beam", 16, 0.01),
 )
 _TOLERANCE = 0.12  # LAS
 _MOST_WORK = 0.42  # of the beam's predictions
