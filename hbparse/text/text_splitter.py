@@ -1,5 +1,6 @@
 """One passage of text, split: the network, the rules, and the tokens that they give."""
 
+import re
 from functools import cached_property
 from pkgutil import resolve_name
 
@@ -111,11 +112,15 @@ class TextSplitter:
             if " " not in forms[index] and not characters.whole[edges[index]]
         }
 
+    @cached_property
+    def _contraction_pattern(self) -> re.Pattern[str]:
+        return self._typography.contraction_pattern()
+
     def _contractions_among(
         self, forms: list[str], words: dict[int, list[str]]
     ) -> dict[int, list[str]]:
         """A language has few, and the network would also take German `km` for one, like `am`."""
-        is_possible = self._typography.contraction_pattern().fullmatch
+        is_possible = self._contraction_pattern.fullmatch
         return {
             index: parts
             for index, parts in words.items()

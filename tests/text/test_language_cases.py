@@ -40,8 +40,12 @@ def naive_splitter(code):
     return splitter
 
 
+def split(splitter, text):
+    return RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+
+
 def marked(splitter, text):
-    found = RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+    found = split(splitter, text)
     sentences = (
         "".join(t.row[1] + ("·" if "SpaceAfter=No" in t.row[9] else " ") for t in s.tokens())
         for s in found
@@ -83,8 +87,7 @@ def test_what_only_looks_like_an_ending_or_an_abbreviation_is_left_alone(code, c
     ],
 )
 def test_what_only_looks_like_a_contraction_stays_whole(code, text, expected):
-    document = SourceDocument(None, "test", text)
-    found = RunningText(bundled_splitter(code), [document], TextOptions()).split_texts()
+    found = split(bundled_splitter(code), text)
     cut = [token.words for sentence in found for token in sentence.tokens() if len(token.words) > 1]
     assert " ".join("+".join(word[1] for word in words) for words in cut) == expected
 
