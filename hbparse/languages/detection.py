@@ -24,6 +24,11 @@ def likelihoods(text: str) -> dict[str, float]:
 
 def detect(text: str, priors: Mapping[str, float]) -> str:
     """`priors` say how many times likelier than the others some languages are."""
+    identifier, codes = _identifier()
+    label, probability = identifier.classify(_sample(text))
+    rest = (1 - probability) * max([1, *priors.values()])
+    if label != _NO_LANGUAGE and probability * priors.get(codes[label], 1) > rest:
+        return codes[label]  # no other can win, and ranking them all takes twice as long
     found = likelihoods(text)
     return max(found, key=lambda code: found[code] * priors.get(code, 1))
 

@@ -188,6 +188,15 @@ def test_every_language_that_can_be_detected_has_a_name():
     assert [code for code in detection.likelihoods("a") if not exact_language(code)] == []
 
 
+@pytest.mark.parametrize("priors", [{}, {"en": 30, "de": 10}, {"nl": 110, "sv": 3}])
+def test_the_detected_language_is_the_likeliest_given_its_prior(priors):
+    for text in (GERMAN, ENGLISH, "1 + 2"):
+        for part in (text[:end] for end in range(1, len(text), 3)):
+            found = detection.likelihoods(part)
+            weighted = {code: found[code] * priors.get(code, 1) for code in found}
+            assert weighted[detection.detect(part, priors)] == max(weighted.values())
+
+
 def test_the_spacy_component(tmp_path):
     nlp = spacy.blank("xx")
     nlp.add_pipe("hbparse", config={"model": "auto"})
