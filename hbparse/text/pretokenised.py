@@ -49,7 +49,7 @@ def expand_multiword_tokens(lines: Sequence[Line], splitter: TextSplitter) -> No
     ends = np.cumsum([len(form) + 1 + last for form, last in zip(forms, is_last, strict=True)])
     edges = np.append(0, np.searchsorted(characters.starts, ends))
     found = given_boundaries(characters, splitter.logits(characters), edges[1:] - 1)
-    words, first = splitter.multiword_tokens(characters, found, edges, forms), 0
+    words, first = splitter.multiword_tokens.words(characters, found, edges, forms), 0
     for line in lines:
         count = len(line.table.forms)
         line.table.words = {i: words[first + i] for i in range(count) if first + i in words}

@@ -148,7 +148,7 @@ class RunningText:
             places = list(zip(*spans, strict=True))
         table = TokenTable(forms, (gaps >= SPACE).tolist(), places)
         if self._ranges:
-            table.words = self._splitter.multiword_tokens(characters, found, edges, forms)
+            table.words = self._splitter.multiword_tokens.words(characters, found, edges, forms)
         cuts = np.append(0, np.flatnonzero(found.sentences[lasts]) + 1)
         firsts, are_last = cuts[:-1], ends_paragraph[lasts[cuts[1:] - 1]]
         columns = firsts, cuts[1:], starts[firsts], owners[firsts], are_last
