@@ -67,7 +67,7 @@ class KnownLemmas:
             return 1.0
         tags = (ANY_UPOS, _LISTED_AS.get(upos, upos), "NOUN" if upos == "PROPN" else upos)
         entries = self._entries(lemma)
-        return _LISTED_SUPPORT * any(e.upos in tags and folded(e.lemma) == e.form for e in entries)
+        return _LISTED_SUPPORT * any(e.upos in tags and e.is_uninflected for e in entries)
 
     def lists_exactly(self, word: str) -> bool:
         entries = self._entries(word)
@@ -81,8 +81,7 @@ class KnownLemmas:
         lemmas = [
             entry.lemma
             for entry in entries
-            if entry.upos == (tag or upos)
-            or (entry.upos == ANY_UPOS and folded(entry.lemma) != entry.form)
+            if entry.upos == (tag or upos) or (entry.upos == ANY_UPOS and not entry.is_uninflected)
         ]
         return sorted(lemmas, key=lambda x: ((x, upos) not in self._lemmas, not x.islower()))
 

@@ -25,6 +25,11 @@ class Entry(NamedTuple):
     upos: str
     lemma: str
 
+    @property
+    def is_uninflected(self) -> bool:
+        """Its form, which a lexicon holds folded, is the lemma itself."""
+        return folded(self.lemma) == self.form
+
 
 @dataclass(frozen=True)
 class LemmaLexicon:

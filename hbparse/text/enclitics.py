@@ -67,5 +67,5 @@ class Enclitics:
         verbs = {e.lemma for e in self._lexicon.entries_of(host) if e.upos == "VERB"}
         for end in _INFINITIVE_ENDS if host.lower().endswith("r") else ():
             entries = self._lexicon.entries_of(host + end)
-            verbs |= {e.lemma for e in entries if e.upos == "VERB" and e.lemma == e.form}
+            verbs |= {e.lemma for e in entries if e.upos == "VERB" and e.is_uninflected}
         return verbs

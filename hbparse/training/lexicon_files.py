@@ -10,7 +10,6 @@ from itertools import chain
 
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, read_lines, source_name
-from hbparse.model.edit_scripts import folded
 from hbparse.model.lemma_lexicon import ANY_UPOS, Entry, LemmaLexicon
 from hbparse.model.model import Model
 from hbparse.model.spelling import normalised
@@ -57,7 +56,7 @@ def without_unlisted_verbs(targets: Targets, lexicon: LemmaLexicon) -> Targets:
         if upos != "VERB" or not lemma.isalpha():  # marks, as in `op_bellen`, are a convention
             return False
         is_listed = any(entry.upos == upos for entry in lexicon.entries_of(form))
-        return is_listed and not any(folded(e.lemma) == e.form for e in lexicon.entries_of(lemma))
+        return is_listed and not any(e.is_uninflected for e in lexicon.entries_of(lemma))
 
     kept = {key: [x for x in found if not is_slip(key, x)] for key, found in targets.lemmas.items()}
     return replace(targets, lemmas={key: found for key, found in kept.items() if found})
