@@ -2,12 +2,16 @@
 
 A small dev set cannot tell searches apart by their LAS. So a search is judged by how much it finds
 of the score that a beam of 8 gains over greedy, and is taken to get that share of the beam's LAS.
+The beam's gain in LAS is taken at the top of its interval, so that doubt widens the search.
 """
 
 import logging
 from collections.abc import Sequence
 
+import numpy as np
+
 from hbparse.conll.treebank import GoldTree
+from hbparse.evaluation.significance import paired_interval
 from hbparse.evaluation.trials import Trial, run_trial
 from hbparse.model.model import Model
 from hbparse.model.stored_search import StoredSearch
@@ -28,14 +32,14 @@ _CANDIDATES = (  # from the least time to the most
 )
 _TOLERANCE = 0.12  # LAS
 _MOST_WORK = 0.42  # of the beam's predictions
-_WORTH_OF_A_CHANGE = 0.1  # the share of the arcs that a beam changes by which it gains, at least
 
 
 def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
     """The first that is near enough to the beam, or else the nearest. None is `bounded`."""
     pipeline = Pipeline(model)
     greedy, beam = (run_trial(pipeline, dev, ParseOptions(name)) for name in ("greedy", "beam"))
-    gain = max(beam.las - greedy.las, _WORTH_OF_A_CHANGE * _changed_arcs(greedy, beam))
+    lengths = np.array([len(tree.heads) for tree in dev])
+    gain = max(0.0, paired_interval(beam.marks.arc, greedy.marks.arc, beam.counted, lengths)[1])
     low, high, losses = _score(greedy), _score(beam), dict[StoredSearch | None, float]()
     for search in _CANDIDATES:
         trial = run_trial(pipeline, dev, ParseOptions().with_search(search))
@@ -53,16 +57,3 @@ def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
 
 def _score(trial: Trial) -> float:
     return sum(parse.trees[0].score or 0.0 for parse in trial.parses)
-
-
-def _changed_arcs(one: Trial, other: Trial) -> float:
-    """In percent."""
-    arcs = [
-        [
-            arc
-            for parse in trial.parses
-            for arc in zip(parse.trees[0].heads, parse.trees[0].labels, strict=True)
-        ]
-        for trial in (one, other)
-    ]
-    return 100 * sum(a != b for a, b in zip(*arcs, strict=True)) / len(arcs[0])

@@ -41,6 +41,16 @@ def test_the_stored_search_is_the_first_that_comes_near_the_beam(monkeypatch):
     assert default_search.chosen_search(model, trees[:20]) == greedy
 
 
+def test_a_narrow_search_is_trusted_less_on_a_smaller_dev_set(monkeypatch, caplog):
+    caplog.set_level("INFO", "hbparse")
+    model, trees = random_model("default")
+    monkeypatch.setattr(default_search, "_CANDIDATES", (StoredSearch("backtrack", 1, 1.0),))
+    for copies in (1, 9):
+        default_search.chosen_search(model, trees[:20] * copies)
+    small, large = map(float, re.findall(r"about (\S+) points", caplog.text))
+    assert small > large
+
+
 def test_the_scores_that_tuning_logs_are_those_of_real_parses(caplog):
     caplog.set_level("INFO", "hbparse")
     model, trees = load_model(FIXTURES / "v1-default.model"), read_treebank(DEV)
