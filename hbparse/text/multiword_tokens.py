@@ -12,8 +12,10 @@ from hbparse.model.spelling import normalised
 from hbparse.model.splitter_model import Splitter
 from hbparse.text.boundaries import Boundaries
 from hbparse.text.characters import Characters, forms_between
+from hbparse.text.draft import Draft
 from hbparse.text.enclitics import Enclitics
 from hbparse.text.fusions import Expander
+from hbparse.text.hyphenated_enclitics import HyphenatedEnclitics
 
 
 class MultiwordTokens:
@@ -24,6 +26,14 @@ class MultiwordTokens:
         # A treebank without contractions has no multiword tokens of this kind either.
         if self._typography.enclitics and lexicon and fusions.words:
             self._enclitics = Enclitics(self._typography, lexicon)
+        self._hyphenated = None
+        if self._typography.hyphenated_enclitics and any("-" in token for token in fusions.words):
+            self._hyphenated = HyphenatedEnclitics(self._typography, fusions)
+
+    def join(self, draft: Draft) -> None:
+        """Those that the network might cut into several tokens."""
+        if self._hyphenated:
+            self._hyphenated.join(draft)
 
     def words(
         self, characters: Characters, found: Boundaries, edges: Int64s, forms: list[str]
@@ -45,6 +55,8 @@ class MultiwordTokens:
             words = self._enclitics.words(forms, words) | self._contractions_among(forms, words)
         elif self._typography.contractions and not self._typography.enclitics:
             words = self._contractions_among(forms, words)
+        if self._hyphenated:
+            words |= self._hyphenated.words(forms)
         return {
             index: parts
             for index, parts in words.items()

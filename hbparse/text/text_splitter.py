@@ -47,6 +47,7 @@ class TextSplitter:
             read_stops(draft, language.lists)
         if language.typography:
             apply_typography(draft, language.typography, language.lists)
+        self.multiword_tokens.join(draft)
         apply_common_rules(draft)
         keep_addresses_whole(draft)
         if options.exceptions:

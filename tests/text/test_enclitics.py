@@ -1,4 +1,6 @@
-"""Spanish and Italian enclitics, over the bundled networks and a small lexicon."""
+"""Spanish, Italian and Portuguese enclitics, over the bundled networks and a small lexicon."""
+
+from copy import deepcopy
 
 import pytest
 
@@ -7,6 +9,7 @@ from hbparse.languages.table import language_named
 from hbparse.model.file import load_splitter
 from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
 from hbparse.model.ready import splitter_path
+from hbparse.model.splitter_model import Fusions
 from hbparse.text.known_words import KnownWords
 from hbparse.text.running import RunningText
 from hbparse.text.text_options import TextOptions
@@ -15,14 +18,19 @@ from hbparse.text.text_splitter import TextSplitter
 VERBS = {
     "es": "ver ve|decir diciendo|dejar deja|tomar toma tomase|ser es|sentir sentía|partir parte",
     "it": "andare|sapere saperlo|dire dite ditemi|parere par|parlare parla",
+    "pt": "dar",
 }
 
 
-def words(code, text):
+def words(code, text, fused=None):
+    """`fused` replaces the treebank's multiword tokens."""
     paradigms = map(str.split, VERBS[code].split("|"))
     entries = [Entry(form, "VERB", forms[0]) for forms in paradigms for form in forms]
     known = KnownWords(dictionary=LemmaLexicon.of(entries))
-    splitter = TextSplitter(load_splitter(splitter_path(language_named(code))), known)
+    network = deepcopy(load_splitter(splitter_path(language_named(code))))
+    if fused:
+        network.settings.fusions = Fusions(fused, [], [])
+    splitter = TextSplitter(network, known)
     found = RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
     return " ".join("+".join(w[1] for w in t.words) for s in found for t in s.tokens())
 
@@ -39,7 +47,21 @@ def words(code, text):
         ("it", "Voglio andarmene senza saperlo", "Voglio andar+me+ne senza saper+lo"),
         ("it", "Ditemi chi parla ai canadesi", "Dite+mi chi parla a+i canadesi"),
         ("it", "Eccomi nella diocesi dell'isola", "Ecco+mi in+la diocesi di+l' isola"),
+        ("pt", "Contou-nos que quer dizer-te", "Contou+nos que quer dizer+te"),
+        ("pt", "Escapou-se-lhe ao levá-lo", "Escapou+se+lhe a+o levá+lo"),
+        ("pt", "Far-se-á e eu levá-lo-ia", "Fará+se e eu levaria+lo"),
+        ("pt", "VENDE-SE CASA", "VENDE+SE CASA"),
     ],
 )
 def test_only_a_verb_and_its_pronouns_are_cut(code, text, expected):
     assert words(code, text) == expected
+
+
+@pytest.mark.parametrize("word", ["bem-me-quer", "dia-a-dia", "Aracaju-SE", "SÉRIE-A"])
+def test_other_portuguese_words_with_hyphens_are_no_multiword_tokens(word):
+    assert "+" not in words("pt", f"Falou sobre {word} ontem")
+
+
+def test_portuguese_follows_its_treebank():
+    assert words("pt", "Quer levá-lo", {"tê-los": ["ter", "los"]}) == "Quer levar+lo"
+    assert "+" not in words("pt", "Contou-nos tudo", {"do": ["de", "o"]})
