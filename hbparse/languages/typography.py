@@ -13,6 +13,8 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ordinal_stop: bool = False  # as in German "am 3. Mai"
     before_ordinals: Words = Words()  # after these it is an ordinal's even before a common word
     inner_colons: bool = False  # as in Swedish "EU:s"
+    capital_nouns: bool = False  # every noun has a capital, not only names
+    clause_sentences: bool = False  # the treebank may start a sentence in lower case after ; or :
     number_endings: Words = Words()  # in one word with the number before them, as in "19e"
     elisions: Words = Words()  # they end in an apostrophe, and are tokens, as French "l'"
     hyphen_clitics: Words = Words()  # they start with a hyphen, and are tokens, as in "dit-il"

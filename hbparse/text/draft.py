@@ -41,6 +41,11 @@ class Draft:
         ends: list[int] = (self._positions[self._characters.ends_line] + 1).tolist()
         return ends
 
+    def sentence_ends(self) -> list[int]:
+        """As the logits stand."""
+        ends: list[int] = (self._positions[self._logits[:, ENDS_SENTENCE] > 0] + 1).tolist()
+        return ends
+
     def breaks_line(self, position: int) -> bool:
         return self._characters.gaps[self._before[position]] in (WRAP, LINE)
 

@@ -20,11 +20,13 @@ _AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?
 _CAPITAL = "[A-ZÀ-ÞЁА-Я]"
 _CAPITAL_AFTER_WORD = re.compile(rf" (?<=[\w)] )(?=({_CAPITAL}[^\W0_]{{1,15}})[ ,])")
 _AMID_CAPITALS = re.compile(rf" (?<={_CAPITAL * 2} )(?={_CAPITAL * 2})")
-_STARTER_ODDS = 7.0  # a logit, chosen on dev
+_NEXT_WORD = re.compile(r" (\w{1,16})")
+_STARTER_ODDS, _OTHER_WORD_ODDS = 7.0, -2.0  # logits, chosen on dev
 
 
 def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> None:
     text = draft.text
+    _doubt_ends_without_a_stop(draft, typography, lists)
     _favour_starters(draft, typography, lists)
     for gap in _AMID_CAPITALS.finditer(text):  # there a capital is no sign of a new sentence
         draft.continue_sentence(gap.start() - 1, gap.start())
@@ -59,13 +61,28 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
             draft.continue_sentence(ordinal.start(), ordinal.end(1) + 1)
 
 
+def _doubt_ends_without_a_stop(draft: Draft, typography: Typography, lists: WordLists) -> None:
+    """A treebank's headings run into its text, so the network also cuts inside ordinary lines."""
+    for end in draft.sentence_ends():
+        last, following = draft.text[end - 1], _NEXT_WORD.match(draft.text, end)
+        if not following or following[1] in lists.starters:
+            continue
+        if last.isalnum():
+            draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _OTHER_WORD_ODDS)
+        elif last in ";:" and following[1][0].islower() and not typography.clause_sentences:
+            draft.continue_sentence(end - 1, end)
+
+
 def _favour_starters(draft: Draft, typography: Typography, lists: WordLists) -> None:
     """With no stop before it, a starter may open a sentence or only a title. The network judges."""
     for gap in _CAPITAL_AFTER_WORD.finditer(draft.text):
         is_starter, end = gap[1] in lists.starters, gap.start()
         if not is_starter or gap[1].lower() in typography.polite_words:
             continue
-        if draft.word_before(gap.end()).lower() not in lists.connectives:
+        before, after = draft.word_before(gap.end()), _NEXT_WORD.match(draft.text, gap.end(1))
+        if before.istitle() and after and after[1].istitle() and not typography.capital_nouns:
+            continue  # as in "Jean Le Bon"
+        if before.lower() not in lists.connectives:
             draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _STARTER_ODDS)
 
 
