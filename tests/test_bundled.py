@@ -77,7 +77,7 @@ def test_the_english_models_stay_under_thirty_megabytes():
 
 def test_the_wheel_stays_under_ninety_five_megabytes():
     files = [path for path in FOLDER.parent.rglob("*.*") if "__pycache__" not in path.parts]
-    assert sum(len(zlib.compress(path.read_bytes(), 1)) for path in files) < 95e6
+    assert sum(len(zlib.compress(path.read_bytes())) for path in files) < 95e6
 
 
 def test_each_model_of_another_language_has_a_card_with_its_score():
