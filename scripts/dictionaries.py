@@ -11,7 +11,7 @@ import sys
 from collections import defaultdict
 from functools import partial
 
-from dutch_inflection import adjective_forms, noun_forms, verb_forms
+from dutch_inflection import adjective_forms, attested_verbs, noun_forms, verb_forms
 from iberian_inflection import Inflection
 
 # They double the first letter of an enclitic, and keep one of the two: "dammi" is "dam" and "mi".
@@ -21,6 +21,7 @@ _LEXIQUE_UPOS = {"NOM": "NOUN", "VER": "VERB", "ADJ": "ADJ"}
 _OPEN_CORPORA_UPOS = {"NOUN": "NOUN", "ADJF": "ADJ", "ADJS": "ADJ", "COMP": "ADJ"}
 _OPEN_CORPORA_UPOS |= dict.fromkeys(["VERB", "INFN", "PRTF", "PRTS", "GRND"], "VERB")
 _OPEN_CORPORA_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+_OPEN_TAAL = "usr/share/dict/dutch"
 _WIKDICT_UPOS = {"n": "NOUN", "v": "VERB", "adj": "ADJ"}
 _WIKDICT_HEADWORD = re.compile(r"^(\w+) (?:/.*/ )?<(\w+)[,>]", re.MULTILINE)
 _WIKDICT_TRANSLATIONS = re.compile(r"<(\w+)(?:,.*)?>\n(?:1\. )?(.*?)(?: \d\.)?$", re.MULTILINE)
@@ -94,9 +95,12 @@ def swedish(folder, words):
 def dutch(folder, words):
     headwords = _headwords(folder)
     verbs = {lemma for lemma, upos in headwords if upos == "VERB" and lemma.endswith("n")}
+    listed = {*filter(str.islower, (folder / _OPEN_TAAL).read_text("utf-8").splitlines())}
+    verbs |= attested_verbs(listed)  # the headwords lack a tenth of a text's verbs
+    listed |= words.keys()
     for verb in verbs:
-        lemma, forms = verb_forms(verb, verbs, words)
-        yield from ((lemma, form, "VERB") for form in forms)
+        for lemma, forms in verb_forms(verb, listed, words).items():
+            yield from ((lemma, form, "VERB") for form in forms)
     for lemma, upos in headwords:
         if upos != "VERB":
             forms = (noun_forms if upos == "NOUN" else adjective_forms)(lemma)

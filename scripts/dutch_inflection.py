@@ -10,22 +10,50 @@ from pathlib import Path
 # Each line has an infinitive, and then its irregular forms, with the participle last.
 _LINES = Path(__file__).with_name("dutch_verbs.txt").read_text("utf-8").splitlines()
 _IRREGULAR = {verb: forms for verb, *forms in map(str.split, _LINES)}
-_PARTICLES = """aan af bij binnen buiten dicht goed in klaar los mede mee na neer op open plaats
-rond samen stil tegen terecht terug thuis toe uit uiteen vast voort vooruit vrij weg""".split()  # noqa: SIM905
+_PARTICLES = """aan achteruit af bekend bij bijeen binnen buiten deel dicht gelijk goed heen in
+klaar kwijt los mede mee na neer omhoog op open overeen plaats rond samen schoon stil tegen terecht
+terug thuis toe uit uiteen vast voorbij voort vooruit vrij waar weg""".split()  # noqa: SIM905
 _PARTICLES_OR_PREFIXES = ["achter", "door", "mis", "om", "onder", "over", "vol", "voor", "weer"]
-_PREFIXES = ["be", "er", "ge", "her", "ont", "ver", *_PARTICLES_OR_PREFIXES]
+_SEPARABLE = [*_PARTICLES, *_PARTICLES_OR_PREFIXES]
+_UNSTRESSED_PREFIXES = ("be", "er", "ge", "her", "ont", "ver")  # these take no `ge`
+_PREFIXES = [*_UNSTRESSED_PREFIXES, *_PARTICLES_OR_PREFIXES]
+_SHORTEST_VERB, _FEWEST_FORMS = 4, 5
+_DIAERESIS = str.maketrans("eiu", "ëïü")
 _LONE_VOWEL = r"(?<![aeiou])([aeou])([^aeiouwx])$"
 
 
-def verb_forms(verb, verbs, words):
-    """(lemma, forms). A particle is written as the Alpino treebank has it: `op_bellen`."""
-    for particle in sorted([*_PARTICLES, *_PARTICLES_OR_PREFIXES], key=len, reverse=True):
-        if (base := verb.removeprefix(particle)) != verb and base in verbs:
-            forms = {particle + form for form in _conjugated(base)}
-            is_separated = any(form.startswith(f"{particle}ge") for form in forms & words.keys())
-            if particle in _PARTICLES or is_separated:
-                return f"{particle}_{base}", forms
-    return verb, _conjugated(verb)
+def verb_forms(verb, listed, used=()):
+    """By lemma. A particle is written as the Alpino treebank has it: `op_bellen`.
+
+    A participle such as `opgebeld` shows that it is one. If that is `listed` but never `used`, the
+    other forms of a verb like `onderhouden` are taken to have a prefix instead.
+    """
+    for particle in sorted(filter(verb.startswith, _SEPARABLE), key=len, reverse=True):
+        if len(base := verb.removeprefix(particle)) < _SHORTEST_VERB:
+            continue
+        lemma, forms = f"{particle}_{base}", {particle + form for form in _conjugated(base)}
+        infix = particle + "ge" * (1 + base.startswith("ge"))
+        participles = {form for form in forms if form.startswith(infix) and form in listed}
+        if particle not in _PARTICLES_OR_PREFIXES:
+            if participles or (base.startswith(_UNSTRESSED_PREFIXES) and base + "d" in listed):
+                return {lemma: forms}
+        elif any(form in used for form in participles):
+            return {lemma: forms}
+        elif participles:
+            return {lemma: participles, verb: _conjugated(verb)}
+    return {verb: _conjugated(verb)}
+
+
+def attested_verbs(listed):
+    """Of a plain word list, those that look like infinitives, and have enough forms in it."""
+    paradigms = {
+        word: set().union(*verb_forms(word, listed).values()) & listed
+        for word in listed
+        if re.search("([^e]en|aan)$", word) and len(word) >= _SHORTEST_VERB
+    }
+    verbs = {word for word, forms in paradigms.items() if len(forms) >= _FEWEST_FORMS}
+    inflected = {form for verb in verbs for form in paradigms[verb] if form != verb}
+    return {verb for verb in verbs if verb not in inflected or verb + "d" in listed}
 
 
 def noun_forms(noun):
@@ -55,7 +83,7 @@ def _conjugated(verb):
         participle = stem if stem.endswith(dental) else stem + dental
         participles = {participle, *(x + "e" for x in _opened(participle))}
         forms |= {stem, stem.removesuffix("t") + "t", stem + dental + "e", stem + dental + "en"}
-        forms |= participles | {"ge" + x for x in participles}
+        forms |= participles | {"ge" + x[0].translate(_DIAERESIS) + x[1:] for x in participles}
     return forms
 
 

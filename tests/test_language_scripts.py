@@ -59,7 +59,14 @@ def test_dutch_forms_are_spelled_from_their_headwords(script):
     }
     lines = [f"{w} /x/ <{kind}>\ngloss\n" for kind in headwords for w in headwords[kind].split()]
     Path("nl.dict.dz").write_bytes(gzip.compress("".join(lines).encode()))
+    listed = "opruimen opruim opruimt opruimde opruimden opgeruimd opgeruimde opgebeld"
+    listed += " innen int inde inden geïnd handen hand ondergenomen"
+    Path("usr/share/dict").mkdir(parents=True)
+    Path("usr/share/dict/dutch").write_text("\n".join(listed.split()), "utf-8")
     wanted = {
+        "op_ruimen": "opgeruimd opruimden",
+        "innen": "geïnd",
+        "onder_nemen": "ondergenomen",
         "beloven": "beloof belooft beloofde beloofd",
         "willen": "wil wilt wou",
         "wandelen": "wandel wandelde gewandeld wandelend",
@@ -73,6 +80,8 @@ def test_dutch_forms_are_spelled_from_their_headwords(script):
     found = lexicon(script, "nl", "Het is voorgekomen.")
     pairs = [(lemma, form) for lemma, forms in wanted.items() for form in forms.split()]
     assert [(lemma, form) for lemma, form in pairs if lemma not in found.get(form, [])] == []
+    assert "hand" not in found
+    assert (found["opruimden"], found["ondernam"]) == (["op_ruimen"], ["ondernemen"])
 
 
 @pytest.mark.parametrize(
