@@ -110,6 +110,11 @@ SMALL_MODELS = {
         "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
         "CHIUDI LA FINESTRA": "chiudere:root il:det finestra:obj",
     },
+    "nl": {
+        "De kinderen hebben opgeruimd.": "de:det kind:nsubj hebben:aux op_ruimen:root .:punct",
+        "Honden blaffen.": "hond:nsubj blaffen:root .:punct",
+        "SLUIT HET RAAM": "sluiten:root het:det raam:obj",
+    },
     "ru": {
         "Я этого не ждал.": "я:nsubj это:obj не:advmod ждать:root .:punct",
         "Собаки лают.": "собака:nsubj лаять:root .:punct",
