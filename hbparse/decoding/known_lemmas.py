@@ -41,6 +41,8 @@ class KnownLemmas:
         The tags tell the past of `wind` from the verb `wound`, even if the treebank has only one.
         """
         seen, source = self._seen.get(lemma_key(form, upos), []), folded(form)
+        if upos == "PRON" and not seen and form.startswith("-"):  # as in French `dit-elle`
+            return self._seen.get(lemma_key(form.rpartition("-")[2], upos), [])
         if upos == "PROPN" and not seen and not form.islower() and self.lists_exactly(form):
             return [form]  # though `Naples` looks like a plural
         if (seen and upos != "VERB") or not (listed := self._listed(form, upos)):

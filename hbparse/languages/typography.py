@@ -17,7 +17,7 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     clause_sentences: bool = False  # the treebank may start a sentence in lower case after ; or :
     number_endings: Words = Words()  # in one word with the number before them, as in "19e"
     elisions: Words = Words()  # they end in an apostrophe, and are tokens, as French "l'"
-    hyphen_clitics: Words = Words()  # they start with a hyphen, and are tokens, as in "dit-il"
+    hyphen_clitics: Words = Words()  # pronouns that are tokens with their hyphen, as in "dit-il"
     whole_words: Words = Words()  # the exceptions to those two
     whole_titles: Words = Words()  # as `titles`, but with colons or hyphens, and any last stop
     polite_words: Words = Words()  # starters that have a capital inside a sentence too, as "Sie"

@@ -7,10 +7,11 @@ from pkgutil import resolve_name
 from typing import Protocol
 
 from hbparse.arrays import Float32s, Int64s
-from hbparse.conll.layout import FORM
+from hbparse.conll.layout import FORM, UPOS
 from hbparse.conll.sentence import BLANKS
 from hbparse.decoding.batch import Batch
 from hbparse.decoding.lemmas import Values
+from hbparse.languages.table import language_named
 from hbparse.model.columns import COLUMN_PLACES, Column
 from hbparse.model.model import Model
 
@@ -40,6 +41,7 @@ class Tagging:
             for column in batch.model.targets.columns()
         }
         self.changed = [place for place, column in self._predicted.items() if None in column]
+        self._tag_hyphen_clitics()
         ends = batch.tokens.lengths.cumsum().tolist()
         self.spans = list(map(slice, [0, *ends], ends))
 
@@ -48,6 +50,17 @@ class Tagging:
         if any(column.place in s.file_columns or s.unknown for s in self.batch.sentences):
             return False
         return {*map(itemgetter(column.place), self.words)} <= {*BLANKS}
+
+    def _tag_hyphen_clitics(self) -> None:
+        """They are pronouns, but too rare in a treebank to be learned, as French `-elles` is."""
+        model = self.batch.model
+        typography = language_named(model.language).typography
+        clitics = typography.hyphen_clitics if typography else ()
+        if clitics and "PRON" in model.targets.classes.get("upos", ()):
+            tags = self._predicted[UPOS]
+            for index, word in enumerate(self.words):
+                if tags[index] is None and word[FORM].lower() in clitics:
+                    tags[index] = "PRON"
 
     @cached_property
     def given(self) -> Values:
