@@ -105,6 +105,11 @@ SMALL_MODELS = {
         "¿Quieres verlo?": "¿:punct querer:root ver:xcomp él:obj ?:punct",
         "CIERRA LA VENTANA": "cerrar:root el:det ventana:obj",
     },
+    "fr": {
+        "Les chiens aboient.": "le:det chien:nsubj aboyer:root .:punct",
+        "Viendront-elles ?": "venir:root eux:nsubj ?:punct",
+        "FERMEZ LA FENÊTRE": "fermer:root le:det fenêtre:obj",
+    },
     "it": {
         "I cani abbaiano.": "il:det cane:nsubj abbaiare:root .:punct",
         "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
