@@ -120,6 +120,11 @@ SMALL_MODELS = {
         "Honden blaffen.": "hond:nsubj blaffen:root .:punct",
         "SLUIT HET RAAM": "sluiten:root het:det raam:obj",
     },
+    "pt": {
+        "Os cães ladram.": "o:det cão:nsubj ladrar:root .:punct",
+        "Ela contou-nos a história.": "ela:nsubj contar:root nós:iobj o:det história:obj .:punct",
+        "FECHE A JANELA": "fechar:root o:det janela:obj",
+    },
     "ru": {
         "Я этого не ждал.": "я:nsubj это:obj не:advmod ждать:root .:punct",
         "Собаки лают.": "собака:nsubj лаять:root .:punct",
