@@ -143,6 +143,10 @@ def rows_of(text):
     return [line.split("\t") for line in text.splitlines() if line[:1].isdigit()]
 
 
+def split(splitter, text):
+    return RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+
+
 @cache
 def english_splitter():
     return SplitStage(load_model(model_path("english"))).splitter

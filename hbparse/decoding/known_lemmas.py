@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from hbparse.languages.table import language_named
 from hbparse.model.edit_scripts import ScriptIndex, folded
 from hbparse.model.lemma_lexicon import ANY_UPOS, Entry
 from hbparse.model.model import Model
@@ -25,6 +26,7 @@ class KnownLemmas:
         self.script_ids = numbered(targets.classes["lemma"])
         self._owners = {self.script_ids[s]: forms for s, forms in targets.script_owners.items()}
         self._treebank = targets.lemmas
+        self._clitics = language_named(model.language).hyphen_clitics
 
     @cached_property
     def _lemmas(self) -> set[tuple[str, str]]:
@@ -41,7 +43,7 @@ class KnownLemmas:
         The tags tell the past of `wind` from the verb `wound`, even if the treebank has only one.
         """
         seen, source = self._seen.get(lemma_key(form, upos), []), folded(form)
-        if upos == "PRON" and not seen and form.startswith("-"):  # as in French `dit-elle`
+        if upos == "PRON" and not seen and form.lower() in self._clitics:
             return self._seen.get(lemma_key(form.rpartition("-")[2], upos), [])
         if upos == "PROPN" and not seen and not form.islower() and self.lists_exactly(form):
             return [form]  # though `Naples` looks like a plural

@@ -18,7 +18,6 @@ from hbparse.errors import HbparseError
 from hbparse.evaluation.calibration import Calibration, calibration
 from hbparse.evaluation.cutoff import CutoffAccuracy, cutoff_accuracy
 from hbparse.evaluation.marks import percent
-from hbparse.evaluation.significance import paired_interval
 from hbparse.evaluation.trials import Trial, run_trial
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
@@ -143,7 +142,7 @@ def _row(options: ParseOptions, trial: Trial, baseline: Trial, crossing: Bools) 
         uas=trial.uas,
         las=trial.las,
         las_gain=trial.las - baseline.las,
-        las_gain_interval=paired_interval(marks.arc, baseline.marks.arc, trial.counted, lengths),
+        las_gain_interval=trial.las_gain_interval(baseline),
         proven_optimal=proven if options.proves and options.decoder else None,
         nonprojective_recall=100 * marks.head[crossing].mean() if crossing.any() else None,
     )

@@ -13,6 +13,7 @@ from hbparse.decoding.batch import Batch
 from hbparse.decoding.parse import Parse
 from hbparse.evaluation.marks import Marks, f1, right_arcs
 from hbparse.evaluation.scores import counted_words
+from hbparse.evaluation.significance import paired_interval
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.transitions.states import Arcs
@@ -39,6 +40,10 @@ class Trial:
     @property
     def predictions(self) -> float:
         return sum(parse.predictions for parse in self.parses) / len(self.parses)
+
+    def las_gain_interval(self, baseline: "Trial") -> tuple[float, float]:
+        lengths = self.marks.gold.lengths
+        return paired_interval(self.marks.arc, baseline.marks.arc, self.counted, lengths)
 
 
 def run_trial(

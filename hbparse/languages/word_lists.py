@@ -1,5 +1,6 @@
 """The lists of words in a language's profile, which drive the splitter's rules."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +15,11 @@ class Words(frozenset[str]):
     @cached_property
     def folded(self) -> frozenset[str]:
         return frozenset(word.lower() for word in self)
+
+    @cached_property
+    def pattern(self) -> str:
+        """A regular expression for any of them, which tries the longest first."""
+        return "|".join(map(re.escape, sorted(self, key=lambda word: (-len(word), word))))
 
 
 _NONE = Words()

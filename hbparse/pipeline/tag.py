@@ -52,10 +52,8 @@ class Tagging:
         return {*map(itemgetter(column.place), self.words)} <= {*BLANKS}
 
     def _tag_hyphen_clitics(self) -> None:
-        """They are pronouns, but too rare in a treebank to be learned, as French `-elles` is."""
         model = self.batch.model
-        typography = language_named(model.language).typography
-        clitics = typography.hyphen_clitics if typography else ()
+        clitics = language_named(model.language).hyphen_clitics
         if clitics and "PRON" in model.targets.classes.get("upos", ()):
             tags = self._predicted[UPOS]
             for index, word in enumerate(self.words):

@@ -16,7 +16,7 @@ _UNSTRESSED = str.maketrans("áêíôÁÊÍÔ", "aeioAEIO")
 
 class HyphenatedEnclitics:
     def __init__(self, typography: Typography, fusions: Fusions) -> None:
-        clitics, endings = map("|".join, (typography.hyphenated_enclitics, typography.late_endings))
+        clitics, endings = typography.hyphenated_enclitics.pattern, typography.late_endings.pattern
         self._pattern = re.compile(
             rf"\b([^\W\d_]{{2,30}})((?:-(?:{clitics})){{1,2}})(?:-({endings}))?(?!-?\w)",
             re.IGNORECASE,

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from hbparse.languages.typography import Typography
-from hbparse.languages.word_lists import WordLists
+from hbparse.languages.word_lists import WordLists, Words
 from hbparse.text.draft import Draft
 
 _INSIDE_NUMBER = re.compile(r"[.,:](?<=0.)(?=0)")
@@ -86,12 +85,5 @@ def _favour_starters(draft: Draft, typography: Typography, lists: WordLists) -> 
             draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _STARTER_ODDS)
 
 
-def _find(template: str, words: frozenset[str], text: str) -> Iterable[re.Match[str]]:
-    return _pattern(template, words).finditer(text) if words else ()
-
-
-@cache
-def _pattern(template: str, words: frozenset[str]) -> re.Pattern[str]:
-    """The longest of the words is tried first."""
-    choices = map(re.escape, sorted(words, key=lambda word: (-len(word), word)))
-    return re.compile(template.format("|".join(choices)), re.IGNORECASE)
+def _find(template: str, words: Words, text: str) -> Iterable[re.Match[str]]:
+    return re.finditer(template.format(words.pattern), text, re.IGNORECASE) if words else ()

@@ -8,10 +8,7 @@ The beam's gain in LAS is taken at the top of its interval, so that doubt widens
 import logging
 from collections.abc import Sequence
 
-import numpy as np
-
 from hbparse.conll.treebank import GoldTree
-from hbparse.evaluation.significance import paired_interval
 from hbparse.evaluation.trials import Trial, run_trial
 from hbparse.model.model import Model
 from hbparse.model.stored_search import StoredSearch
@@ -38,8 +35,7 @@ def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
     """The first that is near enough to the beam, or else the nearest. None is `bounded`."""
     pipeline = Pipeline(model)
     greedy, beam = (run_trial(pipeline, dev, ParseOptions(name)) for name in ("greedy", "beam"))
-    lengths = np.array([len(tree.heads) for tree in dev])
-    gain = max(0.0, paired_interval(beam.marks.arc, greedy.marks.arc, beam.counted, lengths)[1])
+    gain = max(0.0, beam.las_gain_interval(greedy)[1])
     low, high, losses = _score(greedy), _score(beam), dict[StoredSearch | None, float]()
     for search in _CANDIDATES:
         trial = run_trial(pipeline, dev, ParseOptions().with_search(search))

@@ -4,34 +4,31 @@ from copy import deepcopy
 
 import pytest
 
-from hbparse.conll.document import SourceDocument
 from hbparse.languages.table import language_named
 from hbparse.model.file import load_splitter
 from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
 from hbparse.model.ready import splitter_path
 from hbparse.model.splitter_model import Fusions
 from hbparse.text.known_words import KnownWords
-from hbparse.text.running import RunningText
-from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
+
+from support import split
 
 VERBS = {
     "es": "ver ve|decir diciendo|dejar deja|tomar toma tomase|ser es|sentir sentía|partir parte",
     "it": "andare|sapere saperlo|dire dite ditemi|parere par|parlare parla",
-    "pt": "dar",
 }
 
 
 def words(code, text, fused=None):
     """`fused` replaces the treebank's multiword tokens."""
-    paradigms = map(str.split, VERBS[code].split("|"))
+    paradigms = map(str.split, VERBS.get(code, "").split("|"))
     entries = [Entry(form, "VERB", forms[0]) for forms in paradigms for form in forms]
     known = KnownWords(dictionary=LemmaLexicon.of(entries))
     network = deepcopy(load_splitter(splitter_path(language_named(code))))
     if fused:
         network.settings.fusions = Fusions(fused, [], [])
-    splitter = TextSplitter(network, known)
-    found = RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+    found = split(TextSplitter(network, known), text)
     return " ".join("+".join(w[1] for w in t.words) for s in found for t in s.tokens())
 
 

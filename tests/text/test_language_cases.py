@@ -7,16 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hbparse.conll.document import SourceDocument
 from hbparse.languages.table import language_named
 from hbparse.model.file import load_model, load_splitter
 from hbparse.model.ready import splitter_path
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
-from hbparse.text.running import RunningText
-from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
 
-from support import FIXTURES
+from support import FIXTURES, split
 
 CASES = tomllib.loads(Path(__file__).with_name("language_cases.toml").read_text("utf-8"))
 UNSPACED = ("ja", "zh")  # only a network can find their words
@@ -38,10 +35,6 @@ def naive_splitter(code):
     splitter = TextSplitter(model.splitter)
     splitter._windows = NaiveNetwork()
     return splitter
-
-
-def split(splitter, text):
-    return RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
 
 
 def marked(splitter, text):
