@@ -24,7 +24,7 @@ def new_figure(path: StrPath) -> "Figure":
         raise missing_extra("--plot", "matplotlib", "plot") from None
     if _format(path) not in _FORMATS:
         raise HbparseError(f"cannot plot to {path}: the name must end in .{', .'.join(_FORMATS)}")
-    return Figure(figsize=(7.5, 4.4), layout="constrained")
+    return Figure(figsize=(8.5, 4.4), layout="constrained")
 
 
 def save_figure(figure: "Figure", path: StrPath) -> None:
@@ -41,12 +41,11 @@ def _format(path: StrPath) -> str:
 def plot_decoders(figure: "Figure", rows: list[Row], title: str) -> None:
     """Graph decoders make no predictions, so they are level lines."""
     axes = figure.subplots()
-    families = groupby(rows, lambda row: row.decoder)
-    for number, ((name, family), marker) in enumerate(zip(families, cycle("*osD^vP"))):
+    for number, row in enumerate(row for row in rows if row.predictions is None):
+        axes.axhline(row.las, label=row.decoder, color=f"C{number}", linestyle=":", linewidth=1.2)
+    searches = groupby((r for r in rows if r.predictions is not None), lambda row: row.decoder)
+    for number, ((name, family), marker) in enumerate(zip(searches, cycle("*osD^vP<>X"))):
         points, colour = list(family), f"C{number}"
-        if points[0].predictions is None:
-            axes.axhline(points[0].las, label=name, color=colour, linestyle=":", linewidth=1.2)
-            continue
         places = [(row.predictions or 0.0, row.las) for row in points]
         axes.plot(*zip(*places, strict=True), marker=marker, label=name, color=colour)
         for row, place in zip(points, places, strict=True):
@@ -57,4 +56,4 @@ def plot_decoders(figure: "Figure", rows: list[Row], title: str) -> None:
     axes.set(xlabel="predictions a sentence (points are marked with b)", ylabel="LAS")
     axes.set_title(title, parse_math=False)
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
+    figure.legend(loc="outside right upper", fontsize=9)
