@@ -15,15 +15,17 @@ import pytest
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.reader import parse_block
 from hbparse.conll.treebank import read_treebank
+from hbparse.languages.table import language_named
 from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model
+from hbparse.model.file import load_model, load_splitter
 from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.model.model import Tuning
-from hbparse.model.ready import model_path
+from hbparse.model.ready import model_path, splitter_path
 from hbparse.model.vectors import Vectors
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.running import RunningText
 from hbparse.text.text_options import TextOptions
+from hbparse.text.text_splitter import TextSplitter
 
 ROOT = Path(__file__).parents[1]
 TRAIN, DEV, TEST = (ROOT / "data" / f"sample-{part}.conllu" for part in ("train", "dev", "test"))
@@ -141,6 +143,10 @@ def official_scores(gold, system):
 def rows_of(text):
     """The columns of each word and range."""
     return [line.split("\t") for line in text.splitlines() if line[:1].isdigit()]
+
+
+def bundled_splitter(code):
+    return TextSplitter(load_splitter(splitter_path(language_named(code))))
 
 
 def split(splitter, text):

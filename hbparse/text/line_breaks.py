@@ -1,6 +1,7 @@
 """What one line break means: the end of a heading or the like, or a wrap inside a sentence."""
 
 import re
+from collections.abc import Callable
 
 import regex
 
@@ -13,12 +14,16 @@ _WIDE = 45
 _LONGEST_HEADING = 60
 _SHORT, _VERY_SHORT = 0.65, 0.45  # as shares of the neighbours' width
 _FULL = 0.9, 1.5  # likewise, with the next word
+_SHORT_UNSPACED = 0.75  # a line without spaces breaks anywhere, so a wrapped one is all but full
+_NARROW_UNSPACED = 10
 _GREETING_WORDS = 3
 _AROUND = 2  # lines on each side that show the width
 _FINAL_STOP = regex.compile(
     r"(?r)[\p{STerm}…](?:[\p{Pe}\p{Pf}\p{Pi}\"'*_ 😀⁰¹²³⁴-⁹†‡]|\[[^\]]{1,25}\]){0,9}"
 )
 _UNFINISHED = regex.compile(r"[,;،，、；\p{Pd}\p{Ps}/&=]")
+_HAN_OR_KANA = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+_TWO_COLUMNS = regex.compile(r"[\p{ea=W}\p{ea=F}]")
 _WORD = re.compile(r"[^\W_]+")
 _OPENING = re.compile(r"[\"“'«„(\[]?([^\W_]{1,15})\S{0,15} ?(\w?)")
 
@@ -86,13 +91,15 @@ class _Lines:
 
     def stands_alone(self, index: int, starts_sentence: bool) -> bool:
         line, following = self._tail(index), self._head(index + 1)
+        if _HAN_OR_KANA.search(line[-3:]) and _HAN_OR_KANA.search(following):
+            return not _UNFINISHED.match(line[-1]) and self._was_not_wrapped(index)
         opening, words = _OPENING.match(following), _WORD.findall(line)
         if not (opening and words) or opening[1][0].islower():
             return False
         if _UNFINISHED.match(line[-1]):
             is_greeting = starts_sentence and line[-1] == "," and len(words) <= _GREETING_WORDS
             return is_greeting and self._lists.opens_sentence(opening[1]) and opening[1] != "I"
-        width = self._width(index)
+        width = self._width(index, self._length)
         filled = (len(line) + 1 + len(opening[1])) / width  # had the next word been on it
         is_clause = any(word.lower() in self._lists.clause_words for word in words)
         if self._length(index) > _WIDEST or _is_short(filled, width, is_clause):
@@ -110,6 +117,15 @@ class _Lines:
         is_column = width <= _NARROW and not _ends_in_stop(self._text, self.edges[index + 2])
         return len(line) < _NARROW and not (is_clause or is_column) and self._is_title(words)
 
+    def _was_not_wrapped(self, index: int) -> bool:
+        """For Chinese and Japanese, which may be wrapped by characters or by columns."""
+        if self._columns(index) > _WIDEST:
+            return True
+        return self._width(index, self._length) > _NARROW_UNSPACED and all(
+            length(index) < _SHORT_UNSPACED * self._width(index, length)
+            for length in (self._length, self._columns)
+        )
+
     def _is_title(self, words: list[str]) -> bool:
         """As "Career" and "Chapter 3" are, even before a name."""
         first, last, lists = words[0], words[-1], self._lists
@@ -125,19 +141,22 @@ class _Lines:
             return False
         return opening[1].lower() in self._lists.subjects and opening[2].islower()
 
-    def _width(self, index: int) -> int:
+    def _width(self, index: int, length: Callable[[int], int]) -> int:
         """Of the widest line near it in its paragraph."""
         width, edges = 1, self.edges
         for step in (1, -1):
             for other in range(index + step, index + step * (_AROUND + 1), step):
                 if not 0 <= other < len(edges) - 1 or self._text[edges[other + (step < 0)]] == "\f":
                     break
-                if (width := max(width, self._length(other))) > _WIDEST:
+                if (width := max(width, length(other))) > _WIDEST:
                     return _WIDEST
         return width
 
     def _length(self, index: int) -> int:
         return self.edges[index + 1] - self.edges[index] - 1
+
+    def _columns(self, index: int) -> int:
+        return len(line := self._head(index)) + len(_TWO_COLUMNS.findall(line))
 
     def _head(self, index: int) -> str:
         start, end = self.edges[index : index + 2]

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hbparse.languages.table import language_named
-from hbparse.model.file import load_model, load_splitter
-from hbparse.model.ready import splitter_path
+from hbparse.model.file import load_model
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
 from hbparse.text.text_splitter import TextSplitter
 
-from support import FIXTURES, split
+from support import FIXTURES, bundled_splitter, split
 
 CASES = tomllib.loads(Path(__file__).with_name("language_cases.toml").read_text("utf-8"))
 UNSPACED = ("ja", "zh")  # only a network can find their words
@@ -48,10 +46,6 @@ def marked(splitter, text):
 
 def unmarked(case):
     return case.replace("·", "").replace("| ", "")
-
-
-def bundled_splitter(code):
-    return TextSplitter(load_splitter(splitter_path(language_named(code))))
 
 
 @pytest.mark.parametrize(("code", "case"), [(c, case) for c in CASES for case in CASES[c]])

@@ -8,7 +8,7 @@ from hbparse.model.file import load_model
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.text_options import TextOptions
 
-from support import FIXTURES, ROOT, shown_split, split_english
+from support import FIXTURES, ROOT, bundled_splitter, shown_split, split, split_english
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,23 @@ def test_a_line_break_is_judged(marked):
     """A bar is a line break that ends a sentence, and a slash is one that does not."""
     found = split_english(marked.replace("|", "\r\n").replace("/", "\n"))
     assert "|".join(s.comment("text") for s in found) == marked.replace("/", " ")
+
+
+@pytest.mark.parametrize(
+    ("code", "marked"),
+    [
+        ("zh", "第一章：春天|今天天气很好，我们一起去公园散步。"),
+        ("zh", "各位同事，/明天上午九点在三楼会议室召开年度总结会议。"),
+        ("zh", "他在2019到2023年/间一直在北京一所大学里教中/文。"),
+        ("zh", "新款iPhone15ProMax手/机已经在全国各地开/始销售。"),
+        ("ja", "はじめに|本稿では新しい手法を提案し、その効果を調べる。"),
+        ("ja", "「もう帰るの」|「うん、またね」|彼は手を振った。"),
+        ("ja", "今日は/いい天気ですね。"),
+    ],
+)
+def test_a_line_break_is_judged_by_its_width_where_there_are_no_spaces(code, marked):
+    found = split(bundled_splitter(code), marked.replace("|", "\n").replace("/", "\n"))
+    assert "|".join(s.comment("text") for s in found) == marked.replace("/", "")
 
 
 @pytest.mark.parametrize("width", [35, 50, 72])
