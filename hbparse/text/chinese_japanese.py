@@ -17,9 +17,28 @@ _PARTICLE = regex.compile(r"[とのをがはに]|って")
 _WHOLE = regex.compile(r"[A-Za-z]{2,40}|[ｦ-ﾝ]{2,40}")
 _INITIALS = regex.compile(r"(?<![A-Za-z.])(?:[A-Z]\.){2,6}")
 _INSIDE_NUMBER = regex.compile(r"0[.,:]0")
+_EVERYDAY_WORD = regex.compile(  # the treebank is of news and blogs, and lacks them
+    r"(?<!\w)(?:こんにちは|こんばんは|おはよう|おやすみ|おかえり|ただいま|さよう?なら|おめでとう"
+    r"|ごちそうさま|もしもし|なるほど)"
+    r"|ますます|あくまで|だんだん|めちゃくちゃ|赤ちゃん|お[腹前](?!\p{Han})"
+)
 
 
 def apply_japanese_rules(draft: Draft) -> None:
+    for word in _EVERYDAY_WORD.finditer(draft.text):
+        draft.token(*word.span())
+    _apply_shared_rules(draft)
+
+
+def apply_chinese_rules(draft: Draft) -> None:
+    _apply_shared_rules(draft)
+    for joint in _INSIDE_NUMBER.finditer(draft.text, overlapped=True):
+        draft.join(*joint.span())
+    for title in _TITLE.finditer(draft.text):
+        draft.continue_sentence(*title.span())
+
+
+def _apply_shared_rules(draft: Draft) -> None:
     text = draft.text
     for word in _WHOLE.finditer(text):
         draft.join(*word.span())
@@ -36,14 +55,6 @@ def apply_japanese_rules(draft: Draft) -> None:
         if _PARTICLE.match(text, end):
             draft.continue_sentence(start, end)
     _end_whole_quotes(draft, brackets)
-
-
-def apply_chinese_rules(draft: Draft) -> None:
-    apply_japanese_rules(draft)
-    for joint in _INSIDE_NUMBER.finditer(draft.text, overlapped=True):
-        draft.join(*joint.span())
-    for title in _TITLE.finditer(draft.text):
-        draft.continue_sentence(*title.span())
 
 
 def _end_whole_quotes(draft: Draft, brackets: list[tuple[int, int]]) -> None:
