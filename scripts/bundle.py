@@ -7,14 +7,17 @@ gold words and from running text.
 """
 
 import json
-import sys
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+
+import click
 
 import hbparse
 from hbparse.conll.reader import read_conll
 from hbparse.conll.treebank import read_treebank
-from hbparse.model.file import load_model, save_model
+from hbparse.model.file import load_model, load_splitter, save_model
+from hbparse.model.vocabulary import RESERVED_IDS
 from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.splitter.spacing import running_text, written
 from hbparse.training.treebank_folders import language_of
@@ -22,6 +25,13 @@ from hbparse.training.treebank_folders import language_of
 LICENCE = "CC BY-SA 4.0"  # every source allows it, and most ask for it
 FROM_WORDS = ("upos", "xpos", "feats", "lemma", "uas", "las")
 FROM_TEXT = {"words": "words_f1", "sentences": "sentences_f1", "text_las": "las"}
+
+
+def without_rarest_spellings(model, most):
+    """They come last. A treebank in a script of many characters has very many."""
+    lexicon = replace(model.lexicon, spellings=model.lexicon.spellings[:most])
+    table = model.weights["spellings.table"][: RESERVED_IDS + most]
+    return replace(model, lexicon=lexicon, weights=model.weights | {"spellings.table": table})
 
 
 def scores_on(parser, model, test):
@@ -51,9 +61,20 @@ def facts_of(path, tests):
     return facts | {"scores": scores | ({"by_language": each} if model.parts else {})}
 
 
-if __name__ == "__main__":
-    source, target, *tests = sys.argv[1:]
-    save_model(load_model(source), target, bits=8)
+@click.command()
+@click.argument("source")
+@click.argument("target")
+@click.argument("tests", nargs=-1, required=True)
+@click.option("--splitter", type=Path, help="One to keep inside the model.")
+@click.option("--spellings", type=int, help="The most to keep.")
+def main(source, target, tests, splitter, spellings):
+    model = load_model(source)
+    model = replace(model, splitter=load_splitter(splitter)) if splitter else model
+    save_model(without_rarest_spellings(model, spellings) if spellings else model, target, bits=8)
     facts = facts_of(target, tests)
     Path(target).with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
     print(target, {name: value for name, value in facts["scores"].items() if name != "by_language"})
+
+
+if __name__ == "__main__":
+    main()

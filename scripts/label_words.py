@@ -26,7 +26,9 @@ from hbparse.writing import write_whole
 ENCODER = "google-bert/bert-base-multilingual-cased"  # it has a piece for each Han character
 UNIT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+|\X(?<!\s)")
 SENTENCE = regex.compile(
-    r"\S.*?(?:[。！？]+[\p{Pe}\p{Pf}]*(?![\p{P}--\p{Ps}--\p{Pi}])|$)", regex.V1
+    r"\S.*?(?:[。！？]+[\p{Pe}\p{Pf}]*"
+    r"(?![\p{P}--\p{Ps}--\p{Pi}]|(?<=[\p{Pe}\p{Pf}])\p{Hiragana})|$)",
+    regex.V1,
 )
 HIDDEN, DROPOUT, EPOCHS, BATCH, LEARNING_RATE = 256, 0.3, 8, 256, 2e-3
 

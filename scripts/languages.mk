@@ -73,17 +73,28 @@ language: EPOCHS = $(or $(if $(filter nl,$(CODE)),5),$(if $(filter ja ru zh,$(CO
 # German is as accurate as its teacher without the last stage.
 language: STUDENTS = $(if $(filter de,$(CODE)),default,with-dropout)
 language: TEACHER_EPOCHS = $(if $(filter de it ru sv,$(CODE)),,4)
+# Japanese has a splitter of its own inside it, and fewer spellings make room for that in the wheel.
+language: OWN_SPLITTER = $(if $(filter ja,$(CODE)),$(OUT)/own.splitter)
 language: $(GOLD)/order
 	@test -n "$(MAIN)" || { echo "give CODE=the code of a language in $(TABLE)" >&2; exit 2; }
 	$(MAKE) distil TEACHER=multilingual TRAIN=$(MAIN) OUT=$(OUT) STUDENTS=$(STUDENTS) EPOCHS=$(EPOCHS) \
 		TEACHER_EPOCHS=$(TEACHER_EPOCHS) TEACHER_FLAGS="--dropout 0.2" \
 		LEXICON=$(if $(PACKAGES),$(OUT)/lexicon.tsv) TRAIN_FLAGS="--no-splitter $(TRAIN_FLAGS)"
-	$(BIN)/python scripts/bundle.py $(OUT)/default.model $(READY) $(MAIN)/*-test.conllu
+	$(if $(OWN_SPLITTER),$(MAKE) OUT=$(OUT) $(OWN_SPLITTER))
+	$(BIN)/python scripts/bundle.py $(OUT)/default.model $(READY) $(MAIN)/*-test.conllu \
+		$(OWN_SPLITTER:%=--splitter % --spellings 20000)
 	$(BIN)/python scripts/model_card.py $(READY)
 
 $(OUT)/with-dropout.done: $(OUT)/default.done
 	$(DEFAULT_STUDENT) --epochs $$(($(EPOCHS) + 2)) --dropout 0.1
 	touch $@
+
+$(OUT)/own.splitter: $(OUT)/words.conllu
+	$(ONE_CORE) $(BIN)/python scripts/train_splitter.py --features 24000 --silver $< $@ $(call FOLDERS_OF,$(CODE))
+
+$(OUT)/words.conllu: $(OUT)/raw.done
+	$(BIN)/pip install --quiet --upgrade --target $(OUT)/mecab fugashi==1.5.2 unidic-lite==1.0.8
+	PYTHONPATH=$(OUT)/mecab $(BIN)/python scripts/japanese_words.py $@ $(OUT)/raw/*
 
 $(OUT)/lexicon.tsv: $(OUT)/raw.done | $(OUT)/dictionaries
 	$(BIN)/python scripts/language_lexicon.py $(CODE) $| $@ $(OUT)/raw/*

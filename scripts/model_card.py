@@ -37,6 +37,10 @@ CHINESE_SPLITTER = """\
 The Chinese splitter also learned from the raw text below, whose words are **model-labelled**. The
 labeller read with multilingual BERT, by Devlin and others (2019) of Google (Apache 2.0)."""
 SILVER_SPLITTERS = {"zh": CHINESE_SPLITTER}
+JAPANESE_SPLITTER = """\
+The splitter inside it also learned from the raw text below, whose words are **model-labelled**. The
+labeller was MeCab, by Taku Kudo and NTT, with UniDic 2.1.2, by the UniDic Consortium. Both are used
+under their BSD licences, and no part of either is here."""
 LEXICON = "Its lemma lexicon is an excerpt of these dictionaries, and keeps their terms."
 ENCODER = """\
 [XLM-R](https://huggingface.co/FacebookAI/xlm-roberta-base), by Conneau and others (2020) of
@@ -91,6 +95,7 @@ def sources(model):
     parts = [credits_table(header, "{repository} ({commit})", treebanks)]
     split_by_silver = SILVER_SPLITTERS.keys() & model.languages
     parts += map(SILVER_SPLITTERS.get, split_by_silver)
+    parts += [JAPANESE_SPLITTER] if model.language == "ja" and model.splitter else []
     if codes := model.languages if model.provenance.silver else split_by_silver:
         works = [row for row in rows("raw_text") if row["language"] in codes]
         parts += RAW_TEXT, credits_table(["work", "by", "terms"], "{work} (`{repository}`)", works)

@@ -77,7 +77,8 @@ def test_the_english_models_stay_under_thirty_megabytes():
 
 def test_the_wheel_stays_under_ninety_five_megabytes():
     files = [path for path in FOLDER.parent.rglob("*.*") if "__pycache__" not in path.parts]
-    assert sum(len(zlib.compress(path.read_bytes())) for path in files) < 95e6
+    entry = 220  # bytes that a wheel spends on listing a file
+    assert sum(entry + len(zlib.compress(path.read_bytes())) for path in files) < 95e6
 
 
 def test_each_model_of_another_language_has_a_card_with_its_score():
@@ -115,6 +116,11 @@ SMALL_MODELS = {
         "Dammelo subito!": "dare:root me:iobj lo:obj subito:advmod !:punct",
         "CHIUDI LA FINESTRA": "chiudere:root il:det finestra:obj",
     },
+    "ja": {
+        "猫は泳がない。": "猫:nsubj は:case 泳ぐ:root ない:mark 。:punct",
+        "寒かった。": "寒い:root た:aux 。:punct",
+        "窓を開けて": "窓:obj を:case 開ける:root て:mark",
+    },
     "nl": {
         "De kinderen hebben opgeruimd.": "de:det kind:nsubj hebben:aux op_ruimen:root .:punct",
         "Honden blaffen.": "hond:nsubj blaffen:root .:punct",
@@ -149,7 +155,7 @@ def test_a_language_s_small_model_gives_every_column_and_no_warning(code, caplog
     documents = list(hbparse.load(code).parse_documents(list(cases), scores=True))
     assert [lemmas_and_labels(document.words) for document in documents] == list(cases.values())
     assert all(word.upos and 0 < word.confidence <= 1 for word in documents[0].words)
-    assert any(word.feats for word in documents[0].words)
+    assert any(word.feats for word in documents[0].words) or code == "ja"  # which has almost none
     assert [record for record in caplog.records if record.levelname == "WARNING"] == []
 
 

@@ -2,8 +2,12 @@
 
 import gzip
 import json
+import re
+import runpy
+import sys
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +16,7 @@ from hbparse.conll.layout import FORM, MISC
 from hbparse.conll.reader import read_conll
 from hbparse.model.file import load_model
 
-from support import TRAIN
+from support import FIXTURES, ROOT, TRAIN
 
 
 def lexicon(script, code, text, *flags):
@@ -160,3 +164,27 @@ def test_words_are_labelled_in_raw_text_as_the_treebank_has_them(script):
         "丙|丑",
     ]
     assert found[1].column(MISC)[:2] == ["_", "SpaceAfter=No"]
+
+
+def test_a_ready_model_keeps_only_its_commonest_spellings():
+    cut = runpy.run_path(str(ROOT / "scripts" / "bundle.py"))["without_rarest_spellings"]
+    model = load_model(FIXTURES / "v3-default.model")
+    small = cut(model, 10)
+    assert small.lexicon.spellings == model.lexicon.spellings[:10]
+    assert small.weights["spellings.table"].shape == small.shapes()["spellings.table"]
+    assert (small.weights["spellings.table"][-1] == model.weights["spellings.table"][12]).all()
+
+
+def test_japanese_words_keep_their_spaces_and_a_quote_stays_in_its_sentence(script, monkeypatch):
+    pytest.importorskip("torch")
+
+    def by_character(text):
+        found = re.findall(r"(\s*)(\S)", text)
+        return [SimpleNamespace(white_space=gap, surface=form) for gap, form in found]
+
+    monkeypatch.setitem(sys.modules, "fugashi", SimpleNamespace(Tagger=lambda: by_character))
+    Path("raw.txt").write_text("「あ。」と。い\u3000う\n", "utf-8")
+    script("japanese_words", "words.conllu", "raw.txt")
+    first, second = read_conll("words.conllu")
+    assert "|".join(first.column(FORM)) == "「|あ|。|」|と|。"
+    assert second.column(MISC) == ["_", "SpaceAfter=No"]

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from hbparse.model.file import load_model
+from hbparse.model.ready import model_path
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
 from hbparse.text.text_splitter import TextSplitter
 
@@ -55,6 +56,12 @@ def test_it_is_split_as_marked(code, case):
     else:
         assert marked(bundled_splitter(code), unmarked(case)) == case
         assert marked(naive_splitter(code), unmarked(case)) == case
+
+
+def test_the_splitter_inside_the_japanese_model_passes_the_same_cases():
+    splitter = TextSplitter(load_model(model_path("japanese")).splitter)
+    found = [marked(splitter, unmarked(case.replace(" | ", ""))) for case in CASES["ja"]]
+    assert found == CASES["ja"]
 
 
 @pytest.mark.parametrize(
