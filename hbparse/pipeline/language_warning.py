@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 _PASSAGES, _PASSAGE_WORDS = 8, 60  # looked at in each batch
 _COMMON_WORDS = 5_000
 # Of the letters in words without a capital, since names say nothing:
-_FEWEST_LETTERS, _USUALLY_COMMON = 12, 0.35
+_FEWEST_LETTERS, _USUALLY_COMMON, _USUALLY_KNOWN = 12, 0.35, 0.7
 _CLEAR_ODDS, _CLEAR_PROBABILITY = 1_000, 0.5  # of the other language
 
 
@@ -40,12 +40,23 @@ class LanguageWarning:
     def _common(self) -> frozenset[str]:
         return frozenset(self._model.lexicon.words[:_COMMON_WORDS])
 
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self._model.lexicon.words)
+
     def _is_strange(self, passage: Sequence[Sentence]) -> bool:
         forms = (word[FORM] for sentence in passage for word in sentence.words)
         plain = [form for form in forms if form[:1].isalpha() and not form[0].isupper()]
         letters = sum(map(len, plain))
-        common = sum(map(len, filter(self._common.__contains__, plain)))
-        return letters >= _FEWEST_LETTERS and common < _USUALLY_COMMON * letters
+
+        def share_in(words: frozenset[str]) -> float:
+            return sum(len(form) for form in plain if form in words) / letters
+
+        return (
+            letters >= _FEWEST_LETTERS
+            and share_in(self._common) < _USUALLY_COMMON
+            and share_in(self._known) < _USUALLY_KNOWN
+        )
 
     def _message_on(self, passage: Sequence[Sentence]) -> str | None:
         own, found = self._language, likelihoods(" ".join(s.text for s in passage))

@@ -178,7 +178,16 @@ def test_the_wrong_language_is_warned_of_once(caplog):
     assert "looks like German, but the model is for English; use -m de" in message
 
 
-@pytest.mark.parametrize("text", [ENGLISH, "Kuala Lumpur, Johann Sebastian Bach", "ciao", "1 + 2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        ENGLISH,
+        "Sparrows love ripe cherries.",
+        "Kuala Lumpur, Johann Sebastian Bach",
+        "ciao",
+        "1 + 2",
+    ],
+)
 def test_ordinary_or_short_text_does_not_even_load_the_detector(monkeypatch, text):
     monkeypatch.setattr(detection, "_identifier", lambda: pytest.fail("it was loaded"))
     assert list(hbparse.load().parse_text(text))
