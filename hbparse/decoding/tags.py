@@ -44,7 +44,7 @@ class TagChooser:
         assert isinstance(layer, np.ndarray)
         described = [dict(zip(names, values, strict=True)) for values in targets.combinations]
         self._acting = [acting_tag(t.get("upos", BLANK), t.get("feats", BLANK)) for t in described]
-        if targets.traits and {"xpos", "feats"} & {*names}:
+        if targets.scores_traits:
             of_traits, trait_ids = _layer(model, "traits"), numbered(targets.traits)
             for row, tags in zip(layer, described, strict=True):
                 traits = word_traits(tags.get("xpos", BLANK), tags.get("feats", BLANK))

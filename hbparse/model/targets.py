@@ -31,6 +31,10 @@ class Targets:
         return [c for c in COLUMNS if c.name in self.classes and decoding in (None, c.decoding)]
 
     @property
+    def scores_traits(self) -> bool:
+        return bool(self.traits and {"xpos", "feats"} & self.classes.keys())
+
+    @property
     def needs_file_columns(self) -> bool:
         """Whether the meaning of a blank in the input depends on the rest of its file."""
         return any(column.blank_is_value for column in self.columns())

@@ -59,7 +59,6 @@ def grids(model: Model, guided: bool) -> list[Grid]:
     """Those that apply to the model, in the order that they are searched."""
     size, targets = model.architecture, model.targets
     tags = tuple(column.name for column in targets.columns("tags"))
-    has_traits = bool(targets.traits and {"xpos", "feats"} & {*tags})
     ruled = tuple(name for name in ("feats", "lemma") if name in targets.classes)
     has_rules = bool(ruled and language_named(model.language).column_rules)
     # Hill climbing stays near the spanning tree, and so hides what too large a weight does.
@@ -71,7 +70,7 @@ def grids(model: Model, guided: bool) -> list[Grid]:
         Grid("sibling_weight", (0.5, 0.25, 0.75, 1.0), searcher): size.sibling_size > 0,
         Grid("grandparent_weight", (0.25, 0.5, 1.0, 0.0), searcher): size.grandparent_size > 0,
         Grid("arity_weight", (0.5, 0.25, 1.0, 0.0), searcher): size.arity_size > 0,
-        Grid("trait_weight", (1.0, 0.0, 0.5, 2.0, 8.0), "mst", tags): has_traits,
+        Grid("trait_weight", (1.0, 0.0, 0.5, 2.0, 8.0), "mst", tags): targets.scores_traits,
         **dict.fromkeys(lemma_grids(model), True),
         Grid("column_rules", (1.0, 0.0), columns=ruled, margin=_MARGIN): has_rules,
     }
