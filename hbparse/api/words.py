@@ -14,7 +14,7 @@ from hbparse.conll.document_text import DocumentText
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.noun_phrases import noun_phrases
 from hbparse.conll.places import END_TIME, START_TIME, Place, recorded_times
-from hbparse.conll.sentence import SCORE, base_label, column_value, feature_pairs
+from hbparse.conll.sentence import BLANKS, SCORE, base_label, column_value, feature_pairs
 from hbparse.conll.sentence import Sentence as Rows
 from hbparse.conll.treebank import require_no_cycle
 from hbparse.drawing.diagram import diagram_of
@@ -246,10 +246,11 @@ class Word:
         return up + down[-2::-1]
 
     def _column(self, place: int) -> str | None:
-        row, predicted = self.sentence._given.words[self.id - 1], self.sentence._predicted
-        return column_value(
-            row, place, predicted[place][self.id - 1] if place in predicted else None
-        )
+        column = self.sentence._predicted.get(place)
+        predicted = column[self.id - 1] if column else None
+        if predicted and predicted not in BLANKS:
+            return predicted
+        return column_value(self.sentence._given.words[self.id - 1], place, predicted)
 
     def _has_label(self, labels: Container[str]) -> bool:
         return (label := self.deprel or BLANK) in labels or base_label(label) in labels

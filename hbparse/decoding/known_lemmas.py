@@ -21,10 +21,10 @@ class KnownLemmas:
     def __init__(self, model: Model) -> None:
         targets, self._lexicon = model.targets, model.lemma_lexicon
         self._seen = targets.lemmas if model.tuning.lemma_lookup else {}
-        self._rates, self._index = targets.unchanged_rates, ScriptIndex(targets.classes["lemma"])
-        self.scripts = self._index.scripts
+        self._rates = targets.unchanged_rates
+        index = ScriptIndex(targets.classes["lemma"], targets.script_owners)
+        self.scripts, self.fitting = index.scripts, index.fitting
         self.script_ids = numbered(targets.classes["lemma"])
-        self._owners = {self.script_ids[s]: forms for s, forms in targets.script_owners.items()}
         self._treebank = targets.lemmas
         self._clitics = language_named(model.language).hyphen_clitics
 
@@ -60,11 +60,6 @@ class KnownLemmas:
             return [lemma for lemma in seen if lemma not in others] or _cased_as(form, own)
         return seen or ([] if form.isupper() else others)  # a mistagged plural, or an acronym
 
-    def fitting(self, form: str) -> list[int]:
-        """The scripts that fit the form, but for those that belong to other forms."""
-        source, owners = folded(form), self._owners
-        return [n for n in self._index.fitting(form) if n not in owners or source in owners[n]]
-
     def support(self, lemma: str, upos: str) -> float:
         """From 0 to 1: how well the lemma is known. Only the treebank vouches for its case."""
         if (lemma, upos) in self._lemmas:
@@ -87,7 +82,9 @@ class KnownLemmas:
             for entry in entries
             if entry.upos == (tag or upos) or (entry.upos == ANY_UPOS and not entry.is_uninflected)
         ]
-        return sorted(lemmas, key=lambda x: ((x, upos) not in self._lemmas, not x.islower()))
+        if len(lemmas) > 1:
+            lemmas.sort(key=lambda x: ((x, upos) not in self._lemmas, not x.islower()))
+        return lemmas
 
 
 def _cased_as(form: str, lemmas: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ A script names the letters that it cuts, not just their number, so few scripts f
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
@@ -62,11 +62,16 @@ def read_script(text: str) -> Script:
 
 
 class ScriptIndex:
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.scripts = list(map(read_script, texts))
+    def __init__(self, texts: Sequence[str], owners: Mapping[str, list[str]] | None = None) -> None:
+        """A script that has `owners` is for those folded forms alone."""
+        self.scripts, owners = list(map(read_script, texts)), owners or {}
+        self._by_owner: dict[str, list[int]] = defaultdict(list)
         self._by_cuts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for number, script in enumerate(self.scripts):
-            self._by_cuts[script.cut_end][script.cut_start].append(number)
+        for number, (text, script) in enumerate(zip(texts, self.scripts, strict=True)):
+            if text not in owners:
+                self._by_cuts[script.cut_end][script.cut_start].append(number)
+            for form in owners.get(text, ()):
+                self._by_owner[form].append(number)
         self._longest = max((len(s.cut_start + s.cut_end) for s in self.scripts), default=0)
 
     def fitting(self, form: str) -> list[int]:
@@ -76,4 +81,4 @@ class ScriptIndex:
             if by_start := self._by_cuts.get(source[end:]):
                 for start in range(min(max(end, 1), self._longest + 1)):
                     found += by_start.get(source[:start], ())
-        return found
+        return found + self._by_owner.get(source, [])

@@ -43,8 +43,9 @@ class Enclitics:
             readings = [
                 (host[: -len(clitic)], host[-len(clitic) :], *rest)
                 for host, *rest in readings
+                if (ending := host[2:].lower()).endswith(self._clitics)
                 for clitic in self._clitics
-                if host[2:].lower().endswith(clitic)
+                if ending.endswith(clitic)
             ]
             yield from readings
 

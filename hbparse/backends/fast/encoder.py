@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hbparse.arrays import Float32s
+from hbparse.arrays import Float32s, Weights
 from hbparse.backends.fast.bilstm import BiLstm
 from hbparse.kernels.activations import relu
 from hbparse.kernels.linear import Linear, MakeLinear
 from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import empty_table, padded_table
+from hbparse.kernels.tables import empty_table, padded_size, padded_table
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
@@ -16,7 +16,7 @@ class Encoder:
     def __init__(self, model: Model, linear: MakeLinear) -> None:
         weights, self._size = model.weights, model.architecture
         self._tables = {
-            kind.name: (padded_table(weights[f"{kind.name}.table"]), kind.size)
+            kind.name: (_summable(weights[f"{kind.name}.table"]), kind.size)
             for kind in model.reader().inputs
             if kind.table_rows
         }
@@ -33,3 +33,9 @@ class Encoder:
         joined = empty_table(len(blocks[0]), sum(block.shape[1] for block in blocks))
         values = self._token(np.concatenate(blocks, axis=1, out=joined))
         return values if self._size.has_bilstm else relu(values)
+
+
+def _summable(table: Weights) -> Float32s:
+    """A row is read once a type, so aligning a copy of the whole table would not pay."""
+    is_padded = table.shape[1] == padded_size(table.shape[1])
+    return np.ascontiguousarray(table, np.float32) if is_padded else padded_table(table)
