@@ -5,19 +5,15 @@ vanished", and takes every `'s` for `is`. These rules assume Universal Dependenc
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
 
 from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import feature_pairs
-
-Change = tuple[int, int, str]  # a word from 0, a column's place, and its new value
-_Agreement = tuple[str, str]  # Number and Person
+from hbparse.decoding.agreement import AUXILIARIES, SUBJECTS, Change, TaggedTree, with_agreement
+from hbparse.languages.persons import Agreement
 
 _SINGULAR = "Sing", "3"
-_AUXILIARIES = frozenset(["aux", "aux:pass", "cop"])
-_SUBJECTS = frozenset(["nsubj", "nsubj:pass", "csubj", "csubj:pass"])
 _CLITIC_S, _CLITIC_D = ({mark + x for mark in "'’" for x in pair} for pair in ("sS", "dD"))
 _CLITICS = frozenset(_CLITIC_S | _CLITIC_D)
 _SHOWS_AGREEMENT = frozenset(["am", "'m", "’m", "are", "'re", "’re", "was", "were"])
@@ -30,41 +26,22 @@ def corrections(
     columns: dict[int, list[str]], heads: list[int], labels: list[str]
 ) -> Iterator[Change]:
     """`columns` are the sentence's, and the caller makes in them each change that it accepts."""
-    tree = _Tree(columns, [head - 1 for head in heads], labels)
+    tree = TaggedTree(columns, [head - 1 for head in heads], labels)
     if not _CLITICS.isdisjoint(columns[FORM]):
         for word, form in enumerate(columns[FORM]):
-            if form in _CLITICS and labels[word] in _AUXILIARIES and columns[UPOS][word] == "AUX":
+            if form in _CLITICS and labels[word] in AUXILIARIES and columns[UPOS][word] == "AUX":
                 yield from _clitic(tree, word)
     for word in compress(count(), map(_may_agree, columns[FEATS])):
         if columns[FORM][word].lower() not in _SHOWS_AGREEMENT:
-            clause = tree.heads[word] if labels[word] in _AUXILIARIES else word
-            features, wanted = columns[FEATS][word], _agreement(tree, clause)
+            features, wanted = columns[FEATS][word], _agreement(tree, tree.clause_of(word))
             if wanted and ("Tense=Past" in features or wanted != _SINGULAR):
-                yield word, FEATS, _with_agreement(features, wanted)
+                yield word, FEATS, with_agreement(features, wanted)
 
 
-@dataclass(slots=True)
-class _Tree:
-    columns: dict[int, list[str]]
-    heads: list[int]  # from 0; the root's is -1
-    labels: list[str]
-    _children: dict[int, list[int]] | None = None
-
-    def dependents(self, head: int, labels: frozenset[str] | set[str]) -> list[int]:
-        if self._children is None:
-            self._children = {}
-            for word, parent in enumerate(self.heads):
-                self._children.setdefault(parent, []).append(word)
-        return [word for word in self._children.get(head, ()) if self.labels[word] in labels]
-
-    def features(self, word: int) -> dict[str, str]:
-        return feature_pairs(self.columns[FEATS][word])
-
-
-def _clitic(tree: _Tree, word: int) -> Iterator[Change]:
+def _clitic(tree: TaggedTree, word: int) -> Iterator[Change]:
     """It is `have` before a past participle that is not passive."""
     head, label = tree.heads[word], tree.labels[word]
-    following = next((x for x in tree.dependents(head, _AUXILIARIES) if x > word), head)
+    following = next((x for x in tree.dependents(head, AUXILIARIES) if x > word), head)
     is_past = following > word and tree.features(following).get("Tense") == "Past"
     is_active = label == "aux" or following != head or bool(tree.dependents(head, {"obj"}))
     if tree.columns[FORM][word] in _CLITIC_S:
@@ -89,17 +66,11 @@ def _may_agree(features: str) -> bool:
     return is_finite and (pairs.get("Tense") == "Past" or own != _SINGULAR)
 
 
-@lru_cache(maxsize=10_000)
-def _with_agreement(features: str, wanted: _Agreement) -> str:
-    pairs = feature_pairs(features) | {"Number": wanted[0], "Person": wanted[1]}
-    return "|".join(f"{name}={value}" for name, value in pairs.items())
-
-
-def _agreement(tree: _Tree, clause: int) -> _Agreement | None:
+def _agreement(tree: TaggedTree, clause: int) -> Agreement | None:
     """A conjunct without a subject shares the first one's."""
-    subjects = tree.dependents(clause, _SUBJECTS)
+    subjects = tree.dependents(clause, SUBJECTS)
     if not subjects and tree.labels[clause] == "conj" and not tree.dependents(clause, {"expl"}):
-        subjects = tree.dependents(clause := tree.heads[clause], _SUBJECTS)
+        subjects = tree.dependents(clause := tree.heads[clause], SUBJECTS)
     if len(subjects) != 1 or tree.dependents(clause, {"expl"}):
         return None
     [subject] = subjects
@@ -118,7 +89,7 @@ def _agreement(tree: _Tree, clause: int) -> _Agreement | None:
     return "Plur", min(persons)
 
 
-def _of_nominal(tree: _Tree, word: int) -> _Agreement | None:
+def _of_nominal(tree: TaggedTree, word: int) -> Agreement | None:
     features = tree.features(word)
     number, person = features.get("Number"), features.get("Person", "3")
     if person == "2":  # as English-EWT has it, for `you` of either number

@@ -10,6 +10,7 @@ import msgspec
 
 from hbparse.errors import HbparseError
 from hbparse.languages.enhanced_facts import EnhancedFacts
+from hbparse.languages.persons import Persons
 from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import WordLists, Words
 
@@ -32,6 +33,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     learns_clitics: bool = True  # from the treebank; not where its rules cut them
     lists: WordLists = WordLists()
     typography: Typography | None = None
+    persons: Persons | None = None
 
     @property
     def hyphen_clitics(self) -> Words:

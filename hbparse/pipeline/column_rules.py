@@ -1,21 +1,31 @@
 """After parsing: rules that see the whole sentence correct its predicted columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import compress, count
 from pkgutil import resolve_name
 
-from hbparse.conll.layout import FORM, LEMMA, UPOS
+from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS
+from hbparse.decoding.agreement import Change
 from hbparse.decoding.lemmas import LemmaChooser
 from hbparse.decoding.parse import Parse
+from hbparse.decoding.person_columns import person_corrections
 from hbparse.languages.table import language_named
 from hbparse.model.spelling import normalised
 from hbparse.pipeline.tag import Tagging
 
+_Corrections = Callable[[dict[int, list[str]], list[int], list[str]], Iterable[Change]]
+
 
 def apply_column_rules(parses: Sequence[Parse], tagging: Tagging) -> None:
     """In place. A value that was given stays."""
-    _apply_language_rules(parses, tagging)
-    if tagging.batch.model.lemma_lexicon and LEMMA in tagging.changed:
+    model = tagging.batch.model
+    language = language_named(model.language)
+    if model.tuning.column_rules and language.column_rules and tagging.changed:
+        _correct(parses, tagging, resolve_name(f"hbparse.{language.column_rules}"))
+    if language.persons and FEATS in tagging.changed:
+        _correct(parses, tagging, partial(person_corrections, language.persons))
+    if model.lemma_lexicon and LEMMA in tagging.changed:
         _keep_acronyms(parses, tagging)
 
 
@@ -36,13 +46,8 @@ def _keep_acronyms(parses: Sequence[Parse], tagging: Tagging) -> None:
                     lemmas[word] = normalised(forms[word])
 
 
-def _apply_language_rules(parses: Sequence[Parse], tagging: Tagging) -> None:
-    """If the model asks for them."""
-    model = tagging.batch.model
-    home = model.tuning.column_rules and language_named(model.language).column_rules
-    if not (home and tagging.changed):
-        return
-    corrections, given = resolve_name(f"hbparse.{home}"), tagging.given
+def _correct(parses: Sequence[Parse], tagging: Tagging, corrections: _Corrections) -> None:
+    given = tagging.given
     fixed = [(place, column) for place, column in given.items() if place not in tagging.changed]
     for parse, span in zip(parses, tagging.spans, strict=True):
         for tree in parse.trees:
