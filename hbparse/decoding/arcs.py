@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Float64s, Int64s, as_int
+from hbparse.arrays import Float32s, Float64s, Int64s
 from hbparse.backends.interface import Reading
 from hbparse.kernels.activations import log_softmax
-from hbparse.kernels.jit import compiled
+from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
 from hbparse.model.tokens import Tokens
 
@@ -23,8 +23,9 @@ class ArcScores:
     @cached_property
     def ranking(self) -> tuple[Int64s, Float32s]:
         """Each word's best heads and their scores, best first; then the guard, at -inf."""
-        tokens = self._tokens
-        return _rank_heads(self.as_head, self.as_dependent, tokens.starts, tokens.roots)
+        tokens, ranking = self._tokens, empty_ranking(len(self.as_head), RANKED_HEADS)
+        _rank_heads(*ranking, self.as_head, self.as_dependent, tokens.starts, tokens.roots)
+        return ranking
 
     def nodes(self, sentence: int) -> Int64s:
         """A sentence's tokens in the order that `hbparse.graph` numbers them: ROOT first."""
@@ -40,19 +41,22 @@ class ArcScores:
         return log_softmax(self.reading.label_logits(heads, dependents)[:, : self.label_count])
 
 
-@compiled
+@inner_loop
 def _rank_heads(
-    as_head: Float32s, as_dependent: Float32s, starts: Int64s, roots: Int64s
-) -> tuple[Int64s, Float32s]:
-    """`ArcScores.ranking`: both (tokens, RANKED_HEADS). The factors are (tokens, size); `starts`
-    and `roots` (sentences,) are each one's first and last token."""
-    heads, scores = empty_ranking(len(as_head), as_int(RANKED_HEADS))
+    heads: Int64s,
+    scores: Float32s,
+    as_head: Float32s,
+    as_dependent: Float32s,
+    starts: Int64s,
+    roots: Int64s,
+) -> None:
+    """Fill `ArcScores.ranking`: both (tokens, RANKED_HEADS). The factors are (tokens, size);
+    `starts` and `roots` (sentences,) are each one's first and last token."""
     for sentence in range(len(starts)):
         for word in range(starts[sentence], roots[sentence]):
             for head in range(starts[sentence], roots[sentence] + 1):
                 if head != word:
                     insert_ranked(heads, scores, word, head, dot(as_head, as_dependent, head, word))
-    return heads, scores
 
 
 @compiled

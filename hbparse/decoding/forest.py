@@ -70,7 +70,9 @@ class Forest:
         return kernels.descend(self.states, self.nodes, self.scores, rows)
 
     def tips(self, rows: Int64s) -> list[Tip]:
-        return as_tuples(Tip, kernels.tips(self.states, self.nodes, rows))
+        found = np.empty(len(rows), kernels.TIP)
+        kernels.write_tips(found, self.states, self.nodes, rows)
+        return as_tuples(Tip, found)
 
     def release(self, root: int) -> None:
         self._free_count = kernels.release(self.nodes, root, self._free, self._free_count)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Int64s, as_int
+from hbparse.arrays import Float32s, Int64s
 from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.normal_form import composed
 from hbparse.decoding.known_lemmas import KnownLemmas
-from hbparse.kernels.jit import compiled
+from hbparse.kernels.jit import inner_loop
 from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
 from hbparse.model.edit_scripts import folded, script_between
 from hbparse.model.model import Model
@@ -48,7 +48,8 @@ class LemmaChooser:
             return
         scripts = [lemmas[word] for word in undecided]
         choices = np.concatenate(scripts), np.cumsum([0, *map(len, scripts)])
-        best, scores = _ranked(*choices, self._weight, self._bias, vectors, rows[undecided])
+        best, scores = empty_ranking(len(undecided), _CONSIDERED)
+        _rank_scripts(best, scores, *choices, self._weight, self._bias, vectors, rows[undecided])
         for word, *ranked in zip(undecided, best.tolist(), scores.tolist(), strict=True):
             lemmas[word] = self._best(forms[word], tags[word], *ranked)
 
@@ -90,23 +91,24 @@ class LemmaChooser:
         return composed(lemma) * is_word, self._support(lemma, upos)
 
 
-@compiled
-def _ranked(
+@inner_loop
+def _rank_scripts(
+    best: Int64s,
+    scores: Float32s,
     scripts: Int64s,
     edges: Int64s,
     weight: Float32s,
     bias: Float32s,
     vectors: Float32s,
     rows: Int64s,
-) -> tuple[Int64s, Float32s]:
-    """Each word's best scripts and their scores, (words, `_CONSIDERED`): best first, then -inf.
+) -> None:
+    """Fill in each word's best scripts and scores, (words, `_CONSIDERED`): best first, then -inf.
 
     Word w chooses among `scripts[edges[w] : edges[w + 1]]`, and reads `vectors[rows[w]]`. `weight`
     is (all scripts, the vectors' size), and `bias` (all scripts,).
     """
-    best, scores = empty_ranking(len(rows), as_int(_CONSIDERED))
     for word in range(len(rows)):
-        for script in scripts[edges[word] : edges[word + 1]]:
+        for choice in range(edges[word], edges[word + 1]):
+            script = scripts[choice]
             score = bias[script] + dot(weight, vectors, script, rows[word])
             insert_ranked(best, scores, word, script, score)
-    return best, scores

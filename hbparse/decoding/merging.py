@@ -103,7 +103,7 @@ def unmerged_moves(
     spread: float,
 ) -> tuple[Int64s, Int64s]:
     """Of the descents' next moves (n, 2), those that go on, and the rows where the others end."""
-    going, ended = np.empty_like(moves), np.empty(len(moves), np.int64)
+    going, ended = np.empty((len(moves), 2), np.int64), np.empty(len(moves), np.int64)
     count = 0
     for i in range(len(moves)):
         row, action = moves[i, PARENT], moves[i, ACTION]

@@ -142,14 +142,12 @@ def descend(
     return moves[:going], ended[:stopped]
 
 
-@compiled
-def tips(states: Records, nodes: Records, rows: Int64s) -> Records:
-    """(n,) of `TIP`, for `rows` (n,)."""
-    found = np.empty(len(rows), TIP)
+@inner_loop
+def write_tips(found: Records, states: Records, nodes: Records, rows: Int64s) -> None:
+    """`found` is (n,) of `TIP`, for `rows` (n,)."""
     for i in range(len(rows)):
         tip, row = found[i], rows[i]
         tip.score, tip.node, tip.is_leaf = nodes[row].score, row, is_final(states, row)
-    return found
 
 
 @inner_loop

@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from numba import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from hbparse.kernels.cache import KernelCache
@@ -38,14 +40,15 @@ def _compile(function: Function, fastmath: set[str], counted: bool) -> Function:
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
-    """Other kernels call a copy that Python cannot call, which takes half as long to compile."""
+    """Other kernels call a copy that Python cannot call, which is far quicker to compile."""
 
     def _compilation_chain_init_hook(self) -> None:
         """Numba would search every installed package for extensions, which no kernel uses."""
 
     @cached_property
     def _callee(self) -> "_Callee":
-        return _Callee(self.py_func, {}, self.targetoptions | {"no_cpython_wrapper": True})
+        options = self.targetoptions | {"no_cpython_wrapper": True}
+        return _Callee(self.py_func, {}, options, pipeline_class=_CalleeCompiler)
 
     @property
     def _numba_type_(self) -> Any:
@@ -56,3 +59,26 @@ class _Callee(CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """Numba would compile it anew for each constant that it is given."""
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+
+class _CalleeCompiler(Compiler):  # type: ignore[misc]
+    """It stops short of machine code, since each caller compiles the callee's code with its own."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        context = self.state.targetctx
+        self.state.flags.no_compile = True
+        self.state.library = _LinkedOnly(context.codegen(), function.__qualname__)
+        result = super().compile_extra(function)._replace(entry_point=object())
+        context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """The caller's passes do."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
-from hbparse.kernels.jit import compiled, inner_loop, inner_sum
+from hbparse.kernels.jit import inner_loop, inner_sum
 
 
 @inner_sum
@@ -15,14 +15,9 @@ def dot(left: Float32s, right: Float32s, left_row: int, right_row: int) -> np.fl
     return total
 
 
-@compiled
 def empty_ranking(rows: int, ranks: int) -> tuple[Int64s, Float32s]:
     """The `best` and `scores` that `insert_ranked` fills: candidate 0 in every place, at -inf."""
-    best, scores = np.empty((rows, ranks), np.int64), np.empty((rows, ranks), np.float32)
-    for row in range(rows):
-        for rank in range(ranks):
-            best[row, rank], scores[row, rank] = 0, -np.inf
-    return best, scores
+    return np.zeros((rows, ranks), np.int64), np.full((rows, ranks), -np.inf, np.float32)
 
 
 @inner_loop

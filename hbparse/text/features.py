@@ -3,7 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Bools, Bytes, Int64s, Records, UInt32s, as_int
-from hbparse.kernels.jit import compiled, inner_loop
+from hbparse.kernels.jit import inner_loop
 from hbparse.text.alphabet import CLASS
 from hbparse.text.characters import NO_GAP, PARAGRAPH, SPACE, Characters
 
@@ -19,7 +19,11 @@ _EDGE = 1  # stands for what lies beyond the paragraph
 
 def feature_hashes(characters: Characters) -> UInt32s:
     """(characters, features)."""
-    return _hashes(characters.entries, characters.spellings, characters.gaps)
+    entries, spellings = characters.entries, characters.spellings
+    lower = (spellings ^ entries["code"] ^ entries["lower"]).astype(np.int64)
+    hashes = np.empty((len(characters), _FEATURES), np.uint32)
+    _write_hashes(hashes, entries, spellings, lower, characters.gaps)
+    return hashes
 
 
 def inner_letters(characters: Characters) -> Bools:
@@ -35,10 +39,13 @@ class FeatureIndex:
     """From hashes to rows of the table of known features. Row 0 is for all the others."""
 
     def __init__(self, keys: UInt32s) -> None:
-        self._slots = _filled_slots(keys, 4 << len(keys).bit_length())
+        self._slots = np.zeros((4 << len(keys).bit_length(), 2), np.uint32)
+        _fill_slots(self._slots, keys)
 
     def rows(self, hashes: UInt32s) -> Int64s:
-        return _looked_up(self._slots, hashes.ravel()).reshape(hashes.shape)
+        rows = np.empty(hashes.size, np.int64)
+        _look_up(rows, self._slots, hashes.ravel())
+        return rows.reshape(hashes.shape)
 
 
 @inner_loop
@@ -48,14 +55,12 @@ def _mix(state: int, value: int) -> int:
     return (state ^ state >> 15) * 0x297A2D39 & 0xFFFFFFFF
 
 
-@compiled
-def _hashes(entries: Records, spellings: UInt32s, gaps: Bytes) -> UInt32s:
-    """(characters, features), from three arrays with an entry for each character."""
+@inner_loop
+def _write_hashes(
+    hashes: UInt32s, entries: Records, spellings: UInt32s, lower: Int64s, gaps: Bytes
+) -> None:
+    """`hashes` is (characters, features), and the others have an entry for each character."""
     count = len(entries)
-    hashes = np.empty((count, _FEATURES), np.uint32)
-    lower = np.empty(count, np.int64)
-    for i in range(count):
-        lower[i] = spellings[i] ^ entries[i].code ^ entries[i].lower
     run_start, run = 0, _mix(RUN, 0)
     for i in range(count):
         is_first = i == 0 or gaps[i - 1] == PARAGRAPH
@@ -74,9 +79,9 @@ def _hashes(entries: Records, spellings: UInt32s, gaps: Bytes) -> UInt32s:
         hashes[i, TRIPLE] = _mix(_mix(_mix(own, TRIPLE), before), after)
         run = _mix(run, lower[i])
         if gap_after or kind not in _RUN_CLASSES or next_kind not in _RUN_CLASSES:
-            hashes[run_start : i + 1, RUN] = run if i - run_start < _LONGEST_RUN else RUN
+            for letter in range(run_start, i + 1):
+                hashes[letter, RUN] = run if i - run_start < _LONGEST_RUN else RUN
             run_start, run = i + 1, _mix(RUN, 0)
-    return hashes
 
 
 @inner_loop
@@ -89,20 +94,16 @@ def _slot_of(slots: UInt32s, key: int) -> int:
     return slot
 
 
-@compiled
-def _filled_slots(keys: UInt32s, size: int) -> UInt32s:
-    """(size, 2): a key and its row, or zeros. `size` is a power of two above the keys' count."""
-    slots = np.zeros((size, 2), np.uint32)
+@inner_loop
+def _fill_slots(slots: UInt32s, keys: UInt32s) -> None:
+    """(size, 2): a key and its row, or zeros. The size is a power of two above the keys' count."""
     for row in range(len(keys)):
         slot = _slot_of(slots, as_int(keys[row]))
         slots[slot, 0], slots[slot, 1] = keys[row], row + 1
-    return slots
 
 
-@compiled
-def _looked_up(slots: UInt32s, hashes: UInt32s) -> Int64s:
-    """(hashes,): the row of each, or 0. `slots` is as `_filled_slots` gives it."""
-    rows = np.empty(len(hashes), np.int64)
+@inner_loop
+def _look_up(rows: Int64s, slots: UInt32s, hashes: UInt32s) -> None:
+    """`rows` (hashes,) gets the row of each, or 0. `slots` is as `_fill_slots` leaves it."""
     for i in range(len(hashes)):
         rows[i] = slots[_slot_of(slots, as_int(hashes[i])), 1]
-    return rows
