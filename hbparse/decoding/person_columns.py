@@ -17,13 +17,15 @@ from hbparse.languages.persons import Agreement, Persons
 def person_corrections(
     persons: Persons, columns: dict[int, list[str]], heads: list[int], labels: list[str]
 ) -> Iterator[Change]:
-    tree = TaggedTree(columns, [head - 1 for head in heads], labels)
+    subjects = compress(columns[FORM], map(SUBJECTS.__contains__, labels))
+    has_listed_subject = any(_key(form) in persons.of_subjects for form in subjects)
+    tree = TaggedTree(columns, [head - 1 for head in heads], labels) if has_listed_subject else None
     for word in compress(count(), map(_has_person, columns[FEATS])):
         form, tag, wanted = _key(columns[FORM][word]), columns[UPOS][word], None
         if tag == "PRON":
             wanted = persons.of_pronouns.get(form)
         elif tag in ("VERB", "AUX"):
-            wanted = persons.of_verb(form) or _of_subject(persons, tree, word)
+            wanted = persons.of_verb(form) or (_of_subject(persons, tree, word) if tree else None)
         if wanted:
             yield word, FEATS, with_agreement(columns[FEATS][word], wanted)
 

@@ -1,6 +1,7 @@
 """The words of a language that show a person and a number: its `[persons]` table."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import msgspec
@@ -27,19 +28,18 @@ class Persons(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     def of_pronouns(self) -> dict[str, Agreement]:
         return _by_word(self.pronouns) | self.of_subjects
 
-    def of_verb(self, form: str) -> Agreement | None:
+    @cached_property
+    def of_verb(self) -> Callable[[str], Agreement | None]:
         """By the whole form, or else by its longest listed ending."""
-        listed = self._of_verbs
-        keys = (form, *("-" + form[start:] for start in range(1, len(form))[-self._reach :]))
-        return next((listed[key] for key in keys if key in listed), None)
+        listed = _by_word(self.verbs)
+        reach = max(map(len, listed), default=1)
 
-    @cached_property
-    def _of_verbs(self) -> dict[str, Agreement]:
-        return _by_word(self.verbs)
+        @lru_cache(maxsize=10_000)
+        def found(form: str) -> Agreement | None:
+            keys = (form, *("-" + form[start:] for start in range(1, len(form))[-reach:]))
+            return next((listed[key] for key in keys if key in listed), None)
 
-    @cached_property
-    def _reach(self) -> int:
-        return max(map(len, self._of_verbs), default=1)
+        return found
 
 
 def _by_word(table: dict[_Key, Words]) -> dict[str, Agreement]:
