@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_ilp import within_limits
 from hbparse.decoding.confidence import log_odds
 from hbparse.decoding.decoder_options import DecodingOptions
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.factors import BatchFactors
 from hbparse.decoding.labels import Labelled, Labeller, label_classes
-from hbparse.decoding.parse import Parse, Tree
+from hbparse.decoding.parse import Parse, Parses, Tree
 from hbparse.decoding.registry import GraphDecoder
 from hbparse.decoding.repair import repaired, with_label_costs
 from hbparse.graph.full_score import tree_score
@@ -23,11 +23,15 @@ from hbparse.graph.problem import Problem, Schedule, TooMuchWorkError
 from hbparse.kernels.jit import compiled
 
 
-def decode_by_graph(batch: Batch, options: DecodingOptions) -> list[Parse]:
-    return list(map(_GraphDecoding(batch, options).parse, range(len(batch.sentences))))
+def decode_by_graph(batch: EncodedBatch, options: DecodingOptions) -> Parses:
+    decoding = _GraphDecoding(batch, options)
+    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
+    for sentence in range(len(parses)):
+        parses[sentence] = decoding.parse(sentence)
+    return parses
 
 
-def arc_scores(batch: Batch, nodes: Int64s) -> Float64s:
+def arc_scores(batch: EncodedBatch, nodes: Int64s) -> Float64s:
     """The arc scorer cannot see distance, and overrates long arcs if it had little data."""
     scores = batch.arcs.matrix(nodes)
     _penalise_length(scores, batch.model.tuning.length_penalty)
@@ -35,7 +39,7 @@ def arc_scores(batch: Batch, nodes: Int64s) -> Float64s:
 
 
 class _GraphDecoding:
-    def __init__(self, batch: Batch, options: DecodingOptions) -> None:
+    def __init__(self, batch: EncodedBatch, options: DecodingOptions) -> None:
         assert isinstance(options.method, GraphDecoder)
         self._batch, self._options, self._decode = batch, options, options.method.function
         self._method, self._factors = options.method, BatchFactors(batch, options)

@@ -10,20 +10,21 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Float64s, Int64s
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.confidence import log_odds, transition_features
 from hbparse.decoding.decoder_options import DecodingOptions
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.forest import Adjustment, Forest, SearchTree
 from hbparse.decoding.guidance import Guidance
 from hbparse.decoding.kept_filter import KeptArcsFilter
 from hbparse.decoding.merging import Merging
 from hbparse.decoding.merging_forest import MergingForest
-from hbparse.decoding.parse import Parse, Tree
+from hbparse.decoding.parse import Parse, Parses, Tree
 from hbparse.decoding.registry import TransitionDecoder
 from hbparse.decoding.rule_penalties import penalise_broken_rules
 from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacity
 from hbparse.model.model import Model
 from hbparse.search.scorer import Request, Settings, Tip
+from hbparse.transitions.states import write_arcs
 
 _MERGED_BREADTH = 3
 TOO_MANY_STATES = (
@@ -31,23 +32,33 @@ TOO_MANY_STATES = (
 )
 
 
-def decode_by_transitions(batch: Batch, options: DecodingOptions) -> list[Parse]:
+def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Parses:
     options = options.with_search(batch.model.tuning.search)
     search, settings = options.method.function, search_settings(batch.model, options)
 
-    def task(tree: SearchTree) -> Generator[Request, Any, Parse]:
-        if batch.kept:
-            tree.unshown_labels = batch.kept[tree.sentence].foreign
-        leaves, proven = yield from search(tree, settings)
-        proven &= batch.is_fully_searchable(tree.sentence)
-        trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
-        return Parse(trees, tree.predictions, proven)
+    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
 
-    results = run_searches(batch, options, task)
-    return [
-        parse or Parse([], problem=str(sentence.error(TOO_MANY_STATES)))
-        for sentence, parse in zip(batch.sentences, results, strict=True)
-    ]
+    def task(tree: SearchTree) -> Generator[Request, Any, bool]:
+        sentence = tree.sentence
+        if batch.kept:
+            tree.unshown_labels = batch.kept[sentence].foreign
+        leaves, proven = yield from search(tree, settings)
+        proven = proven and batch.is_fully_searchable(sentence)
+        if options.scores or len(leaves) > 1:
+            trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
+            parses[sentence] = Parse(trees, tree.predictions, proven)
+        else:
+            start = parses.offsets[sentence]
+            write_arcs(tree.forest.states, leaves[0].node, parses.heads, parses.labels, start)
+            parses.scores[sentence], parses.proven[sentence] = leaves[0].score, proven
+            parses.predictions[sentence] = tree.predictions
+        return True
+
+    for sentence, has_ended in enumerate(run_searches(batch, options, task)):
+        if not has_ended:
+            problem = batch.sentences[sentence].error(TOO_MANY_STATES)
+            parses[sentence] = Parse([], problem=str(problem))
+    return parses
 
 
 def search_settings(model: Model, options: DecodingOptions) -> Settings:
@@ -62,7 +73,9 @@ def search_settings(model: Model, options: DecodingOptions) -> Settings:
     )
 
 
-def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> list[Result | None]:
+def run_searches(
+    batch: EncodedBatch, options: DecodingOptions, task: Task[Result]
+) -> list[Result | None]:
     """Run `task` on each sentence's search tree, scored as `options` ask."""
     model, lengths = batch.model, batch.tokens.lengths
     tuning = model.tuning
@@ -93,13 +106,15 @@ def run_searches(batch: Batch, options: DecodingOptions, task: Task[Result]) -> 
     return Scheduler(forest, task, breadth).run()
 
 
-def _tree(batch: Batch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:
+def _tree(batch: EncodedBatch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:
     heads, labels = tree.arcs(leaf.node)
     evidence = _evidence(batch, tree, leaf, heads, labels) if with_evidence else None
     return Tree(heads.tolist(), batch.label_names(labels), leaf.score, evidence)
 
 
-def _evidence(batch: Batch, tree: SearchTree, leaf: Tip, heads: Int64s, labels: Int64s) -> Float64s:
+def _evidence(
+    batch: EncodedBatch, tree: SearchTree, leaf: Tip, heads: Int64s, labels: Int64s
+) -> Float64s:
     features = transition_features(tree.forest.states, tree.forest.scores, tree.path(leaf.node))
     if not batch.model.architecture.scores_arcs:
         return features

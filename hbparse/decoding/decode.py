@@ -2,10 +2,10 @@
 
 from pkgutil import resolve_name
 
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.confidence import arc_probabilities
 from hbparse.decoding.decoder_options import DecodingOptions
-from hbparse.decoding.parse import Parse
+from hbparse.decoding.encoded import EncodedBatch
+from hbparse.decoding.parse import Parses
 
 _FAMILIES = {  # imported when they are used
     "transition": "hbparse.decoding.by_transitions:decode_by_transitions",
@@ -13,10 +13,10 @@ _FAMILIES = {  # imported when they are used
 }
 
 
-def decode(batch: Batch, options: DecodingOptions) -> list[Parse]:
-    parses: list[Parse] = resolve_name(_FAMILIES[options.method.family])(batch, options)
+def decode(batch: EncodedBatch, options: DecodingOptions) -> Parses:
+    parses: Parses = resolve_name(_FAMILIES[options.method.family])(batch, options)
     calibration = batch.model.tuning.calibration.get(options.method.family)
-    for sentence, parse in enumerate(parses):
+    for sentence, parse in parses.objects.items():
         parse.is_calibrated = calibration is not None
         for tree in parse.trees:
             if tree.evidence is not None:

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from hbparse.arrays import Int64s
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.decoder_options import DecodingOptions
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.registry import GraphDecoder
 from hbparse.graph.full_score import ABOVE, Factors, siblings_alone
 from hbparse.graph.siblings import HEAD
@@ -15,7 +15,7 @@ from hbparse.model.architecture import SIBLING_ROLES
 
 
 class BatchFactors:
-    def __init__(self, batch: Batch, options: DecodingOptions) -> None:
+    def __init__(self, batch: EncodedBatch, options: DecodingOptions) -> None:
         self._batch, self._options = batch, options
 
     def of(self, nodes: Int64s) -> Factors:

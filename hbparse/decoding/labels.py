@@ -7,7 +7,7 @@ import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s
 from hbparse.conll.sentence import base_label
-from hbparse.decoding.batch import Batch
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.kept import FOREIGN
 
 
@@ -27,7 +27,7 @@ def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Int64s:
 class Labeller:
     """For one sentence. Arcs are given as heads and words, numbered as in `hbparse.graph`."""
 
-    def __init__(self, batch: Batch, sentence: int, limited: Bools) -> None:
+    def __init__(self, batch: EncodedBatch, sentence: int, limited: Bools) -> None:
         """`limited` marks the labels that a foreign kept label must not count as."""
         self._batch, self._limited, self.nodes = batch, limited, batch.arcs.nodes(sentence)
         self._kept = np.array(batch.kept[sentence].labels) if batch.kept else None

@@ -1,8 +1,11 @@
-"""What decoding finds for one sentence."""
+"""What decoding finds: arrays for a batch, and objects for one sentence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hbparse.arrays import Float64s
+import numpy as np
+
+from hbparse.arrays import Float64s, Int64s
 
 
 @dataclass(slots=True)
@@ -26,3 +29,49 @@ class Parse:
     is_calibrated: bool = True  # whether its probabilities were fitted to accuracy on dev
     language: str | None = None  # where it was chosen among several
     problem: str | None = None
+
+
+class Parses:
+    """The best tree of each sentence of a batch. Indexing gives a sentence's `Parse`.
+
+    A sentence that has a problem has head 0 and label 0 for every word.
+    """
+
+    def __init__(self, lengths: Int64s, label_names: list[str]) -> None:
+        self.label_names = label_names
+        self.offsets = np.zeros(len(lengths) + 1, np.int64)  # of each sentence's words
+        lengths.cumsum(out=self.offsets[1:])
+        # (words,): heads as in a CoNLL file, and labels as indices of `label_names`.
+        self.heads, self.labels = np.zeros((2, self.offsets[-1]), np.int64)
+        self.scores = np.zeros(len(lengths))
+        self.predictions = np.zeros(len(lengths), np.int64)
+        self.proven = np.zeros(len(lengths), np.bool_)
+        # By sentence. Decoders fill it where the arrays cannot say all: for a problem, a list of
+        # trees, `--scores` or a graph decoder. Indexing adds the others.
+        self.objects: dict[int, Parse] = {}
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __iter__(self) -> Iterator[Parse]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, sentence: int) -> Parse:
+        if sentence not in self.objects:
+            words = self.span(sentence)
+            labels = list(map(self.label_names.__getitem__, self.labels[words].tolist()))
+            tree = Tree(self.heads[words].tolist(), labels, self.scores.item(sentence))
+            counts = self.predictions.item(sentence), self.proven.item(sentence)
+            self.objects[sentence] = Parse([tree], *counts)
+        return self.objects[sentence]
+
+    def __setitem__(self, sentence: int, parse: Parse) -> None:
+        self.objects[sentence] = parse
+        self.predictions[sentence], self.proven[sentence] = parse.predictions, parse.proven
+        for tree in parse.trees[:1]:
+            words, self.scores[sentence] = self.span(sentence), tree.score or 0.0
+            self.heads[words] = tree.heads
+            self.labels[words] = list(map(self.label_names.index, tree.labels))
+
+    def span(self, sentence: int) -> slice:
+        return slice(self.offsets[sentence], self.offsets[sentence + 1])

@@ -10,8 +10,8 @@ import numpy as np
 
 from hbparse.arrays import Bools, Float64s
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_transitions import run_searches, search_settings
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.forest import SearchTree
 from hbparse.evaluation.trials import gold_batches, mark_leaf
 from hbparse.pipeline.parse_options import ParseOptions
@@ -67,7 +67,7 @@ def judged_searches(
 
 
 def _watch(
-    batch: Batch, trees: Sequence[GoldTree], options: ParseOptions, tree: SearchTree
+    batch: EncodedBatch, trees: Sequence[GoldTree], options: ParseOptions, tree: SearchTree
 ) -> Generator[Request, Any, JudgedSearch]:
     settings = replace(search_settings(batch.model, options), cutoff_threshold=math.inf)
     search, leaves, reply = backtrack(tree, settings), list[JudgedLeaf](), None

@@ -9,7 +9,7 @@ from hbparse.batching import chunks
 from hbparse.conll.layout import DEPREL, HEAD
 from hbparse.conll.sentence import BLANKS, Sentence
 from hbparse.conll.treebank import GoldTree, is_partial
-from hbparse.decoding.batch import Batch
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.parse import Parse
 from hbparse.evaluation.marks import Marks, f1, right_arcs
 from hbparse.evaluation.scores import counted_words
@@ -74,11 +74,11 @@ def _without_blanks(gold: Sentence, parsed: Sentence) -> Sentence:
 
 def gold_batches(
     pipeline: Pipeline, gold: Sequence[GoldTree], options: ParseOptions
-) -> Iterator[tuple[Sequence[GoldTree], Batch]]:
+) -> Iterator[tuple[Sequence[GoldTree], EncodedBatch]]:
     """For running searches of one's own: each batch, with its gold trees."""
     for trees in chunks(gold, weigh=lambda tree: len(tree.sentence.lines)):
         yield trees, pipeline.encode([tree.sentence for tree in trees], options)
 
 
-def mark_leaf(gold: GoldTree, arcs: Arcs, batch: Batch) -> Bools:
+def mark_leaf(gold: GoldTree, arcs: Arcs, batch: EncodedBatch) -> Bools:
     return right_arcs(gold.heads, gold.labels, arcs.heads, batch.label_names(arcs.labels))

@@ -6,7 +6,7 @@ import numpy as np
 from hbparse.arrays import Float32s
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, UPOS
 from hbparse.conll.sentence import TYPO, base_label, gap_after, is_blank
-from hbparse.decoding.batch import Batch
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.parse import Tree
 from hbparse.decoding.rules import VIOLATION, Rules, label_rules
 from hbparse.decoding.tags import TagChooser
@@ -96,7 +96,7 @@ def _tag_costs(tagging: Tagging) -> Float32s:
     return costs
 
 
-def _add_kept_arcs(rules: Rules, batch: Batch) -> None:
+def _add_kept_arcs(rules: Rules, batch: EncodedBatch) -> None:
     """So that free words make room for kept ones, whichever are attached first."""
     of_labels = rules.labels
     for kept, start in zip(batch.kept, batch.tokens.starts.tolist(), strict=False):

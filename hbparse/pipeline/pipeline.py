@@ -14,8 +14,8 @@ from hbparse.backends.transformer import reader_of
 from hbparse.batching import collector_paused
 from hbparse.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.decode import decode
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.kept import KeptArcs
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.errors import HbparseError
@@ -140,7 +140,7 @@ class Pipeline:
                 if group[0] in whole:
                     found = [given_parse(sentences[index]) for index in group]
                 else:
-                    found = decode(tagging.batch, options)
+                    found = list(decode(tagging.batch, options))
                 found = _with_columns(found, tagging, options.grammar)
             for index, parse in zip(group, found, strict=True):
                 if options.enhanced:
@@ -174,11 +174,13 @@ class Pipeline:
 
     def encode(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
-    ) -> Batch:
+    ) -> EncodedBatch:
         network = self._network(options)
         backend = network.dynet if options.backend == "dynet" else network.fast
         tokens = network.reader.encode(sentences)
-        return Batch(self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept)
+        return EncodedBatch(
+            self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept
+        )
 
     def _tagging(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()

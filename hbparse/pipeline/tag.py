@@ -9,7 +9,7 @@ from typing import Protocol
 from hbparse.arrays import Float32s, Int64s
 from hbparse.conll.layout import FORM, UPOS
 from hbparse.conll.sentence import BLANKS
-from hbparse.decoding.batch import Batch
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.lemmas import Values
 from hbparse.languages.table import language_named
 from hbparse.model.columns import COLUMN_PLACES, Column
@@ -30,7 +30,7 @@ class Tagging:
     """One batch's columns. Lists have an entry for each of its words."""
 
     def __init__(
-        self, choosers: dict[str, Chooser], batch: Batch, overwritten: Sequence[str]
+        self, choosers: dict[str, Chooser], batch: EncodedBatch, overwritten: Sequence[str]
     ) -> None:
         self.choosers, self.batch = choosers, batch
         self.words = [word for sentence in batch.sentences for word in sentence.words]

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Int64s
 from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.batch import Batch
 from hbparse.decoding.by_transitions import run_searches
+from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.forest import SearchTree
 from hbparse.errors import HbparseError
 from hbparse.evaluation.trials import gold_batches, mark_leaf
@@ -52,7 +52,7 @@ def cutoff_examples(pipeline: Pipeline, trees: Sequence[GoldTree]) -> list[Cutof
 
 
 def _corrections(
-    batch: Batch, trees: Sequence[GoldTree], tree: SearchTree
+    batch: EncodedBatch, trees: Sequence[GoldTree], tree: SearchTree
 ) -> Generator[Request, Any, CutoffExample]:
     gold, inventory, table = trees[tree.sentence], batch.model.inventory, tree.forest
     wanted = oracle(gold.heads, [inventory.label_ids.get(n, _UNKNOWN_LABEL) for n in gold.labels])

@@ -185,19 +185,19 @@ class Arcs(NamedTuple):
 
 
 def arcs(states: Records, leaf: int) -> Arcs:
-    table = _arcs(states, leaf)  # one array, since each that compiled code returns is slow
-    return Arcs(table[0], table[1])
+    found = Arcs(*np.empty((2, states["root"][leaf] - states["first"][leaf]), np.int64))
+    write_arcs(states, leaf, *found, 0)
+    return found
 
 
-@compiled
-def _arcs(states: Records, leaf: int) -> Int64s:
-    """(2, words): the heads and the labels of the finished derivation's `Arcs`."""
-    first, root = states[leaf].first, states[leaf].root
-    table = np.empty((2, root - first), np.int64)
-    for row in path(states, leaf):
+@inner_loop
+def write_arcs(states: Records, leaf: int, heads: Int64s, labels: Int64s, start: int) -> None:
+    """Write a finished derivation's `Arcs` to `heads` and `labels` (any,), from `start` on."""
+    first, root, row = states[leaf].first, states[leaf].root, leaf
+    while row != GUARD_ROW:
         state = states[row]
         if state.action >= FIRST_ARC:
-            word = states[state.dependent].word - first
-            table[0, word] = 0 if state.word == root else state.word - first + 1
-            table[1, word] = label_of(state.action)
-    return table
+            word = start + states[state.dependent].word - first
+            heads[word] = 0 if state.word == root else state.word - first + 1
+            labels[word] = label_of(state.action)
+        row = state.parent

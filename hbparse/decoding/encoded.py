@@ -15,9 +15,9 @@ from hbparse.model.tokens import Tokens
 
 
 @dataclass
-class Batch:
+class EncodedBatch:
     model: Model
-    sentences: Sequence[Sentence]
+    sentences: Sequence[Sentence]  # decoders read one only to name it in an error
     tokens: Tokens
     reading: Reading
     kept: Sequence[KeptArcs] = ()  # for every sentence, or for none
