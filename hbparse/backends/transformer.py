@@ -50,12 +50,7 @@ def reader_of(model: Model) -> Reader:
     """The model's word inputs, with its encoder loaded if it has one."""
     if model.transformer is None:
         return model.reader()
-    record = model.transformer
-    if any(record.deviation) and not any(record.mean):
-        # It was trained on zeros, which release 3e50fda made of XLNet's vectors.
-        size = len(record.mean)
-        return model.reader(lambda given: [np.zeros((len(s), size), np.float16) for s in given])
-    return model.reader(open_encoder(record.checkpoint, model.precision).embed)
+    return model.reader(open_encoder(model.transformer.checkpoint, model.precision).embed)
 
 
 def find_checkpoint(name: str) -> Checkpoint:

@@ -14,7 +14,6 @@ _DEFAULT_B = 8
 _TRIES_A_TREE = 4  # for n-best lists: some tries are abandoned, and some repeat a tree
 _DYNAMIC_PRUNE, _MERGING_PRUNE = 0.1, 0.02
 _UNNAMED = "bounded"  # for a model that has no search of its own
-_AS_IF_UNSET = {"b": _DEFAULT_B, "n_best": 1, "prune": _DYNAMIC_PRUNE, "merge": False}
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class DecodingOptions(Declared):
         super().__post_init__()
         for declared in fields(self):
             name, readers = declared.name, readers_of(declared.name)
-            is_set = getattr(self, name) not in (declared.default, _AS_IF_UNSET.get(name))
+            is_set = getattr(self, name) != declared.default
             is_merging = name == "prune" and self.merge
             is_merging = is_merging or (name == "merge" and self.decoder is None)
             if is_set and readers and self.name not in readers and not is_merging:
@@ -110,7 +109,7 @@ class DecodingOptions(Declared):
         if self.decoder is not None:
             return self
         if self.merge is False or (not self.merge and (stored is None or self.tree_count > 1)):
-            return replace(self, decoder=_UNNAMED)
+            return replace(self, decoder=_UNNAMED, merge=None)
         if stored is None:
             return replace(self, decoder="backtrack")
         prune = stored.prune if self.prune is None else self.prune

@@ -53,7 +53,7 @@ _SEARCH = ("b", "guidance", "n_best")
 _PRUNED = ("min_marginal",)
 _FULL = (*_PRUNED, "grandparent_weight", "arity_weight")
 DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
-    "greedy": TransitionDecoder("search.greedy:greedy", ("b", "guidance"), lambda b: 1),
+    "greedy": TransitionDecoder("search.greedy:greedy", ("guidance",), lambda b: 1),
     "beam": TransitionDecoder("search.beam:beam", (*_SEARCH, "merge"), lambda b: b),
     "dynamic-beam": TransitionDecoder(
         "search.beam:dynamic_beam", (*_SEARCH, "prune", "merge"), _half

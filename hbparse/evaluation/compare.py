@@ -110,10 +110,10 @@ def _settings(pipeline: Pipeline, contest: Contest) -> list[ParseOptions]:
             if contest.decoders:
                 raise
             continue
-        if "b" not in options.method.reads:
-            settings.append(options)
-        elif name != "greedy":
+        if "b" in options.method.reads:
             settings += [replace(options, b=b) for b in contest.widths]
+        elif name != "greedy":
+            settings.append(options)
         if "cutoff" in options.method.reads and model.architecture.cutoff_size and name == title:
             settings += [replace(options, b=b, cutoff=True) for b in contest.widths]
     return settings

@@ -1,7 +1,3 @@
 """The precisions of the matrix products in parsing. `--help` reads these, so no NumPy here."""
 
-from typing import Literal, get_args
-
-Precision = Literal["int8", "float32"]
-PRECISIONS: tuple[Precision, ...] = get_args(Precision)
-INT8, FLOAT32 = PRECISIONS
+PRECISIONS = INT8, FLOAT32 = "int8", "float32"

@@ -27,7 +27,7 @@ class Architecture:
     sibling_size: int = 0
     cutoff_size: int = 0
     cutoff_layers: int = 0
-    tagger_size: int = 0  # of a hidden layer under the columns. Zero: they read the BiLSTM.
+    tagger_size: int = 0  # of the hidden layer under the predicted columns
     grandparent_size: int = 0
     arity_size: int = 0  # numbers of dependents told apart, from none; the last means "or more"
 

@@ -52,7 +52,7 @@ def check_splitter(splitter: Splitter) -> None:
         and all(read_script(script) for script in size.fusions.scripts)
         and (keys.dtype.name, keys.ndim) == ("uint32", 1)
         and len(keys) > 0
-        and (plain is None or (plain.dtype.name, plain.shape) == ("bool", (1 + len(keys),)))
+        and (plain.dtype.name, plain.shape) == ("bool", (1 + len(keys),))
     ):
         raise ValueError("its splitter's settings contradict each other")
     _check_weights(splitter.weights, splitter.shapes())

@@ -18,6 +18,7 @@ from hbparse.model.migrations import FORMAT_VERSION, Metadata, Tensors
 _METADATA_KEY = "hbparse"
 _CHECKSUM = "checksum"  # a tensor: safetensors orders several metadata keys at random
 _FIRST_WITH_CHECKSUM = 2
+_MALFORMED = ValueError, TypeError, AttributeError, IndexError, RecursionError, msgspec.MsgspecError
 _LARGE_HEADER = f"over safetensors' limit of {limits.MODEL_HEADER_BYTES:,} bytes for a header"
 
 
@@ -50,7 +51,7 @@ def unpacked(path: StrPath) -> Iterator[tuple[Metadata, Tensors]]:
         raise HbparseError(f"{path} is cut short, or is not an hbparse model ({error})") from None
     except KeyError as error:
         raise HbparseError(f"{path} is damaged: {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, RecursionError, msgspec.MsgspecError) as error:
+    except _MALFORMED as error:
         raise HbparseError(f"{path} is damaged: {error}") from None
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from hbparse.errors import HbparseError
 from hbparse.files import STANDARD_STREAM, StrPath, is_gzip
-from hbparse.kernels.precisions import INT8, Precision
 from hbparse.model import eight_bits
 from hbparse.model.architecture import Architecture
 from hbparse.model.checks import check_model, check_splitter
@@ -46,7 +45,6 @@ class _Records:
     language: str | None
     provenance: Provenance
     transformer: Transformer | None = None
-    precision: Precision = INT8
 
 
 def as_stored(weights: Tensors) -> Tensors:
@@ -64,7 +62,6 @@ def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> No
 def model_bytes(model: Model, bits: Bits = 16) -> bytes:
     metadata = {part.name: getattr(model, part.name) for part in fields(_Records)}
     metadata["vector_keys"] = model.vectors and model.vectors.keys
-    metadata["cased_vectors"] = bool(model.vectors and model.vectors.is_cased)
     metadata["splitter"] = model.splitter and model.splitter.settings
     tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
     metadata[_LEMMA_LEXICON] = model.lemma_lexicon and {"entries": len(model.lemma_lexicon)}
@@ -103,7 +100,7 @@ def load_model(path: StrPath) -> Model:
         model = Model(**vars(records), format_version=metadata["format_version"])
         if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
             codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
-            model.vectors = Vectors(keys, codes, scales, bool(metadata.get("cased_vectors")))
+            model.vectors = Vectors(keys, codes, scales)
         if (described := metadata[_LEMMA_LEXICON]) is not None:
             model.lemma_lexicon = LemmaLexicon(tensors.pop(_LEMMA_LEXICON).tobytes())
             if len(model.lemma_lexicon) != described["entries"]:
@@ -129,7 +126,7 @@ def save_splitter(splitter: Splitter, path: StrPath, bits: Bits = 16) -> None:
 def load_splitter(path: Path) -> Splitter:
     with unpacked(path) as (metadata, tensors):
         eight_bits.decode(tensors)
-        migrate_splitter(metadata)
+        migrate_splitter(metadata, tensors)
         return _take_splitter(metadata["splitter"], tensors)
 
 
@@ -142,16 +139,15 @@ def _in_bits(weights: Tensors, bits: Bits) -> Tensors:
 def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") -> Tensors:
     if splitter is None:
         return {}
-    tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16) | {"keys": splitter.keys}
-    if splitter.plain_words is not None:
-        tensors["plain_words"] = splitter.plain_words
+    tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16)
+    tensors |= {"keys": splitter.keys, "plain_words": splitter.plain_words}
     return {owner + _SPLITTER + name: value for name, value in tensors.items()}
 
 
 def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:
     names = [name for name in tensors if name.startswith(owner + _SPLITTER)]
     weights = {name.removeprefix(owner + _SPLITTER): tensors.pop(name) for name in names}
-    keys, plain_words = weights.pop("keys"), weights.pop("plain_words", None)
-    splitter = Splitter(msgspec.convert(settings, SplitterSettings), keys, weights, plain_words)
+    keys, plain_words = weights.pop("keys"), weights.pop("plain_words")
+    splitter = Splitter(msgspec.convert(settings, SplitterSettings), keys, plain_words, weights)
     check_splitter(splitter)
     return splitter

@@ -84,7 +84,7 @@ class Model:
     language: str | None = None
     parts: dict[str, LanguagePart] = field(default_factory=dict)  # by code, if it is multilingual
     provenance: Provenance = UNTRAINED
-    precision: str = INT8  # that it parses in, unless told otherwise
+    precision: str = INT8  # that it is run in; not stored
     format_version: int = FORMAT_VERSION  # of the file that it came from
 
     @cached_property
@@ -187,5 +187,5 @@ class Model:
         size, encoded = self.architecture, 2 * self.architecture.encoder_size
         shapes = dense_shapes("tagger", size.tagger_size, encoded + size.token_size)
         for name, classes in [*self.targets.classes.items(), ("traits", self.targets.traits)]:
-            shapes |= dense_shapes(name, len(classes), size.tagger_size or encoded)
+            shapes |= dense_shapes(name, len(classes), size.tagger_size)
         return shapes

@@ -55,9 +55,6 @@ def with_seen_lemmas(targets: Targets, sentences: Sequence[Sentence]) -> Targets
     counts = Counter[tuple[str, str]]()
     for use, count in uses.items():
         counts[use.pair] += count * judge.trusts(use)
-    is_unsifted = not targets.unchanged_rates  # as before format 3
-    if is_unsifted:
-        old = [pair for pair in old if counts.get(pair, judge.is_plausible(*pair))]
     lemmas = defaultdict(list)
     for key, lemma in dict.fromkeys([*old, *(pair for pair, _ in (+counts).most_common())]):
         lemmas[key].append(lemma)

@@ -34,16 +34,15 @@ class SplitterSettings:
     spaces_in_words: bool
     spaces_in_numbers: bool
     fusions: Fusions
-    finds_headings: bool = True  # format 2 did not, and only English has changed since
 
 
 @dataclass
 class Splitter:
     settings: SplitterSettings
     keys: UInt32s  # the sorted hashes of the features that it knows; see `text.features`
-    weights: dict[str, Weights] = field(default_factory=dict)
     # By row of the table: the runs of letters that were never cut, whose inner letters it skips.
-    plain_words: Bools | None = None
+    plain_words: Bools
+    weights: dict[str, Weights] = field(default_factory=dict)
 
     @property
     def language(self) -> Language:

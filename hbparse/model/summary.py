@@ -5,12 +5,14 @@ from typing import Any
 
 import msgspec
 
+from hbparse.languages.table import language_named
 from hbparse.model.model import LanguagePart, Model
 
 
 def summary(model: Model) -> dict[str, Any]:
     size, lexicon, inventory = model.architecture, model.lexicon, model.inventory
     own: list[Model | LanguagePart] = [*model.parts.values()] or [model]
+    has_rules = language_named(model.language).column_rules
     return {
         "format_version": model.format_version,
         "precision": model.precision,
@@ -34,7 +36,7 @@ def summary(model: Model) -> dict[str, Any]:
         "words": len(lexicon.words),
         "vectors": len(model.vectors.keys) if model.vectors else 0,
         "lemma_lexicon": len(model.lemma_lexicon or ()),
-        "column_rules": bool(model.tuning.column_rules),
+        "column_rules": bool(model.tuning.column_rules and has_rules),
         "transformer": asdict(model.transformer.checkpoint) if model.transformer else None,
         "tags": sorted(lexicon.tags or model.targets.classes.get("upos", [])),
         "labels": sorted(inventory.labels),

@@ -13,7 +13,7 @@ from hbparse.conll.normal_form import composed
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, has_undecoded_bytes, read_lines, source_name, wrong_encoding
 from hbparse.model.eight_bits import in_bytes
-from hbparse.model.word_pieces import Cutter, cutter_for, has_capitals
+from hbparse.model.word_pieces import Cutter, cutter_for
 
 log = logging.getLogger(__name__)
 _FEW_KEYS, _ONE_KEY_IN = 10, 100  # more undecodable keys than this mean another encoding
@@ -28,15 +28,13 @@ class Vectors:
     keys: list[str]
     codes: Int8s
     scales: Float32s
-    # Recorded, since models of format 2 learned from uncased pieces whatever their keys.
-    is_cased: bool = False
 
     @classmethod
     def quantise(cls, keys: list[str], table: Float32s | Float64s) -> "Vectors":
         """Scale the table to a standard length, so that one training recipe suits every source."""
         typical_length = np.sqrt(np.square(table, dtype=np.float64).sum(axis=1).mean())
         table = table * (_VECTOR_LENGTH / (typical_length or 1.0))
-        return cls(keys, *in_bytes(table), has_capitals(keys))
+        return cls(keys, *in_bytes(table))
 
     def __eq__(self, other: object) -> bool:
         same_keys = isinstance(other, Vectors) and self.keys == other.keys
@@ -52,11 +50,11 @@ class Vectors:
 
     @cached_property
     def _cut(self) -> Cutter | None:
-        cut = cutter_for(self._rows, self.is_cased)
+        cut = cutter_for(self._rows)
         return cut and lru_cache(_REMEMBERED_FORMS)(cut)
 
     def __reduce__(self) -> tuple[type["Vectors"], tuple[object, ...]]:
-        return Vectors, (self.keys, self.codes, self.scales, self.is_cased)  # nothing cached
+        return Vectors, (self.keys, self.codes, self.scales)  # nothing cached
 
     def lookup(self, forms: Sequence[str]) -> Float32s:
         """One vector a form: its own, its lower case's, the mean of its pieces', or zero."""

@@ -22,16 +22,17 @@ Rows = Mapping[str, int]  # from each key of a table to its row
 Cutter = Callable[[str], list[int]]  # from a word to its pieces' rows
 
 
-def has_capitals(keys: Collection[str]) -> bool:
-    """A cased vocabulary has them in its alphabet. An uncased one may have them in `[CLS]`."""
-    return not set(string.ascii_uppercase).isdisjoint(keys)
+def holds_pieces(keys: Collection[str]) -> bool:
+    continuations = "\n".join(["", *keys]).count("\n" + CONTINUATION)
+    return continuations * _KEYS_FOR_EACH_CONTINUATION > len(keys)
 
 
-def cutter_for(rows: Rows, is_cased: bool) -> Cutter | None:
+def cutter_for(rows: Rows) -> Cutter | None:
     """None for a table of whole words."""
-    continuations = "\n".join(["", *rows]).count("\n" + CONTINUATION)
-    if continuations * _KEYS_FOR_EACH_CONTINUATION <= len(rows):
+    if not holds_pieces(rows):
         return None
+    # A cased vocabulary has capitals in its alphabet. An uncased one may have them in `[CLS]`.
+    is_cased = any(letter in rows for letter in string.ascii_uppercase)
     return partial(_cut_cased if is_cased else _cut_uncased, rows)
 
 

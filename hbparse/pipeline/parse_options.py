@@ -26,7 +26,7 @@ class ParseOptions(DecodingOptions):
     backend: str = option("fast", "dynet is the slow reference.", choices=("fast", "dynet"))
     precision: str | None = option(
         None,
-        "Of the fast back end's matrix products.  [default: int8; float32 for format-1 models]",
+        "Of the fast back end's matrix products.  [default: int8]",
         choices=PRECISIONS,
     )
     skip_invalid: bool = option(False, "Pass bad sentences through, marked.")

@@ -39,7 +39,7 @@ class TextSplitter:
         `first`. The user's words are marked as whole in `characters`."""
         logits, language = self._windows.logits(characters), self.language
         draft = Draft(characters, logits)
-        if options.line_breaks == "auto" and self.settings.finds_headings:
+        if options.line_breaks == "auto":
             judge_line_breaks(draft, language.lists)
         if language.splitting_rules:
             resolve_name(f"hbparse.{language.splitting_rules}")(draft)

@@ -37,10 +37,8 @@ class WindowReader:
         return logits
 
 
-def skipped_letters(characters: Characters, rows: Int64s, plain_words: Bools | None) -> Bools:
+def skipped_letters(characters: Characters, rows: Int64s, plain_words: Bools) -> Bools:
     """The inner letters of plain words. `rows` are the characters' features."""
-    if plain_words is None:
-        return np.zeros(len(characters), np.bool_)
     skipped: Bools = inner_letters(characters) & plain_words[rows[:, RUN]]
     return skipped
 

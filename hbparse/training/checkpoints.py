@@ -3,12 +3,10 @@
 import logging
 import os
 import shutil
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.model.file import load_model, save_model
@@ -16,7 +14,6 @@ from hbparse.model.initial import without_cutoff
 from hbparse.model.lemma_lexicon import LemmaLexicon
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.model import Model
-from hbparse.model.seen_lemmas import with_seen_lemmas
 from hbparse.training.lexicon_files import without_unlisted_verbs
 from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions
@@ -54,9 +51,7 @@ class RunFiles:
         if self._checkpoint.exists():
             self.set_aside("was from an unfinished run, which --resume can still carry on")
 
-    def resume(
-        self, fresh: Model, train: Sequence[GoldTree], options: TrainingOptions
-    ) -> tuple[Model, Model | None]:
+    def resume(self, fresh: Model, options: TrainingOptions) -> tuple[Model, Model | None]:
         """(the model to carry on from, the best so far). A finished run has only its result."""
         saved = [load_model(path) for path in self._paths if path.exists()]
         if not saved:
@@ -68,7 +63,7 @@ class RunFiles:
                 raise HbparseError(f"cannot resume: {self._output} {change}; {advice}")
             model.format_version = FORMAT_VERSION
             if options.lexicon and model.lemma_lexicon != fresh.lemma_lexicon:
-                _add_lexicon(model, fresh, train)
+                _add_lexicon(model, fresh)
         best, latest = saved[0], without_cutoff(saved[-1])
         record = latest.provenance
         beyond = f" and {record.parts_done} part(s)" if record.parts_done else ""
@@ -90,13 +85,12 @@ class RunFiles:
         return self._output, self._checkpoint
 
 
-def _add_lexicon(saved: Model, fresh: Model, train: Sequence[GoldTree]) -> None:
-    """A model from before format 3 also gets the tables that a lexicon is read by."""
+def _add_lexicon(saved: Model, fresh: Model) -> None:
     saved.lemma_lexicon = LemmaLexicon.of(
         chain(saved.lemma_lexicon or (), fresh.lemma_lexicon or ())
     )
     names = dict.fromkeys(saved.provenance.lexicons + fresh.provenance.lexicons)
     saved.provenance = saved.provenance.changed(lexicons=tuple(names))
-    if not saved.targets.unchanged_rates:
-        saved.targets = with_seen_lemmas(saved.targets, [tree.sentence for tree in train])
+    rates = fresh.targets.unchanged_rates | saved.targets.unchanged_rates
+    saved.targets = replace(saved.targets, unchanged_rates=rates)
     saved.targets = without_unlisted_verbs(saved.targets, saved.lemma_lexicon)

@@ -47,6 +47,8 @@ class Objective:
             heads, dependents = network.label_factors(encoded)
             pairs = pick(heads, batch.heads[known]), pick(dependents, batch.words[known])
             losses["labels"] = _cross_entropy(network.label_logits(*pairs), batch.labels[known])
+        if not network.architecture.predicts_columns:
+            return losses
         tagging = network.tagging_vectors(encoding)
         for name, classes in batch.classes.items():
             if (known := np.flatnonzero(classes >= 0)).size:

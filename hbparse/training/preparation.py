@@ -14,7 +14,6 @@ from hbparse.conll.layout import FEATS, FORM
 from hbparse.conll.treebank import GoldTree, Treebank, files_among, treebank_name
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
-from hbparse.kernels.precisions import INT8
 from hbparse.languages.table import OTHER_LANGUAGES, SEVERAL_LANGUAGES, language_named
 from hbparse.model.architecture import Architecture
 from hbparse.model.file import load_model, model_bytes
@@ -83,7 +82,7 @@ def prepare(
     preset = PRESETS[name]
     _check_suits_preset(options, name)
     model = base or empty_model(preset.architecture, options.tags or "upos")
-    model.precision, model.format_version = INT8, FORMAT_VERSION
+    model.format_version = FORMAT_VERSION
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
 
@@ -205,7 +204,7 @@ def _preset_name(options: TrainingOptions, base: Model | None) -> str:
 
 def _check_suits_preset(options: TrainingOptions, name: str) -> None:
     size = PRESETS[name].architecture
-    if options.tags == "xpos" and not size.tag_size:
+    if options.tags and not size.tag_size:
         raise HbparseError(
             f"the {name} preset reads no tags; --tags applies to --preset paper or tagged"
         )

@@ -10,7 +10,6 @@ from hbparse.languages.table import language_named
 from hbparse.model.columns import COLUMNS
 from hbparse.model.model import Model
 from hbparse.model.provenance import SilverRecord
-from hbparse.model.targets import Targets
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.splitter.spacing import written
 from hbparse.training.training_options import TrainingOptions
@@ -22,7 +21,7 @@ def tree_fingerprint(trees: Sequence[GoldTree]) -> str:
     digest = hashlib.sha256()
     for tree in trees:
         columns = [tree.sentence.column(column) for column in (FORM, UPOS, HEAD, DEPREL)]
-        # Old checkpoints hold this value, so it must not follow changes to `normalised`.
+        # Checkpoints hold this value, so it must not follow changes to `normalised`.
         digest.update(composed("\n".join(map("\t".join, columns))).replace("’", "'").encode())
     return digest.hexdigest()[:_DIGITS]
 
@@ -42,7 +41,7 @@ def difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | No
     old, new = saved.provenance, fresh.provenance
     if old.fingerprint != new.fingerprint or saved.treebanks != fresh.treebanks:
         return "was trained on other data or with other flags"
-    if not _has_same_annotations(saved, fresh):
+    if old.annotation_fingerprint not in (None, new.annotation_fingerprint):
         return "was trained on other data: the lemmas, XPOS, features or spacing have changed"
     if options.preset not in (None, old.preset):
         return f"has the {old.preset} preset"
@@ -67,22 +66,6 @@ def difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | No
     }
     flags = [options.flag(name) for name in filter(differs.get, differs)]
     return f"was trained with another setting of {' and '.join(flags)}" if flags else None
-
-
-def _has_same_annotations(saved: Model, fresh: Model) -> bool:
-    if saved.provenance.annotation_fingerprint is not None:
-        return saved.provenance.annotation_fingerprint == fresh.provenance.annotation_fingerprint
-    # Silver trees may now add tags that they did not then.
-    return bool(fresh.provenance.silver) or _covers(saved.targets, fresh.targets)
-
-
-def _covers(saved: Targets, fresh: Targets) -> bool:
-    """Before format 3 there was no such fingerprint, but a new tag or lemma shows a change."""
-    tags = (column.name for column in saved.columns("tags"))
-    lemmas = fresh.lemmas.items() if "lemma" in saved.classes else ()
-    return all({*fresh.classes.get(name, ())} <= {*saved.classes[name]} for name in tags) and all(
-        {*found} <= {*saved.lemmas.get(key, ())} for key, found in lemmas
-    )
 
 
 def _changes_language(saved: Model, asked: str | None) -> bool:

@@ -57,7 +57,7 @@ def train_model(
         raise HbparseError("resuming needs the output path of the earlier run")
     prepared, best = prepare(train, dev, options), None
     if files and options.resume:
-        model, best = files.resume(prepared.model, prepared.train, options)
+        model, best = files.resume(prepared.model, options)
         prepared = prepared._replace(model=model)
     elif files:
         files.protect_unfinished_run()

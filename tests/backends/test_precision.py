@@ -5,7 +5,7 @@ import hbparse
 from hbparse.conll.treebank import read_treebank
 from hbparse.errors import HbparseError
 
-from support import DEV, FIXTURES
+from support import DEV
 
 WORDS = [tree.sentence.column(1) for tree in read_treebank(DEV)][:30]
 
@@ -28,11 +28,6 @@ def test_a_new_model_parses_in_8_bits_which_are_close_to_float32(parser):
 
 def test_a_parse_in_8_bits_does_not_depend_on_its_batch(parser):
     assert scores(parser, WORDS) == [scores(parser, [words])[0] for words in WORDS]
-
-
-def test_a_format_1_model_stays_in_float32_even_when_saved_again(tmp_path):
-    hbparse.load(FIXTURES / "v1-default.model").save(tmp_path / "m")
-    assert hbparse.load(tmp_path / "m").info()["precision"] == "float32"
 
 
 def test_dynet_has_no_8_bits(parser):

@@ -100,7 +100,7 @@ def test_a_model_gets_the_pieces_that_it_was_trained_on(encoders, tmp_path):
     folder, path = encoders.save_modernbert(tmp_path), tmp_path / "m"
     hbparse.train(DEV, DEV, path, preset="fast", epochs=1, transformer=folder, splitter=False)
     recorded = load_model(path).transformer.checkpoint
-    released = Checkpoint(recorded.name, recorded.revision)  # all that release 3e50fda recorded
+    released = Checkpoint(recorded.name, recorded.revision)
     for checkpoint, text in [(recorded, " dog"), (released, "dog")]:
         encoder = open_encoder(checkpoint, "float32")
         encoder.embed([("dog",)])
@@ -108,14 +108,16 @@ def test_a_model_gets_the_pieces_that_it_was_trained_on(encoders, tmp_path):
         assert encoder._pieces["dog"] == expected
 
 
-def test_a_model_that_was_trained_on_zero_vectors_still_gets_them(encoders, tmp_path):
-    folder, path = encoders.save_xlnet(tmp_path), tmp_path / "m"
+def test_a_model_that_was_trained_on_zero_vectors_needs_no_encoder(encoders, tmp_path):
+    folder, path = encoders.save_bert(tmp_path / "encoder"), tmp_path / "m"
+    options, words = {"preset": "fast", "epochs": 1, "splitter": False}, [["The", "dog", "slept"]]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Encoder, "_windows", lambda *_: [])  # as release 3e50fda read with XLNet
-        hbparse.train(DEV, DEV, path, preset="fast", epochs=1, transformer=folder, splitter=False)
-        [then] = hbparse.load(path).parse([["The", "dog", "slept"]])
-    [now] = hbparse.load(path).parse([["The", "dog", "slept"]])
-    assert now.score == then.score
+        patch.setattr(Encoder, "_windows", lambda *_: [])
+        trained = hbparse.train(DEV, DEV, path, transformer=folder, **options)
+        [then] = trained.parse(words, precision="float32")
+    shutil.rmtree(folder)
+    [now] = hbparse.load(path).parse(words, precision="float32")
+    assert now.score == pytest.approx(then.score, abs=1e-4)
 
 
 def test_the_encoder_runs_at_the_precision_asked_for(encoders, tmp_path):

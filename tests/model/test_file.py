@@ -24,10 +24,20 @@ MODEL = FIXTURES / "v1-default.model"
 def test_a_model_of_each_format_version_parses_as_it_did(version, preset):
     parser = hbparse.load(FIXTURES / f"v{version}-{preset}.model")
     for case in json.loads((FIXTURES / f"v{version}-{preset}.json").read_text()):
-        [parsed] = parser.parse(read_token_lists(TEST)[:1], scores=True, **case["options"])
+        options = case["options"] | {"precision": "float32" if version == 1 else "int8"}
+        [parsed] = parser.parse(read_token_lists(TEST)[:1], scores=True, **options)
         assert [f"{token['head']} {token['deprel']}" for token in parsed] == case["arcs"]
         numbers = [parsed.score, *(float(token["misc"]["ArcProb"]) for token in parsed)]
         assert numbers == pytest.approx(case["scores"], abs=2e-3)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_model_of_each_format_version_finds_the_right_tree(version):
+    parser = hbparse.load(FIXTURES / f"v{version}-default.model")
+    [parsed] = parser.parse([["The", "dog", "found", "a", "key", "."]])
+    found = ", ".join(f"{word['head']} {word['deprel']}" for word in parsed)
+    assert found == "2 det, 3 nsubj, 0 root, 5 det, 3 obj, 3 punct"
+    assert [word["upos"] for word in parsed][-3:] == ["DET", "NOUN", "PUNCT"]
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -99,9 +99,6 @@ def test_a_script_for_most_of_a_word_belongs_to_its_form():
     assert possible(targets, "hooted", "VERB") == {"hooted", "hoot"}
 
 
-def test_fine_tuning_sifts_an_old_models_pairs_but_not_a_new_ones():
-    pairs = {"nora\tPROPN": ["NoraKeel@example.com"], "went\tVERB": ["go"], "&\tCCONJ": ["and"]}
-    sifted = learned(old=Targets(lemmas=pairs)).lemmas
-    assert ("nora\tPROPN" in sifted, sifted["went\tVERB"]) == (False, ["go"])
+def test_fine_tuning_keeps_a_models_pairs():
     trusted = learned(*[sentence("& and CCONJ _")] * 4)
     assert learned(old=trusted).lemmas["&\tCCONJ"] == ["and"]

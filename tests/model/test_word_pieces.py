@@ -1,13 +1,13 @@
 """Cutting words as cased BERT does, against the tokeniser itself."""
 
 import runpy
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from hbparse.model.container import packed, unpacked
 from hbparse.model.file import load_model, save_model
 from hbparse.model.vectors import Vectors, read_vectors
 
@@ -68,16 +68,14 @@ def test_an_uncased_table_gets_words_without_capitals_and_accents():
     assert cut(["[CLS]", "cafe", "##s", "-", "s"], "CAFÉs-s") == ["cafe", "##s", "-", "s"]
 
 
-def test_a_model_cuts_words_as_it_did_in_training(tmp_path):
-    keys = ["E", "é", "e", "##s"]
-    model = load_model(FIXTURES / "v2-default.model")
-    model.vectors.keys = keys  # as if format 2 had stored a cased table
-    for vectors, first in [
-        (model.vectors, "e"),
-        (Vectors.quantise(keys, np.eye(4)[:, : model.vectors.size]), "é"),
-    ]:
-        save_model(replace(model, vectors=vectors), tmp_path / "m")
-        assert [keys[row] for row in load_model(tmp_path / "m").vectors._rows_of("és")] == [
-            first,
-            "##s",
-        ]
+@pytest.mark.parametrize(("recorded", "first"), [(False, "e"), (True, "é"), (None, "é")])
+def test_a_model_cuts_words_as_it_did_in_training(tmp_path, recorded, first):
+    with unpacked(FIXTURES / "v3-default.model") as (metadata, tensors):
+        metadata |= {"vector_keys": ["E", "é", "e", "##s"], "cased_vectors": recorded}
+        (tmp_path / "m").write_bytes(packed(metadata, tensors))
+    save_model(load_model(tmp_path / "m"), tmp_path / "again")
+    table = tensors["vectors.codes"] * tensors["vectors.scales"][:, None]
+    expected = (table[metadata["vector_keys"].index(first)] + table[3]) / 2
+    for name in ("m", "again"):
+        [found] = load_model(tmp_path / name).vectors.lookup(["és"])
+        np.testing.assert_allclose(found, expected, atol=1e-6)

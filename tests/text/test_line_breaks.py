@@ -89,17 +89,10 @@ def test_a_long_line_is_one_sentence_up_to_a_limit():
     assert max(len(sentence.words) for sentence in found) <= 2000
 
 
-def test_a_released_model_of_another_language_finds_no_headings():
+def test_a_model_of_any_language_finds_headings():
     model, line = load_model(FIXTURES / "v2-text.model"), "Lo bako dumat du reno sarno tusko" * 3
-
-    def count(**options):
-        text = f"Lo tusko\n{line}."
-        found = SplitStage(model).string(text, TextOptions(**options))
-        return sum(sentence.comment("text") == "Lo tusko" for sentence in found)
-
-    assert (count(), count(line_breaks="sentence")) == (0, 1)
-    model.splitter.settings.finds_headings = True  # as in a model trained today
-    assert count() == 1
+    found = SplitStage(model).string(f"Lo tusko\n{line}.", TextOptions())
+    assert "Lo tusko" in [sentence.comment("text") for sentence in found]
 
 
 def test_a_line_of_a_script_without_spaces_can_be_a_sentence():

@@ -31,7 +31,7 @@ def test_skipping_letters_moves_no_answer_to_another_character(made_up_model):
     characters = read_characters(" ".join(lines[:40]) + "\n\n" + " ".join(lines[40:]))
     some, every = (
         WindowReader(each).logits(characters)[:, 0]
-        for each in (splitter, replace(splitter, plain_words=None))
+        for each in (splitter, replace(splitter, plain_words=np.zeros_like(splitter.plain_words)))
     )
     assert np.mean(some == some.min()) > 0.05
     assert np.mean((some > 0) == (every > 0)) > 0.99

@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +7,7 @@ import pytest
 import hbparse
 from hbparse import HbparseError
 from hbparse.backends.dynet.network import Network
-from hbparse.model.file import load_model
 from hbparse.training.preparation import prepare
-from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions
 
 from languages import treebank
@@ -107,14 +104,6 @@ def test_one_changed_annotation_is_noticed(resume, file, old, new, message):
 def test_changed_jobs_or_language_are_noticed(resume, change):
     with pytest.raises(HbparseError, match=f"cannot resume.*--{next(iter(change))}"):
         resume(**change)
-
-
-def test_an_old_model_notices_a_lemma_that_it_never_saw():
-    saved = load_model(FIXTURES / "v2-text.model")
-    fresh = replace(saved, targets=replace(saved.targets, lemmas={"lo\tDET": ["lo"]}))
-    assert difference(saved, fresh, TrainingOptions()) is None
-    fresh.targets.lemmas["lo\tDET"] = ["la"]
-    assert "lemmas" in difference(saved, fresh, TrainingOptions())
 
 
 def test_scores_say_when_they_are_uncalibrated_until_training_ends(resume, caplog):

@@ -23,8 +23,6 @@ class Network(Layers):
         return encode(self, self.architecture, tokens)
 
     def tagging_vectors(self, encoding: Encoding) -> Expression:
-        if not self.architecture.tagger_size:
-            return encoding.encoded
         hidden = self.dense("tagger", encoding.encoded, self.drop(encoding.embedded))
         return self.drop(dy.rectify(hidden))
 

@@ -68,8 +68,6 @@ class FastReading:
         return self._network.dense("cutoff.verdict")(outputs)[:, 0]
 
     def tagging_vectors(self) -> Float32s:
-        if not self._network.model.architecture.tagger_size:
-            return self._encoded
         of_context, of_word = self._network.tagger
         rows = np.arange(len(self._encoded))
         hidden = of_context.onto(of_word(self._embedded), self._tokens.types, self._encoded, rows)

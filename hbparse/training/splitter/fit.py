@@ -50,7 +50,7 @@ def fit_splitter(
     size, hashes = len(sample.characters), feature_hashes(sample.characters)
     index = FeatureIndex(keys := _keys(hashes, most_features))
     plain = plain_words(sample, index.rows(hashes), 1 + len(keys))
-    splitter = Splitter(_settings(sentences, size, language), keys, plain_words=plain)
+    splitter = Splitter(_settings(sentences, size, language), keys, plain)
     splitter.weights = fresh_weights(splitter.shapes(), np.random.default_rng(seed), {})
     batch = max(100, min(_BATCH_CHARACTERS, size // _FEWEST_BATCHES))
     passes = effort * min(_MOST_PASSES, _PASSES * (1e6 / size) ** 0.5)
