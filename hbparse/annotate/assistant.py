@@ -19,6 +19,7 @@ from hbparse.evaluation.review import Finding, review, share_of_errors
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.linear import Linear
 from hbparse.model.columns import COLUMN_PLACES
+from hbparse.pipeline.enhance import without_deps
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline, Result
 from hbparse.pipeline.warm_up import finish_compiling
@@ -38,6 +39,7 @@ class Doubt(NamedTuple):
 class Assistant:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
+        pipeline.check(_FREELY)
         self._doubts: dict[int, list[Doubt]] = {}  # by `_key`
         self._lock, self._is_warm = threading.Lock(), False
 
@@ -150,7 +152,7 @@ def _as_input(sentence: Sentence, progress: Progress) -> Sentence:
         for place in (HEAD, DEPREL):
             word[place] = BLANK if progress.is_free(number, place) else word[place]
     given.unknown = {p: {n for n in numbers if progress.is_free(n, p)} for p in COLUMN_PLACES}
-    return given
+    return without_deps(given)  # an edit keeps the annotator's own graph in step
 
 
 def _key(sentence: Sentence, progress: Progress) -> int:
@@ -159,10 +161,10 @@ def _key(sentence: Sentence, progress: Progress) -> int:
 
 def _parsers_doubts(shown: Sentence, result: Result) -> list[Doubt]:
     """The tree that is shown may be an earlier model's, which this one would not give."""
-    if not result.parse.trees:
+    tree, doubts = next(iter(result.parse.trees), None), []
+    if not (tree and tree.probabilities):
         return [Doubt(0)] * len(shown.words)
-    tree, doubts = result.parse.trees[0], []
-    arcs = zip(shown.words, tree.heads, result.labels(tree), tree.probabilities or (), strict=True)
+    arcs = zip(shown.words, tree.heads, result.labels(tree), tree.probabilities, strict=True)
     for word, head, label, probability in arcs:
         if word[HEAD] == BLANK or (word[HEAD], word[DEPREL]) == (str(head), label):
             doubts.append(Doubt(1 - probability))

@@ -42,6 +42,11 @@ def with_correction(
     given.unknown = {
         c.place: predicted[c.place] for c in COLUMNS if c.blank_is_value and c.place in predicted
     }
+    if given.fills(DEPS):
+        are_by_hand = result and (
+            not result.given.fills(DEPS) or result.given.unknown.get(DEPS) == set()
+        )
+        given.unknown = {**given.unknown, DEPS: set() if are_by_hand else everyone}
     for place, value in changes.items():
         if value is not None:
             given.words[word - 1][place] = _cell(value, place)

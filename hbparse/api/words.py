@@ -201,7 +201,8 @@ class Word:
 
     @property
     def confidence(self) -> float | None:
-        """The probability that its head and its label are right. It needs `scores=True`."""
+        """The probability that its head and its label are right. It needs `scores=True`,
+        and a calibrated model."""
         return self.sentence._confidences[self.id - 1]
 
     @property

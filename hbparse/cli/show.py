@@ -69,7 +69,7 @@ def show(
 def _diagrams(
     source: str, gold: str | None, encoding: str, doubt: float, columns: list[int]
 ) -> Iterator[Diagram]:
-    from hbparse.drawing.comparisons import mark_changes, mark_differences, share_probability
+    from hbparse.drawing.comparisons import mark_changes, mark_differences
     from hbparse.evaluation.differences import Compared, with_differences
     from hbparse.evaluation.ranked import ranked_lists
 
@@ -82,7 +82,6 @@ def _diagrams(
         lists = with_differences(sentences, truths, columns)
     for compared in lists:
         ranked = [diagram_of(tree, doubt, columns) for tree, _ in compared]
-        share_probability(ranked, doubt)
         if gold is None:
             mark_changes(ranked)
         for diagram, (_, differences) in zip(ranked, compared, strict=True):

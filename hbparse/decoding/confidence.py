@@ -1,19 +1,26 @@
 """The probability that an arc's head and label are both right.
 
 Features from the decoder go through a logistic regression that was fitted on dev. A network's own
-probabilities are too high to be shown as they are.
+probabilities are too high to be shown as they are, so a model without that regression gives none.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Float64s, Int64s, Records
+from hbparse.conll.sentence import base_label
+from hbparse.decoding.parse import Tree
 from hbparse.kernels.activations import sigmoid
 from hbparse.kernels.jit import compiled
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, is_left_arc
 from hbparse.transitions.states import stack_word
 
+UNCALIBRATED = (
+    "this model gives no arc probabilities, because its training was cut short before they were "
+    "calibrated; finish it with `hbparse train ... --resume`"
+)
 _FLOOR = 1e-4  # probabilities smaller than this all count as zero
 _RIDGE = 1.0
 _NEWTON_STEPS = 25
@@ -27,11 +34,29 @@ def log_odds(probabilities: Float64s) -> Float64s:
     return odds
 
 
-def arc_probabilities(evidence: Float64s, weights: list[float] | None) -> Float64s:
-    """Without weights, as in a model whose training was cut short, trust the first feature."""
-    if weights is None or len(weights) != evidence.shape[1] + 1:
-        return sigmoid(evidence[:, 0])
+def arc_probabilities(evidence: Float64s, weights: list[float]) -> Float64s:
     return sigmoid((evidence * weights[:-1]).sum(axis=1) + weights[-1])
+
+
+def share_probability(ranked: Sequence[Tree]) -> None:
+    """Make the probabilities of each word's rival arcs, over an n-best list, add up to 1 at most.
+
+    Each tree's are estimated as if it were the best, and only the best one's are calibrated. So
+    that one's stand, and the rivals share what is left, in proportion to their own.
+    """
+    columns = [tree.probabilities or [] for tree in ranked]
+    for word, best in enumerate(columns[0]):
+        arcs = [(tree.heads[word], base_label(tree.labels[word])) for tree in ranked]
+        rivals: dict[tuple[int, str], float] = {}
+        for arc, column in zip(arcs, columns, strict=True):
+            if arc != arcs[0]:
+                rivals.setdefault(arc, column[word])  # where it comes again, as it first was
+        left, claimed = 1 - best, sum(rivals.values())
+        scale = left / claimed if claimed > left else 1.0
+        # Rounded down to the hundredths that pictures show, so that those add up too.
+        shares = {arc: math.floor(100 * own * scale + 1e-9) / 100 for arc, own in rivals.items()}
+        for arc, column in zip(arcs, columns, strict=True):
+            column[word] = shares.get(arc, best)
 
 
 def fit_calibration(evidence: Float64s, correct: Bools) -> list[float]:

@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from hbparse.decoding.confidence import arc_probabilities
+from hbparse.decoding.confidence import arc_probabilities, share_probability
 from hbparse.decoding.decoder_options import DecodingOptions
 from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.parse import Parses
@@ -16,12 +16,15 @@ _FAMILIES = {  # imported when they are used
 def decode(batch: EncodedBatch, options: DecodingOptions) -> Parses:
     parses: Parses = resolve_name(_FAMILIES[options.method.family])(batch, options)
     calibration = batch.model.tuning.calibration.get(options.method.family)
+    if calibration is None or not options.scores:
+        return parses
     for sentence, parse in parses.objects.items():
-        parse.is_calibrated = calibration is not None
         for tree in parse.trees:
             if tree.evidence is not None:
                 probabilities = arc_probabilities(tree.evidence, calibration)
                 if batch.kept:
                     probabilities[batch.kept[sentence].foreign] = 0
                 tree.probabilities = probabilities.tolist()
+        if len(parse.trees) > 1:
+            share_probability(parse.trees)
     return parses

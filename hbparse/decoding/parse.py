@@ -14,7 +14,7 @@ class Tree:
     labels: list[str]
     score: float | None  # graph decoders work it out only for --scores
     evidence: Float64s | None = None  # (words, features) that `confidence` turns into probabilities
-    probabilities: list[float] | None = None
+    probabilities: list[float] | None = None  # for --scores, if the model is calibrated
     objective: float | None = None  # for --scores: what a graph decoder maximised
     columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
 
@@ -26,7 +26,6 @@ class Parse:
     proven: bool = False
     timed_out: bool = False
     fell_back: bool = False  # to a cheaper method, since the exact one had too much to do
-    is_calibrated: bool = True  # whether its probabilities were fitted to accuracy on dev
     language: str | None = None  # where it was chosen among several
     problem: str | None = None
 

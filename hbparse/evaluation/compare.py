@@ -47,7 +47,7 @@ class Comparison:
     words: int
     decoders: list[Row]
     cutoff_accuracy: CutoffAccuracy | None
-    confidence: Calibration  # of the default decoder
+    confidence: Calibration | None  # of the default decoder, if the model gives any
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,16 @@ def compare_decoders(
         rows.append(_row(options, trial, baseline, crossing & trial.counted))
     scored = trial_on(gold, ParseOptions(scores=True))
     probabilities = np.concatenate([p.trees[0].probabilities or [] for p in scored.parses])
+    confidence = None
+    if len(probabilities):
+        confidence = calibration(probabilities[scored.counted], scored.marks.arc[scored.counted])
     has_cutoff = pipeline.model.architecture.cutoff_size > 0
     return Comparison(
         sentences=len(gold),
         words=int(scored.counted.sum()),
         decoders=rows,
         cutoff_accuracy=cutoff_accuracy(pipeline, gold, dev) if has_cutoff else None,
-        confidence=calibration(probabilities[scored.counted], scored.marks.arc[scored.counted]),
+        confidence=confidence,
     )
 
 

@@ -19,6 +19,7 @@ from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
 from hbparse.conll.sentence import Sentence, base_label, is_blank
 from hbparse.conll.trees import cycles
 from hbparse.decoding.by_graph import arc_scores
+from hbparse.decoding.confidence import UNCALIBRATED
 from hbparse.decoding.factors import BatchFactors
 from hbparse.decoding.tags import TagChooser
 from hbparse.errors import HbparseError
@@ -87,7 +88,8 @@ def share_of_errors(doubts: list[float]) -> float:
 
 
 def _uncertain_sentences(pipeline: Pipeline, batch: list[Numbered]) -> Iterator[Finding]:
-    pipeline.check(options := ParseOptions(scores=True))
+    if not pipeline.gives_confidence(options := ParseOptions(scores=True)):
+        raise HbparseError(f"cannot rank sentences by doubt: {UNCALIBRATED}")
     results = pipeline.run([sentence for _, sentence in batch], options)
     for pair, result in zip(batch, results, strict=True):
         parsed, doubts = next(result.annotated()), 1 - np.array(result.parse.trees[0].probabilities)

@@ -14,6 +14,7 @@ from hbparse.decoding.parse import Parse
 from hbparse.evaluation.marks import Marks, f1, right_arcs
 from hbparse.evaluation.scores import counted_words
 from hbparse.evaluation.significance import paired_interval
+from hbparse.pipeline.enhance import without_deps
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.transitions.states import Arcs
@@ -51,7 +52,7 @@ def run_trial(
 ) -> Trial:
     """Given tags are not heeded, unless the model needs them. A partial tree counts its heads."""
     options = replace(options, retag="upos" in pipeline.model.targets.classes)
-    sentences, start = [tree.sentence for tree in gold], time.perf_counter()
+    sentences, start = [without_deps(tree.sentence) for tree in gold], time.perf_counter()
     results = [result for batch in chunks(sentences) for result in pipeline.run(batch, options)]
     seconds = time.perf_counter() - start
     parsed = [next(result.annotated()) for result in results]

@@ -82,8 +82,6 @@ def json_sentences(result: "Result") -> list[dict[str, Any]]:
         sentence = head | {"start": words[0]["start"], "end": words[-1]["end"], "words": words}
         if options.scores or options.n_best:
             sentence |= {"score": tree.score, "rank": rank, "proven_optimal": parse.proven}
-        if tree.probabilities and not parse.is_calibrated:
-            sentence["calibrated"] = False
         sentences.append(sentence)
     return sentences
 

@@ -21,7 +21,8 @@ from hbparse.conll.sentence import (
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.pipeline.parse_options import ParseOptions
 
-_OBJECTIVE, _PROVEN, _CALIBRATED = "hbparse_objective", "hbparse_proven", "hbparse_calibrated"
+_OBJECTIVE, _PROVEN = "hbparse_objective", "hbparse_proven"
+_CALIBRATED = "hbparse_calibrated"  # only read, in stored output
 _OUR_COMMENTS = (RANK, SCORE, _OBJECTIVE, _PROVEN, _CALIBRATED, ERROR, ARC_PROBABILITIES, LANGUAGE)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
@@ -40,8 +41,6 @@ def annotated(sentence: Sentence, parse: Parse, options: ParseOptions) -> Iterat
             comments.append(comment_line(_OBJECTIVE, f"{tree.objective:.6f}"))
         if options.scores and options.proves:
             comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
-        if tree.probabilities and not parse.is_calibrated:
-            comments.append(comment_line(_CALIBRATED, "no"))
         probabilities = [f"{probability:.4f}" for probability in tree.probabilities or ()]
         if probabilities and not sentence.has_misc:
             comments.append(comment_line(ARC_PROBABILITIES, " ".join(probabilities)))
@@ -50,7 +49,7 @@ def annotated(sentence: Sentence, parse: Parse, options: ParseOptions) -> Iterat
         for word, probability in zip(words, probabilities, strict=False):
             earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
             word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability}"
-        yield _copy(sentence, words, comments, rank, options.enhanced)
+        yield _copy(sentence, words, comments, rank, DEPS in tree.columns)
 
 
 def _copy(

@@ -1,7 +1,7 @@
-"""After parsing, with `--enhanced`: DEPS for each tree."""
+"""After parsing: DEPS for each tree, with `--enhanced` or where the given ones are outdated."""
 
 from hbparse import limits
-from hbparse.conll.layout import DEPREL, DEPS, HEAD
+from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD
 from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.conll.treebank import gold_heads
 from hbparse.decoding.parse import Parse, Tree
@@ -23,11 +23,39 @@ def given_parse(sentence: Sentence) -> Parse:
     return Parse([Tree(gold_heads(sentence), sentence.column(DEPREL), None)])
 
 
+def without_deps(sentence: Sentence) -> Sentence:
+    """For a caller that wants only the tree, so that no time goes into renewing them."""
+    if not _has_deps(sentence):
+        return sentence
+    copy = sentence.copy()
+    for word in copy.words:
+        word[DEPS] = BLANK
+    return copy
+
+
+def _has_deps(sentence: Sentence) -> bool:
+    """CoNLL-X's PHEAD, in the same column, has no colon."""
+    return ":" in "".join(sentence.column(DEPS))
+
+
+def _outdates_deps(sentence: Sentence, tree: Tree, options: ParseOptions) -> bool:
+    """A predicted tree does, even if it equals the input's: that graph is not our work."""
+    if DEPS in sentence.unknown:  # `Parser.correct` knows, and says so of all words or of none
+        return 1 in sentence.unknown[DEPS]
+    if not options.keep_heads or any(map(is_blank, sentence.column(DEPREL))):
+        return True
+    return sentence.heads() != tree.heads
+
+
 def with_deps(sentence: Sentence, parse: Parse, options: ParseOptions, language: Language) -> Parse:
+    if not (options.enhanced or _has_deps(sentence)):
+        return parse
     from hbparse.enhanced.enhance import enhanced_deps  # most runs need none of its rules
 
     try:
         for tree in parse.trees:
+            if not (options.enhanced or _outdates_deps(sentence, tree, options)):
+                continue
             columns = [tree.columns.get(place) or sentence.column(place) for place in READ_COLUMNS]
             labels = shown_labels(sentence, tree, options)
             deps = enhanced_deps(columns, tree.heads, labels, language.enhanced)

@@ -14,6 +14,7 @@ from hbparse.backends.transformer import reader_of
 from hbparse.batching import collector_paused
 from hbparse.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
+from hbparse.decoding.confidence import UNCALIBRATED
 from hbparse.decoding.decode import decode
 from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.kept import KeptArcs
@@ -37,10 +38,6 @@ from hbparse.pipeline.validation import check_options, check_sentence
 
 log = logging.getLogger(__name__)
 _DYNET_LOCK = threading.Lock()  # it has one computation graph a process
-_UNCALIBRATED = (
-    "this model is not calibrated, because its training was cut short, so its arc probabilities "
-    "are likely to be far too high; finish it with `hbparse train ... --resume`"
-)
 _OUT_OF_TIME = "ilp reached its time limit; the tree is valid, but may not be the best"
 
 
@@ -112,10 +109,12 @@ class Pipeline:
 
     def check(self, options: ParseOptions) -> None:
         check_options(self.model, options)
-        is_calibrated = options.method.family in self.model.tuning.calibration
-        if options.scores and not is_calibrated and not self._has_warned:
+        if options.scores and not self.gives_confidence(options) and not self._has_warned:
             self._has_warned = True
-            log.warning(_UNCALIBRATED)
+            log.warning(UNCALIBRATED)
+
+    def gives_confidence(self, options: ParseOptions) -> bool:
+        return options.method.family in self.model.tuning.calibration
 
     @collector_paused()
     def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> list[Result]:
@@ -143,8 +142,7 @@ class Pipeline:
                     found = list(decode(tagging.batch, options))
                 found = _with_columns(found, tagging, options.grammar)
             for index, parse in zip(group, found, strict=True):
-                if options.enhanced:
-                    parse = with_deps(sentences[index], parse, options, self.split.language)
+                parse = with_deps(sentences[index], parse, options, self.split.language)
                 if parse.problem and not options.skip_invalid:
                     raise HbparseError(parse.problem)
                 if parse.timed_out:

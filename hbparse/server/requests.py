@@ -15,7 +15,7 @@ from hbparse.conll.normal_form import with_whole_characters
 from hbparse.conll.sentence import Sentence
 from hbparse.conll.tokenlist import to_sentence
 from hbparse.declared_options import declaration, value_type
-from hbparse.drawing.comparisons import mark_changes, share_probability
+from hbparse.drawing.comparisons import mark_changes
 from hbparse.drawing.diagram import diagram_of
 from hbparse.drawing.svg import draw_svg
 from hbparse.drawing.trace import search_picture
@@ -88,8 +88,7 @@ class _ParseTask(Task):
             for tree, sentence in zip(trees, sentences, strict=False):
                 tree["conllu"] = sentence.serialize()
         if "svg" in self.include:
-            share_probability(ranked := list(map(diagram_of, sentences)))
-            mark_changes(ranked)
+            mark_changes(ranked := list(map(diagram_of, sentences)))
             for tree, diagram in zip(trees, ranked, strict=False):
                 tree["svg"] = draw_svg([diagram], with_legend=False)
         return b",".join(map(msgspec.json.encode, trees))

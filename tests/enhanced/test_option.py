@@ -49,9 +49,32 @@ def deps_of(text):
     return [row[8] for row in rows_of(text)]
 
 
-def test_given_deps_and_empty_nodes_are_replaced_only_when_asked(command):
-    assert deps_of(command(GIVEN, "--keep-heads")) == deps_of(GIVEN)
+def test_given_deps_and_empty_nodes_stay_only_with_their_tree(command):
+    assert command(GIVEN, "--keep-heads").count("2:dep") == 1
+    assert deps_of(command(GIVEN, "--keep-heads", "--scores")) == deps_of(GIVEN)
     assert deps_of(command(GIVEN, "--keep-heads", "--enhanced")) == DEPS
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        (GIVEN, []),
+        (GIVEN, ["--n-best", 3]),
+        (GIVEN.replace("4\tcc", "_\tcc"), ["--keep-heads"]),
+        (GIVEN.replace("4\tcc", "4\t_"), ["--keep-heads"]),
+    ],
+)
+def test_deps_of_a_tree_that_is_replaced_are_made_anew(command, content, flags):
+    output = command(content, *flags)
+    assert output == command(content, *flags, "--enhanced")
+    assert "2.1" not in output
+
+
+def test_a_prediction_that_equals_the_given_tree_takes_none_of_its_deps(parser):
+    [own] = parser.parse(conllu.parse(GIVEN))
+    expected = deps_of(own.serialize())
+    own[0]["deps"] = [("gold", 3)]
+    assert deps_of(next(parser.parse([own])).serialize()) == expected
 
 
 def test_a_whole_tree_is_not_searched_for_unless_its_scores_are_wanted(parser):
@@ -70,6 +93,7 @@ def test_files_without_the_column_gain_it_and_phead_is_not_lost(command):
         assert {len(row) for row in rows_of(output)} == {9 if header in content else 10}
     assert f"{header} DEPS\n" in output
     with_phead = "".join("\t".join([*row, *row[6:]]) + "\n" for row in rows)
+    assert deps_of(command(with_phead)) == deps_of(with_phead)
     with pytest.raises(HbparseError, match="where this file has PHEAD"):
         command(with_phead, "--enhanced")
 
@@ -87,6 +111,8 @@ def test_a_correction_renews_the_graph_or_drops_it(parser):
     assert deps_of(parser.correct(parsed, 1, deprel="vocative").serialize())[0] == "2:vocative"
     without = parser.correct(parsed, 1, deprel="vocative", enhanced=False)
     assert deps_of(without.serialize()) == ["_"] * 4
+    [kept] = parser.parse(conllu.parse(GIVEN), keep_heads=True)
+    assert deps_of(parser.correct(kept, 1, deprel="vocative").serialize())[0] == "2:vocative"
 
 
 def test_json_lines_has_the_arcs_and_gives_them_back(command, tmp_path):
@@ -95,7 +121,7 @@ def test_json_lines_has_the_arcs_and_gives_them_back(command, tmp_path):
         return json.loads((tmp_path / "x.jsonl").read_text())["sentences"][0]["words"][0]
 
     assert "deps" not in first_word(TEST.read_text().partition("\n\n")[0])
-    assert first_word(GIVEN)["deps"] == [{"head": 2, "deprel": "dep"}]
+    assert first_word(GIVEN, "--keep-heads")["deps"] == [{"head": 2, "deprel": "dep"}]
     arcs = first_word(GIVEN, "--keep-heads", "--enhanced")["deps"]
     assert arcs == [{"head": 2, "deprel": "nsubj"}, {"head": 4, "deprel": "nsubj"}]
     [document] = hbparse.read(tmp_path / "x.jsonl")

@@ -94,7 +94,7 @@ def test_calibration_mends_overconfidence():
     weights = fit_calibration(3 * logits + 1, correct)
     assert weights == pytest.approx([1 / 3, -1 / 3], abs=0.04)
     raw, mended = (
-        calibration(arc_probabilities(3 * logits + 1, w), correct) for w in (None, weights)
+        calibration(arc_probabilities(3 * logits + 1, w), correct) for w in ([1, 0], weights)
     )
     assert mended.calibration_error < 1.5 < 10 < raw.calibration_error
     by_hand = calibration(np.array([0.2] + [0.9] * 9), np.array([False] * 2 + [True] * 8))

@@ -106,17 +106,11 @@ def test_changed_jobs_or_language_are_noticed(resume, change):
         resume(**change)
 
 
-def test_scores_say_when_they_are_uncalibrated_until_training_ends(resume, caplog):
-    parser = hbparse.load("m")
-    assert "hbparse_calibrated" not in next(parser.parse([["Lo"]])).metadata
-    assert "not calibrated" not in caplog.text
-    for _ in range(2):
-        assert next(parser.parse([["Lo"]], scores=True)).metadata["hbparse_calibrated"] == "no"
-    assert caplog.text.count("not calibrated") == 1
+def test_there_is_no_confidence_until_training_ends(resume):
+    assert next(hbparse.load("m").parse([["Lo"]], scores=True)).words[0].confidence is None
     finished = resume(language="German")
     assert finished.info()["training"]["jobs"] == 2
-    assert "hbparse_calibrated" not in next(finished.parse([["Lo"]], scores=True)).metadata
-    assert caplog.text.count("not calibrated") == 1
+    assert next(finished.parse([["Lo"]], scores=True)).words[0].confidence > 0
 
 
 @pytest.mark.parametrize(
