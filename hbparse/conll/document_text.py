@@ -1,7 +1,9 @@
 """The text that sentences came from. A CoNLL file does not hold it, so there it is put together."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from hbparse import limits
@@ -14,6 +16,7 @@ class _Rebuilt(NamedTuple):
     start: int  # of `text` in the document
     text: str
     places: list[list[Place]]  # of each sentence's tokens
+    tokens: Sequence[tuple[Place, Row]] = ()  # of the document, if their places were recorded
 
 
 class DocumentText:
@@ -36,7 +39,9 @@ class DocumentText:
     def between(self, start: int, end: int) -> str:
         if self.original is not None:
             return self.original[start:end]
-        return self._rebuilt.text[start - self._rebuilt.start : end - self._rebuilt.start]
+        if self._rebuilt.tokens:
+            return _forms_between(self._rebuilt.tokens, start, end)
+        return self._rebuilt.text[start:end]
 
     def word_places(self, sentence: int) -> list[Place]:
         """The words of a multiword token share its place."""
@@ -53,6 +58,7 @@ class DocumentText:
 def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
     """With spaces for all that lay between the tokens. None unless each has a credible place."""
     parts, places, end, padding = list[str](), list[list[Place]](), 0, 0
+    tokens = []
     for sentence in sentences:
         places.append([])
         for token in sentence.tokens():
@@ -64,8 +70,18 @@ def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
             size = place[1] - place[0]
             parts += " " * (place[0] - end if parts else 0), form[:size].ljust(size)
             places[-1].append(place)
+            tokens.append((place, token.row))
             end = place[1]
-    return _Rebuilt(places[0][0][0] if places else 0, "".join(parts), places)
+    return _Rebuilt(places[0][0][0] if places else 0, "".join(parts), places, tokens)
+
+
+def _forms_between(tokens: Sequence[tuple[Place, Row]], start: int, end: int) -> str:
+    """A place may be longer than its form, as that of `caf&eacute;` is, and may follow a tag."""
+    first, last = (bisect_left(tokens, at, key=lambda token: token[0][0]) for at in (start, end))
+    parts = [row[FORM] for _, row in tokens[first:last]]
+    for index, ((place, row), (following, _)) in enumerate(pairwise(tokens[first:last])):
+        parts[index] += " " * (following[0] - place[1]) if gap_after(row) else ""
+    return "".join(parts)
 
 
 def _end_to_end(sentences: Sequence[Sentence]) -> _Rebuilt:

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import hbparse
 from hbparse.formats.markup import string_document
 
-from markup_support import placed_words
+from markup_support import placed_words, split_markup
 
 # What comes before a word, its spelling, what comes after it, and its form.
 COMMON = [
@@ -97,3 +98,12 @@ def test_any_string_is_read_and_each_character_has_its_place(kind, markup):
             assert last <= start
             assert markup[start:end] in (character, character == "&" and "&amp;")
             last = end
+
+
+def test_a_parsed_page_is_read_back_with_its_words_unpadded(tmp_path):
+    [sentence] = split_markup("<p>A na&iuml;ve <b>fian</b>c&eacute;</i>.</p>", "html")
+    (tmp_path / "a.conllu").write_text(sentence.serialize(), encoding="utf-8")
+    [document] = hbparse.read(tmp_path / "a.conllu")
+    [read] = document.sentences
+    assert [word.text for word in read.words] == ["A", "naïve", "fiancé", "."]
+    assert read.text.split() == ["A", "naïve", "fiancé."]
