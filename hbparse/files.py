@@ -1,4 +1,8 @@
-"""Reading text from a file, a `.gz` file or standard input, with errors that name the line."""
+"""Reading text from a file, a `.gz` file or standard input, with errors that name the line.
+
+A byte-order mark decides the encoding. The `encoding` that a caller gives is for a file without
+one; None stands for UTF-8, in a file that `--encoding` does not apply to.
+"""
 
 import codecs
 import gzip
@@ -7,9 +11,11 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, NamedTuple, cast
+
+import webencodings
 
 from hbparse import limits
 from hbparse.errors import HbparseError, error_at
@@ -20,6 +26,16 @@ BYTE_ORDER_MARK = "\ufeff"
 LINE_OF_TEXT = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")  # its group is without the ending
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _PIECE_CHARACTERS = 1 << 16
+_MARK_BYTES = 3  # of the longest byte-order mark
+# Undecodable bytes are let through as a surrogate, so that the error can name their line.
+_AS_SURROGATE = "hbparse.surrogate"
+codecs.register_error(_AS_SURROGATE, lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
+
+
+class _Codec(NamedTuple):
+    python_name: str
+    name: str  # for messages
+    takes_flag: bool  # --encoding would change it
 
 
 def source_name(path: StrPath) -> str:
@@ -55,7 +71,9 @@ def read_lines(
         yield number, line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
 
 
-def read_pieces(path: StrPath, encoding: str = "utf-8", strict: bool = True) -> Iterator[str]:
+def read_pieces(
+    path: StrPath, encoding: str | None = "utf-8", strict: bool = True
+) -> Iterator[str]:
     """The text as it is after any byte-order mark: a line at a time, or part of a long one."""
     pieces = (piece for _, piece in _numbered_pieces(path, encoding, _PIECE_CHARACTERS, "", strict))
     yield from filter(None, [next(pieces, "").removeprefix(BYTE_ORDER_MARK)])
@@ -65,6 +83,23 @@ def read_pieces(path: StrPath, encoding: str = "utf-8", strict: bool = True) -> 
 def read_blocks(path: StrPath, encoding: str, size: int) -> Iterator[tuple[int, str]]:
     """Yield (first line's number, text) for `size` characters at a time. Lines end in LF."""
     return _numbered_pieces(path, encoding, size, None, strict=True, by_line=False)
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """At most `limit` of them, for a format that declares its encoding in its own way."""
+    with _opened(path) as stream:
+        data = bytearray()
+        while block := stream.read(min(_PIECE_CHARACTERS, limit - len(data))):
+            data += block
+    return bytes(data)
+
+
+def decoded(data: bytes, name: str, encoding: str) -> str:
+    """What `read_pieces` gives for a file of these bytes."""
+    codec = _codec_of(data[:_MARK_BYTES], encoding)
+    text = data.decode(codec.python_name, _AS_SURROGATE)
+    _check(text, name, 1, codec, strict=True)
+    return text.removeprefix(BYTE_ORDER_MARK)
 
 
 def whole_lines(pieces: Iterable[str], source: str, limit: int) -> Iterator[str]:
@@ -83,52 +118,102 @@ def whole_lines(pieces: Iterable[str], source: str, limit: int) -> Iterator[str]
 
 
 def _numbered_pieces(
-    path: StrPath, encoding: str, size: int, newline: str | None, strict: bool, by_line: bool = True
+    path: StrPath,
+    encoding: str | None,
+    size: int,
+    newline: str | None,
+    strict: bool,
+    by_line: bool = True,
 ) -> Iterator[tuple[int, str]]:
     name, number = source_name(path), 1
+    with _opened(path, lambda: number) as binary:
+        start = binary.readline(_MARK_BYTES)  # a pipe's first line may be shorter than a mark
+        codec, whole = _codec_of(start, encoding), cast(IO[bytes], _Rejoined(start, binary))
+        stream = io.TextIOWrapper(whole, codec.python_name, _AS_SURROGATE, newline)
+        read = stream.readline if by_line else stream.read
+        while piece := read(size):
+            if "\0" in piece or not piece.isascii():
+                _check(piece, name, number, codec, strict)
+            yield number, piece
+            number += piece[-1] in "\r\n" if by_line else piece.count("\n")
+
+
+class _Rejoined(io.BufferedIOBase):
+    """A stream, with the bytes that were read from it put back: a pipe cannot seek."""
+
+    def __init__(self, start: bytes, rest: io.BufferedIOBase) -> None:
+        self._start, self._rest = start, rest
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, size: int = -1) -> bytes:
+        start, self._start = self._start, b""
+        return start or self._rest.read1(size)
+
+
+@contextmanager
+def _opened(path: StrPath, line: Callable[[], int] = lambda: 1) -> Iterator[io.BufferedIOBase]:
+    """`line` gives the number of the line that is being read."""
+    name = source_name(path)
+    if path == STANDARD_STREAM and sys.stdin is None:
+        raise HbparseError("cannot read standard input: it is closed; name a file instead")
     try:
-        with _open_text(path, encoding, newline) as stream:
-            read = stream.readline if by_line else stream.read
-            while piece := read(size):
-                if "\0" in piece:
-                    cause = "a NUL character: this is binary data, or needs --encoding utf-16-le"
-                    raise error_at(name, number + piece.count("\n", 0, piece.index("\0")), cause)
-                if not piece.isascii() and strict and (bad := _UNDECODED_BYTE.search(piece)):
-                    raise wrong_encoding(name, number + piece.count("\n", 0, bad.start()), encoding)
-                yield number, piece
-                number += piece[-1] in "\r\n" if by_line else piece.count("\n")
-    except UnicodeError:
-        raise wrong_encoding(name, number, encoding) from None
+        if path == STANDARD_STREAM:
+            with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+                yield stream
+        else:
+            with gzip.open(path) if is_gzip(path) else open(path, "rb") as file:
+                yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise error_at(name, number, f"damaged gzip data ({error})") from None
+        raise error_at(name, line(), f"damaged gzip data ({error})") from None
+    except UnicodeError:  # UTF-32 without its mark
+        raise error_at(
+            name, line(), "--encoding must give the byte order, as in utf-32-le"
+        ) from None
     except OSError as error:
         raise HbparseError(f"cannot read {name}: {error.strerror}") from None
 
 
-def _open_text(path: StrPath, encoding: str, newline: str | None) -> IO[str]:
+def _codec_of(start: bytes, encoding: str | None) -> _Codec:
+    name = encoding or "utf-8"
+    given = webencodings.Encoding(name, _named_codec(name))
+    _, used = webencodings.decode(start, given, _AS_SURROGATE)
+    if given.codec_info.name.startswith("utf-32"):  # its mark starts as UTF-16's does
+        used = given
+    return _Codec(used.codec_info.name, used.name, used is given and encoding is not None)
+
+
+def _named_codec(name: str) -> codecs.CodecInfo:
+    """As a browser takes the name, so that `latin1` is windows-1252; or else as Python does."""
     try:
-        io.TextIOWrapper(io.BytesIO(), codecs.lookup(encoding).name)
-    except LookupError:
-        raise HbparseError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from None
-    # Undecodable bytes are let through as surrogates, so that the error can name their line.
-    errors = "surrogateescape"
-    if path != STANDARD_STREAM:
-        opener = gzip.open if is_gzip(path) else open
-        return opener(path, "rt", encoding=encoding, errors=errors, newline=newline)
-    if sys.stdin is None:
-        raise HbparseError("cannot read standard input: it is closed; name a file instead")
-    return open(
-        sys.stdin.fileno(), encoding=encoding, errors=errors, newline=newline, closefd=False
-    )
+        found = webencodings.lookup(name) or webencodings.lookup(codecs.lookup(name).name)
+        # Browsers refuse to decode a few encodings, and give those a codec that is not Python's.
+        python_name = found.codec_info.name if found and found.name != "replacement" else name
+        b"text".decode(python_name, _AS_SURROGATE)  # some codecs, such as hex, are not for text
+    except (LookupError, ValueError):
+        raise HbparseError(f"unknown encoding {name!r}; try utf-8, cp1252 or utf-16") from None
+    return codecs.lookup(python_name)
+
+
+def _check(text: str, name: str, number: int, codec: _Codec, strict: bool) -> None:
+    """`text` starts on line `number`."""
+    if "\0" in text:
+        advice = ", or needs --encoding utf-16-le" if codec.takes_flag else ""
+        number += text.count("\n", 0, text.index("\0"))
+        raise error_at(name, number, f"a NUL character: this is binary data{advice}")
+    if strict and (bad := _UNDECODED_BYTE.search(text)):
+        number += text.count("\n", 0, bad.start())
+        raise wrong_encoding(name, number, codec.name, codec.takes_flag)
 
 
 def has_undecoded_bytes(text: str) -> bool:
     return _UNDECODED_BYTE.search(text) is not None
 
 
-def wrong_encoding(name: str, number: int, encoding: str) -> HbparseError:
-    cause = f"these bytes are not {encoding.upper()} text; name the file's encoding with --encoding"
-    return error_at(name, number, cause)
+def wrong_encoding(name: str, number: int, encoding: str, takes_flag: bool = True) -> HbparseError:
+    remedy = "name the file's encoding with --encoding" if takes_flag else "save the file as UTF-8"
+    return error_at(name, number, f"these bytes are not {encoding.upper()} text; {remedy}")
 
 
 def line_too_long(name: str, number: int, limit: int) -> HbparseError:

@@ -1,24 +1,42 @@
 """HTML, read by the standard's own rules for finding tags, in which nothing is an error."""
 
+import logging
 import re
 from collections.abc import Container, Iterator
 
 from hbparse.conll.prose import Prose
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, error_at
+from hbparse.files import BYTE_ORDER_MARK, decoded
 from hbparse.formats.html_elements import OpenElements
 from hbparse.text.characters import SOFT_HYPHEN
 
 try:
+    import turbohtml.detect  # it registers the browsers' decoders, as codecs
     from turbohtml import Token, TokenType, tokenize
 except ModuleNotFoundError:  # it is not installed with hbparse where it has no wheel
     raise HbparseError("HTML and Markdown need turbohtml: `pip install turbohtml`") from None
 
+log = logging.getLogger(__name__)
+_HEAD_BYTES = 1 << 18  # in which a page's charset is looked for
+_REPLACEMENT = "\ufffd"
 _NOT_DISPLAYED = re.compile(r"(?:^|[;\s])display\s*:\s*none", re.IGNORECASE)
 # XHTML's empty elements. To HTML's rules they stay open, and take the rest of the page.
 _EMPTY_RAW_TEXT = re.compile(
     r"<(?:iframe|noscript|script|style|textarea|title)(?:\s[^<>]*)?/>", re.IGNORECASE
 )
 _TITLE, _TITLE_END = re.compile("<title>", re.IGNORECASE), re.compile("</title", re.IGNORECASE)
+
+
+def page_text(data: bytes, source: str, encoding: str) -> str:
+    """What a browser shows. `encoding` is for a page that declares none."""
+    head = turbohtml.parse(data[:_HEAD_BYTES], positions=False)
+    if head.encoding_confidence != "certain":
+        return decoded(data, source, encoding)
+    text = data.decode(f"whatwg-{head.encoding}").removeprefix(BYTE_ORDER_MARK)
+    if (place := text.find(_REPLACEMENT)) >= 0 and _REPLACEMENT.encode() not in data:
+        cause = f"bytes that are not {head.encoding}, which the page declares, are read as U+FFFD"
+        log.warning("%s", error_at(source, text.count("\n", 0, place) + 1, cause))
+    return text
 
 
 def read_prose(markup: str, source: str, prose: Prose) -> Iterator[None]:

@@ -7,21 +7,22 @@ from hbparse import limits
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.prose import Prose
 from hbparse.errors import HbparseError
-from hbparse.files import read_pieces
+from hbparse.files import decoded, read_bytes
 from hbparse.formats.input_file import InputFile, Splitting
 from hbparse.formats.registry import AUTO, INPUT_FORMATS, STRING_FORMATS, input_format_of, resolved
 
 # It is given markup, its name for errors, and prose to add to. It yields often, so that a server
 # can turn to other requests.
 ProseReader = Callable[[str, str, Prose], Iterator[None]]
+_BYTES_A_CHARACTER = 4  # at most
 
 
 def read(file: InputFile, splitting: Splitting) -> Iterator[SourceDocument]:
-    pieces, size = [], 0
-    for piece in read_pieces(file.path, file.encoding):
-        pieces.append(piece)
-        _check_size(size := size + len(piece), file.source)
-    yield with_markup(file.document, "".join(pieces), file.kind)
+    most_bytes = _BYTES_A_CHARACTER * limits.MARKUP_CHARACTERS
+    data = read_bytes(file.path, most_bytes + _BYTES_A_CHARACTER)
+    _check_size(len(data) // _BYTES_A_CHARACTER, file.source)
+    decode = resolved("html:page_text") if file.kind == "html" else decoded
+    yield with_markup(file.document, decode(data, file.source, file.encoding), file.kind)
 
 
 def checked_string_format(kind: object) -> str:

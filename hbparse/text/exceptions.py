@@ -51,7 +51,7 @@ class Exceptions:
         if not isinstance(given, str | os.PathLike) or given == STANDARD_STREAM:
             raise HbparseError(f"--exceptions must be a TOML file or its table, not {given!r:.40}")
         pieces, size = [], 0
-        for piece in read_pieces(checked_path(given, "--exceptions")):
+        for piece in read_pieces(checked_path(given, "--exceptions"), encoding=None):
             pieces.append(piece)
             if (size := size + len(piece)) > limits.EXCEPTIONS_CHARACTERS:
                 limit = f"{limits.EXCEPTIONS_CHARACTERS:,} characters"
