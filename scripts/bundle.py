@@ -7,7 +7,7 @@ gold words and from running text.
 """
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -51,7 +51,8 @@ def scores_on(parser, model, test):
 def facts_of(path, tests):
     parser, model = hbparse.load(path), load_model(path)
     facts = {"languages": model.languages, "licence": LICENCE}
-    facts |= {"extra": "transformer"} if model.transformer else {}
+    if model.transformer:
+        facts |= {"extra": "transformer", "encoder": asdict(model.transformer.checkpoint)}
     trees = [tree for test in tests for tree in read_treebank(test, multi_root=True)]
     with treebank_read_once(model, [], trees, progress=True):  # most sentences are parsed twice
         each = dict(scores_on(parser, model, test) for test in tests)

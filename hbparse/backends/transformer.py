@@ -4,7 +4,6 @@ import math
 import os
 import sys
 import threading
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,6 +19,7 @@ from hbparse.errors import HbparseError, missing_extra
 from hbparse.kernels.precisions import INT8
 from hbparse.kernels.quantised import is_large
 from hbparse.kernels.rotated import RotatedLinear
+from hbparse.model import encoder_files
 from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.model.transformer import Checkpoint
@@ -31,6 +31,7 @@ _BATCH_PIECES = 768
 _REMEMBERED_WORDS = 200_000
 _FEWEST_PIECES = 10  # of a vocabulary; one that the library makes up has only a few
 _PADDING_TOLERANCE = 1e-3  # of the largest value
+_FILES_ALONE = {"local_files_only": True, "trust_remote_code": False}
 
 Forms = tuple[str, ...]
 
@@ -54,25 +55,20 @@ def reader_of(model: Model) -> Reader:
 
 
 def find_checkpoint(name: str) -> Checkpoint:
-    """Pin a hub name to its present commit, or a folder to its present weights."""
-    transformers = _library()
+    """Pin an encoder, and download it if need be."""
+    _library()
+    checkpoint = encoder_files.pinned(name)
     with _explaining_failure(name):
-        if os.path.isdir(name):
-            pinned = Checkpoint(os.path.abspath(name), _folder_checksum(name))
-        else:
-            config = transformers.utils.cached_file(name, "config.json")
-            pinned = Checkpoint(name, Path(config).parent.name)
-        _, tokenizer = _config_and_tokenizer(pinned)
-        return replace(pinned, space_before_words=_needs_space_before_words(tokenizer))
+        # The wrong kind of network is refused before its weights are fetched.
+        config = _config(encoder_files.folder_of(checkpoint))
+    folder = encoder_files.ready_folder(checkpoint)
+    with _explaining_failure(name):
+        needs_space = _needs_space_before_words(_tokenizer(folder, config))
+    return replace(checkpoint, space_before_words=needs_space)
 
 
 @lru_cache(maxsize=1)
 def open_encoder(checkpoint: Checkpoint, precision: str) -> "Encoder":
-    name = checkpoint.name
-    if os.path.isabs(name) and not os.path.isdir(name):
-        raise HbparseError(f"this model reads with the transformer in {name}: no such folder")
-    if os.path.isabs(name) and _folder_checksum(name) != checkpoint.revision:
-        raise HbparseError(f"the transformer in {name} has changed since this model was trained")
     return Encoder(checkpoint, precision)
 
 
@@ -81,12 +77,14 @@ class Encoder:
         transformers = _library()
         import torch
 
+        folder = encoder_files.ready_folder(checkpoint)
         with _explaining_failure(checkpoint.name):
-            config, self._tokenizer = _config_and_tokenizer(checkpoint)
+            config = _config(folder)
+            self._tokenizer = _tokenizer(folder, config)
             self._first_layer = round(config.num_hidden_layers * _FIRST_LAYER)
             _keep_layers(config, max(1, round(config.num_hidden_layers * _LAST_LAYER)))
             self._network, report = transformers.AutoModel.from_pretrained(
-                config=config, dtype=torch.float32, output_loading_info=True, **_source(checkpoint)
+                folder, config=config, dtype=torch.float32, output_loading_info=True, **_FILES_ALONE
             )
             if lost := sorted(key for key in report["missing_keys"] if "pooler" not in key):
                 raise UnsuitableError(f"its weights lack {lost[0]}")
@@ -193,29 +191,23 @@ class Encoder:
         return mean[:, len(self._before) :]
 
 
-def _source(checkpoint: Checkpoint) -> dict[str, Any]:
-    """The arguments of the library's `from_pretrained`."""
-    return {
-        "pretrained_model_name_or_path": checkpoint.name,
-        "revision": None if os.path.isabs(checkpoint.name) else checkpoint.revision,
-        "trust_remote_code": False,
-    }
-
-
-def _config_and_tokenizer(checkpoint: Checkpoint) -> tuple[Any, Any]:
-    transformers = _library()
-    config = transformers.AutoConfig.from_pretrained(**_source(checkpoint))
+def _config(folder: Path | None) -> Any:
+    config = _library().AutoConfig.from_pretrained(folder, **_FILES_ALONE)
     if config.is_encoder_decoder:
         raise UnsuitableError("it is an encoder-decoder model")
-    tokenizer = transformers.AutoTokenizer.from_pretrained(
-        add_prefix_space=True, split_special_tokens=True, **_source(checkpoint)
+    return config
+
+
+def _tokenizer(folder: Path, config: Any) -> Any:
+    tokenizer = _library().AutoTokenizer.from_pretrained(
+        folder, add_prefix_space=True, split_special_tokens=True, **_FILES_ALONE
     )
     pieces = set(tokenizer.get_vocab().values()) - set(tokenizer.all_special_ids)
     if len(pieces) < _FEWEST_PIECES:
         raise UnsuitableError("it has no tokeniser's files, such as tokenizer.json")
     if max(pieces) >= getattr(config, "vocab_size", math.inf):
         raise UnsuitableError("its tokeniser has more pieces than its network, so it is another's")
-    return config, tokenizer
+    return tokenizer
 
 
 def _pieces_of(tokenizer: Any, words: list[str]) -> list[list[int]]:
@@ -304,20 +296,10 @@ def _explaining_failure(name: str) -> Iterator[None]:
         cause = " ".join(str(error).split())[:300]
         advice = "give a whole text encoder, such as BERT, RoBERTa or XLM-R"
         raise HbparseError(f"cannot use the transformer {name!r} ({cause}); {advice}") from None
-    except Exception as error:  # the library, the hub's client and file formats each have theirs
+    except Exception as error:  # the library and the file formats each have theirs
         cause = " ".join(str(error).split())[:300]
-        advice = "give a folder, or the name of a public model on the Hugging Face hub while online"
-        raise HbparseError(f"cannot load the transformer {name!r} ({cause}); {advice}") from None
+        raise HbparseError(f"cannot load the transformer {name!r} ({cause})") from None
     finally:
         logs.set_verbosity(verbosity)
         if has_bars:
             logs.enable_progress_bar()
-
-
-def _folder_checksum(folder: str) -> str:
-    checksum = 0
-    for path in sorted([*Path(folder).glob("*.safetensors"), *Path(folder).glob("pytorch*.bin")]):
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                checksum = zlib.crc32(block, checksum)
-    return f"crc32:{checksum:08x}"

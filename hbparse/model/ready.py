@@ -10,6 +10,7 @@ import msgspec
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.languages.table import DEFAULT_LANGUAGE, Language, exact_language, language_named
+from hbparse.model.transformer import Checkpoint
 
 FOLDER = Path(__file__).parents[1] / "bundled"
 MULTILINGUAL = "multilingual"
@@ -25,6 +26,7 @@ class Facts(msgspec.Struct):
     languages: list[str] = []
     licence: str = ""
     extra: str | None = None  # that it needs
+    encoder: Checkpoint | None = None  # that it reads with, and that must be downloaded
     scores: dict[str, Any] = {}
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from hbparse.arrays import Float16s
+if TYPE_CHECKING:  # the facts of ready models are read without NumPy
+    from hbparse.arrays import Float16s
 
 # From sentences' forms to a matrix each, with a row a word. `backends.transformer` makes one.
-Embed = Callable[[Sequence[tuple[str, ...]]], list[Float16s]]
+Embed = Callable[[Sequence[tuple[str, ...]]], list["Float16s"]]
 
 
 @dataclass(frozen=True)

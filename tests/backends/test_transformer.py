@@ -173,7 +173,7 @@ def test_an_encoders_own_code_is_never_run(encoders, tmp_path):
 
 def test_being_offline_is_explained(encoders, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    with pytest.raises(HbparseError, match=r"cannot load.*while online"):
+    with pytest.raises(HbparseError, match=r"cannot fetch.*while online"):
         hbparse.train(TRAIN, DEV, transformer="nobody/nothing")
 
 
