@@ -41,6 +41,10 @@ class Prose:
         elif self._parts[-1] is not _BLANK_LINE:
             self.gap(WRAP if WRAP in text else " ")
 
+    def add_lines(self, text: str, start: int) -> None:
+        """As `add`, for text whose line breaks are shown."""
+        self._add_run(text.replace("\r\n", " \n").replace("\r", "\n"), start, _VERBATIM)
+
     def substitute(self, text: str, start: int, end: int) -> None:
         """Add text that stands for a span as a whole, as an entity's does."""
         self._add_run(text.replace("\n", WRAP), start, end)

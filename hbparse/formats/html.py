@@ -20,6 +20,12 @@ log = logging.getLogger(__name__)
 _HEAD_BYTES = 1 << 18  # in which a page's charset is looked for
 _REPLACEMENT = "\ufffd"
 _NOT_DISPLAYED = re.compile(r"(?:^|[;\s])display\s*:\s*none", re.IGNORECASE)
+# What the common highlighters and documentation tools call a listing.
+_CODE_CLASS = re.compile(
+    r"\b(?:brush|chroma|code|codehilite|highlight|hljs|lang|language|prettyprint|programlisting"
+    r"|sourcecode|src)\b",
+    re.IGNORECASE,
+)
 # XHTML's empty elements. To HTML's rules they stay open, and take the rest of the page.
 _EMPTY_RAW_TEXT = re.compile(
     r"<(?:iframe|noscript|script|style|textarea|title)(?:\s[^<>]*)?/>", re.IGNORECASE
@@ -40,22 +46,22 @@ def page_text(data: bytes, source: str, encoding: str) -> str:
 
 
 def read_prose(markup: str, source: str, prose: Prose) -> Iterator[None]:
-    return read_html(markup, 0, prose, OpenElements(prose))
+    return read_html(markup, 0, OpenElements(prose))
 
 
-def read_html(html: str, offset: int, prose: Prose, elements: OpenElements) -> Iterator[None]:
+def read_html(html: str, offset: int, elements: OpenElements) -> Iterator[None]:
     """`html` lies at `offset` in the markup, but may have spaces for what is not HTML there."""
     for token in tokenize(_prepared(html), resolve_references=False):
         kind = token.type
         if kind is TokenType.TEXT:
             if elements.are_read:
                 start = token.col
-                prose.add(html[start : start + len(token.data or "")], offset + start)
+                elements.add(html[start : start + len(token.data or "")], offset + start)
         elif kind is not TokenType.CHARACTER_REFERENCE:
             _read_tag(token, elements)
         elif elements.are_read and token.data != SOFT_HYPHEN:
             start = offset + token.col
-            prose.substitute(token.data or "", start, start + len(token.source or ""))
+            elements.substitute(token.data or "", start, start + len(token.source or ""))
         yield
 
 
@@ -69,11 +75,11 @@ def _prepared(html: str) -> str:
     """Of the same length, but on one line, so that a token's column is its place."""
     line = html.replace("\r", " ").replace("\n", " ").replace("\0", " ")
     line = line.replace("</>", "<!>")  # a comment, since the text around `</>` comes as one token
-    line = _EMPTY_RAW_TEXT.sub(_as_comment, line)
-    return line if _TITLE_END.search(line) else _TITLE.sub(_as_comment, line)
+    line = _EMPTY_RAW_TEXT.sub(as_comment, line)
+    return line if _TITLE_END.search(line) else _TITLE.sub(as_comment, line)
 
 
-def _as_comment(tag: re.Match[str]) -> str:
+def as_comment(tag: re.Match[str]) -> str:
     return "<!" + " " * (len(tag[0]) - 3) + ">"
 
 
@@ -83,7 +89,10 @@ def _read_tag(token: Token, elements: OpenElements, is_empty: bool = False) -> N
     if token.type is TokenType.END_TAG:
         elements.end(name)
         return
-    elements.start(name, elements.are_read and _is_hidden(token, elements))
+    has_code_class = name in ("pre", "div", "td") and any(
+        key == "class" and _CODE_CLASS.search(value) for key, value in token.attrs or ()
+    )
+    elements.start(name, elements.are_read and _is_hidden(token, elements), has_code_class)
     if (is_empty or token.self_closing) and name != "br":
         elements.end(name)
 

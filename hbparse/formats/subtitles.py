@@ -15,7 +15,7 @@ _DAMAGED_TIMES = re.compile(r"\s*-?\d+:\S*\s*-->")
 _NOT_A_CUE = re.compile(r"WEBVTT|(?:NOTE|STYLE|REGION)(?:\s|$)")
 _TIMED_WORD = re.compile(r"<\d[\d:.]*>")
 _MARKUP = re.compile(
-    r"<v[.\s](?P<voice>[^<>]*)>"
+    r"<v(?:\.[^\s<>]*+)?\s(?P<voice>[^<>]*)>"
     r"|<rt>[^<]*"  # how the characters before it are pronounced
     r"|(?P<gap></?br\s?/?>|(?-i:\\N))"
     r"|</?(?:[bcisuv]|em|font|lang|rt|ruby|span|strong)(?:[.\s][^<>]*)?>"
@@ -28,6 +28,7 @@ _SPEAKER_MARK = re.compile(r"\s*+(?:[-‐–—](?![-\d])|(?:>|&gt;){2,3})\s*")
 _SOUND = re.compile(r"\[[^][]*\]|\([^()a-z]*\)")
 _DIRECTION_MARKS = "\u200e\u200f"
 _PAUSE_SECONDS = 3
+_UNREADABLE_SECONDS = 0.1  # a cue that is shown for less only moves a line up
 
 
 class _Line(NamedTuple):
@@ -42,10 +43,10 @@ _NO_LINE = _Line("", 0, is_times=False, follows_blank=False)
 
 def read_prose(markup: str, source: str, prose: Prose) -> Iterator[None]:
     captions = _Captions(prose)
-    for line in _cue_lines(markup):
+    for line, following in pairwise(chain(_cue_lines(markup), [_NO_LINE])):
         if line.is_times:
             captions.start_cue(Cue(line.start, *_seconds(line.text)))
-        else:
+        elif not captions.has_rolled(line.text, "" if following.is_times else following.text):
             yield from captions.add_line(line.text, line.start)
         yield
 
@@ -91,31 +92,40 @@ def _seconds(line: str) -> tuple[float, float] | tuple[None, None]:
     return start, end
 
 
+def _shown(line: str) -> str:
+    return _MARKUP.sub(lambda found: found["entity"] or "", line).strip()
+
+
 class _Captions:
     """Sentences run across lines and cues, but not from one speaker to the next."""
 
     def __init__(self, prose: Prose) -> None:
         self.prose = prose
         self.prose.wraps_are_lines = True
-        self._voice = self._last_line = ""
-        self._follows_pause = self._may_repeat = self._rolls = False
+        self._voice, self._last_line = list[str](), ""
+        self._follows_pause = self._starts_cue = self._is_brief = self._rolls = False
 
     def start_cue(self, cue: Cue) -> None:
         last_end = self.prose.cues[-1].end if self.prose.cues else None
         pause = 0 if cue.start is None or last_end is None else cue.start - last_end
         self._follows_pause = pause > _PAUSE_SECONDS
-        self._may_repeat = self._rolls
+        self._starts_cue = True
+        self._is_brief = 0 < (cue.end or 0) - (cue.start or 0) < _UNREADABLE_SECONDS
         self.prose.cues.append(cue)
 
+    def has_rolled(self, line: str, line_below: str) -> bool:
+        """Automatic captions show each line again above the next, whose words they time."""
+        shown, last_line, starts_cue = _shown(line), self._last_line, self._starts_cue
+        self._last_line, self._starts_cue = shown, False
+        if not starts_cue:
+            return False
+        makes_room = bool(line_below) and (self._rolls or bool(_TIMED_WORD.search(line_below)))
+        is_repeated = shown == last_line and not _TIMED_WORD.search(line)
+        self._rolls = is_repeated and (self._is_brief or makes_room)
+        return self._rolls
+
     def add_line(self, line: str, start: int) -> Iterator[None]:
-        shown = _MARKUP.sub(lambda found: found["entity"] or "", line).strip()
-        # Automatic captions time each word, and show each line again above the next one.
-        is_timed = _TIMED_WORD.search(line) is not None
-        is_repeated = self._may_repeat and shown == self._last_line and not is_timed
-        self._rolls |= is_timed
-        self._last_line, self._may_repeat = shown, False
-        if is_repeated:
-            return
+        shown = _shown(line)
         mark = _SPEAKER_MARK.match(shown)
         goes_on = shown[mark.end() if mark else 0 :][:1].islower()
         is_sound = _SOUND.fullmatch(shown)
@@ -142,8 +152,8 @@ class _Captions:
                 self._add_entity(entity, start + found.start())
             elif found["gap"]:
                 self.prose.gap()
-            elif found["voice"] and found["voice"] != self._voice:
-                self._voice = found["voice"]
+            elif (voice := (found["voice"] or "").split()) and voice != self._voice:
+                self._voice = voice
                 self.prose.end_block()
             yield
 

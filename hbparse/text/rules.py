@@ -20,6 +20,8 @@ _DOMAIN = re.compile(r"@(?:[A-Za-z0-]{1,63}\.){1,6}(?:[a-z]{2,24}|[A-Z]{2,24}(?!
 _MAILBOX = re.compile(r"[A-Za-z0]+(?:[._%+'-]{1,2}[A-Za-z0]+)*\Z")
 _LONGEST_MAILBOX = 64
 _SYMBOL = re.compile(f"[{EMOJI}—“”«»„](?:(?<=—)—)?")  # the Chinese dash is doubled
+# As in 10⁶ and km². After any other word, a raised number marks a footnote.
+_POWER = re.compile(r"[⁻⁰¹²³⁴-⁹](?:(?<=0.)|(?<=\bm[²³])|(?<=\b[cdkm]m[²³]))[⁰¹²³⁴-⁹]{0,9}")
 _EMOJI_INSIDE = re.compile(rf"{EMOJI}(?= [a-z]| ?{EMOJI})")
 _EMOTICON = re.compile(r"[:;](?<=\s.)-?(?:[()]{1,3}|[DP])(?=\s(?P<next>\w\w)?)")
 _ENDING = re.compile(
@@ -38,6 +40,8 @@ _ITEM_REACH = 200  # characters within which two markers make a list
 def apply_common_rules(draft: Draft) -> None:
     for symbol in _SYMBOL.finditer(draft.text):
         draft.token(*symbol.span())
+    for power in _POWER.finditer(draft.text):
+        draft.join(power.start() - 1, power.end())
     for inside in _EMOJI_INSIDE.finditer(draft.text):
         draft.continue_sentence(*inside.span())
     for emoticon in _EMOTICON.finditer(draft.text):

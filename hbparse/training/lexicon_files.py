@@ -23,6 +23,7 @@ _UPOS |= {tag: tag for tag in ("ADJ", "ADV", "ADP", "DET", "INTJ", "NUM", "PART"
 _UPOS |= {tag: tag for tag in _UPOS.values()}  # for those who write UD's names
 _FEATURE = re.compile(r"[^;|(),+\s]+")
 _ROW_WITH_SPACES = re.compile(r"\S[ ,].*\S[ ,]+[A-Z.]+;\S+$")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')  # as a spreadsheet saves it; a lone quote is a word
 _EXPECTED = "a lemma, a form and features such as V;PST, with tabs between them"
 _LEAST_KNOWN = 0.05  # of the treebank's lemmas
 
@@ -66,9 +67,9 @@ def _entries(path: StrPath, options: TrainingOptions) -> Iterator[Entry]:
     """The first entry shows which kind of file it is."""
     name, is_table, skipped = source_name(path), None, 0
     for number, line in read_lines(path, options.encoding):
-        if not line.strip() or line.startswith("#"):
+        if not line.strip() or line.startswith(("#", '"#')):
             continue
-        cells = [normalised(" ".join(cell.split())) for cell in line.rstrip().split("\t")]
+        cells = [_cell_text(cell) for cell in line.rstrip().split("\t")]
         if is_table is None and cells[0].isdecimal() and ".dic" in os.path.basename(name):
             cause = "this is a Hunspell dictionary; give a list of its words, without their flags"
             raise error_at(name, number, cause)
@@ -87,6 +88,12 @@ def _entries(path: StrPath, options: TrainingOptions) -> Iterator[Entry]:
         raise HbparseError(f"{name} holds no words")
     if skipped:
         log.warning("skipped %d invalid line(s) in %s", skipped, name)
+
+
+def _cell_text(cell: str) -> str:
+    if quoted := _QUOTED.fullmatch(cell.strip()):
+        cell = quoted[1].replace('""', '"')
+    return normalised(" ".join(cell.split()))
 
 
 def _problem(cells: list[str], is_table: bool | None) -> str | None:

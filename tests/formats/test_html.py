@@ -9,7 +9,7 @@ PAGE = """<!DOCTYPE html>
 <p>The <a href="/boats.html" title="a > b">old boats</a>
 
    left at dawn. It was un<b>believ</b>able.</p>
-<pre>make tide</pre>
+<pre><code>make tide</code></pre>
 <ul><li>ropes<li>sails</ul><table><tr><td>north<td>south</table>
 """
 
@@ -59,6 +59,38 @@ def test_code_that_is_left_open_or_has_lines_is_ordinary_words(page):
     assert [form for form, _ in sources(page, "html")] == ["Run", "it", "now"]
 
 
+def test_a_typewriter_face_is_one_word_only_without_spaces():
+    page = "<tt>We sail. You stay.</tt> Call <tt>os.sync()</tt>"
+    assert texts(page, "html")[:2] == ["We sail.", "You stay."]
+    assert sources(page, "html")[-1] == ("os.sync()", "os.sync()")
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_preformatted_prose_is_read_with_its_lines(ending):
+    page = "<pre>Hello Bo\n\nwe took the\n<b>boat</b>\n\n<i>and</i> ran <code>a b</code></pre>"
+    page = page.replace("\n", ending)
+    assert texts(page, "html") == ["Hello Bo", "we took the boat", "and ran a b"]
+    assert all(form == source for form, source in sources(page, "html"))
+
+
+@pytest.mark.parametrize("kind", ["html", "markdown"])
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("2<sup>10</sup> or 10<sup>&minus;3</sup> or 4<sup><i>-2</i></sup>", "2¹⁰ or 10⁻³ or 4⁻²"),
+        ("In 1990.<sup>3,4</sup> log<sub>2</sub>8", "In 1990.³,⁴ log₂8"),
+        ("the 2<sup>nd</sup> one", "the 2nd one"),
+    ],
+)
+def test_a_raised_or_lowered_number_joins_no_other(page, expected, kind):
+    assert blocks(page, kind) == [expected]
+
+
+def test_a_power_is_one_word_with_its_base():
+    forms = [form for form, _ in sources("Some 10<sup>9</sup> fish in 4 km<sup>2</sup>.", "html")]
+    assert forms == ["Some", "10⁹", "fish", "in", "4", "km²", "."]
+
+
 def test_one_line_break_need_not_end_a_sentence_but_two_do():
     page = "We sailed to the<br>harbour and<br/>\n<br/>we slept"
     assert texts(page, "html") == ["We sailed to the harbour and", "we slept"]
@@ -87,6 +119,10 @@ def test_a_multiword_token_has_its_place():
         ("<ul><li hidden>x<ul><li>y</ul>z<li>a</ul>", ["a"]),
         ("a<svg><title>x</title><text>y</text></svg>b<img alt=x>c", ["a b c"]),
         ("<template><p>x</template>a<noscript>x</noscript><select><option>x</select>", ["a"]),
+        ("<p>a<select><div><option><p>x</p><option>y</div></select>b", ["a b"]),
+        ("<form><select><option>x</form>a", ["a"]),
+        ("<pre>\n<code>x</code>\n<code>y</code></pre><pre class='lang-c'>z</pre>a", ["a"]),
+        ('<div class="highlight"><pre><span>x</span></pre></div><pre>a</pre>', ["a"]),
         ("<ruby>a<rp>(<rt>x<rp>)</ruby>b", ["ab"]),
         ('a.<sup><a href="#note">[1]</a></sup> 1<sup>st</sup>', ["a. 1st"]),
         ('<h1>a<a class="headerlink" href="#a">¶</a></h1>', ["a"]),
@@ -108,9 +144,9 @@ def test_what_a_reader_does_not_see_is_left_out(page, expected):
         ('a <a href="x', ["a"]),
         ("a <!-- never closed", ["a"]),
         ("<title>a<body><p>b", ["a", "b"]),
-        ("<div><pre>x</div>a<pre>x<p>b<svg><path><div>c", ["a", "b", "c"]),
-        ("<b><pre>x</b>y</pre>a", ["a"]),
-        ("<table><tr><td><pre>x<td>a", ["a"]),
+        ("<div><pre><code>x</div>a<pre class=code>x<p>b<svg><path><div>c", ["a", "b", "c"]),
+        ("<b><pre class=code>x</b>y</pre>a", ["a"]),
+        ("<table><tr><td><pre><code>x<td>a", ["a"]),
         ("", []),
     ],
 )

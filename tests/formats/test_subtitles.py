@@ -47,6 +47,17 @@ about
 01:00:08.000 --> 01:00:09.000
 fish.
 """
+ROLLING = "".join(
+    f"00:{start:06.3f} --> 00:{end:06.3f}\n{text}\n\n"
+    for start, end, text in [
+        (0, 1, " \nwe<00:00.500><c> sail</c>"),
+        (1, 1.01, "we sail\n "),
+        (1.01, 2, "we sail\nnow"),
+        (2, 2.01, "now\n "),
+        (2.01, 3, "now\nnow"),
+        (3, 4, "now\nat<00:03.500><c> dawn</c>"),
+    ]
+)
 
 
 def timed(text):
@@ -99,7 +110,13 @@ def test_entities_keep_their_places():
         (cues("1 < 2 <Ann> &bogus; {x} <ruby>a<rt>x</rt></ruby>"), ["1 < 2 <Ann> &bogus; {x} a"]),
         (cues("NOTE this", "Go", "Go"), ["NOTE this Go Go"]),
         (cues("Come") + "00:01:00,000 --> 00:01:01,000\nMorning", ["Come", "Morning"]),
-        (cues(" \nwe<00:00.500><c> sail</c>", "we sail", "we sail\nnow"), ["we sail now"]),
+        (cues("<v Ann>We", "<v.loud.red  Ann >sail", "<v.loud>now"), ["We sail now"]),
+        (ROLLING, ["we sail now now at dawn"]),
+        (
+            cues("we<00:00.500> sail", "we sail\nat<00:01.500> six", "at six\nnow"),
+            ["we sail at six now"],
+        ),
+        (cues("we<00:00.500> sail", "Go", "Go", "Go\nhome"), ["we sail Go Go Go home"]),
     ],
 )
 def test_what_is_prose_and_what_ends_a_sentence(text, expected):

@@ -1,4 +1,5 @@
 import gzip
+import re
 import shutil
 import unicodedata
 import zlib
@@ -69,7 +70,8 @@ def test_a_search_finds_what_a_scan_finds(rows, spacing):
         ("\ufeff# a note\r\n" + TABLE.replace("\n", " \t\r\n").rstrip(), "file", {}),
         (unicodedata.normalize("NFD", TABLE * 2), "file", {}),
         (TABLE.replace("N;PL", "N|NOM(PL)\tzág|ix"), "file", {}),
-        (TABLE.encode("utf-16"), "file", {"encoding": "utf-16"}),
+        (TABLE.encode("utf-16"), "file", {}),
+        (re.sub(r"[^\t\n]+", r'"\g<0>"', TABLE), "file", {}),
         ("broken\t\tN\n" + TABLE + "cut", "file", {"skip_invalid": True}),
     ],
 )
