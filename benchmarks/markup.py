@@ -25,10 +25,10 @@ from hbparse.formats.markup import string_document
 from hbparse.formats.registry import AUTO, chosen_format
 from hbparse.model.file import load_model
 from hbparse.model.ready import model_path
-from hbparse.pipeline.markup_places import prose_document
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.text.text_options import TextOptions
+from hbparse.text.wraps import with_wraps_settled
 
 OPTIONS = TextOptions(offsets=True)
 LONG_WORD = re.compile(r"\b[a-z]{7,}\b")  # about one word in seven
@@ -77,9 +77,8 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def parse(pipeline: Pipeline, text: str, kind: str, whole_words: list[tuple[int, int]]) -> None:
+def parse(pipeline: Pipeline, text: str, kind: str) -> None:
     document = string_document(text, kind)
-    document.whole_words = whole_words
     for batch in chunks(pipeline.split.document(document, OPTIONS)):
         for result in pipeline.run(batch, ParseOptions()):
             next(result.annotated()).serialize()
@@ -102,15 +101,15 @@ def speed(test: str, pages: tuple[str, ...], model: str, repeats: int) -> None:
     cases = [(kind, kind, write(paragraphs)) for kind, write in writers.items()]
     cases += [(Path(p).name, chosen_format(p, AUTO), Path(p).read_text("utf-8")) for p in pages]
     pipeline = Pipeline(load_model(model_path(model)))
-    parse(pipeline, paragraphs[0], "html", [])
+    parse(pipeline, paragraphs[0], "html")
     rows: list[list[object]] = [["input", "words", "text (s)", "markup (s)", "share of the speed"]]
     for name, kind, markup in cases:
-        prose = prose_document(string_document(markup, kind), OPTIONS)
-        plain = partial(parse, pipeline, prose.text, "text", prose.whole_words)
-        marked = partial(parse, pipeline, markup, kind, [])
+        prose = with_wraps_settled(string_document(markup, kind).prose, OPTIONS)
+        plain = partial(parse, pipeline, prose, "text")
+        marked = partial(parse, pipeline, markup, kind)
         runs = [(seconds(plain), seconds(marked)) for _ in range(repeats)]
         best = [min(times) for times in zip(*runs, strict=True)]
-        rows.append([name, len(str(prose.text).split()), *best, best[0] / best[1]])
+        rows.append([name, len(prose.split()), *best, best[0] / best[1]])
     click.echo(table(rows))
 
 

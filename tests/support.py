@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import conllu
@@ -23,7 +24,8 @@ from hbparse.model.model import Tuning
 from hbparse.model.ready import model_path, splitter_path
 from hbparse.model.vectors import Vectors
 from hbparse.pipeline.split import SplitStage
-from hbparse.text.running import RunningText
+from hbparse.text.passages import passages_of
+from hbparse.text.running import numbered, split_passages
 from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
 
@@ -149,8 +151,13 @@ def bundled_splitter(code):
     return TextSplitter(load_splitter(splitter_path(language_named(code))))
 
 
-def split(splitter, text):
-    return RunningText(splitter, [SourceDocument(None, "test", text)], TextOptions()).split_texts()
+def split_all(splitter, passages, **options):
+    numbers, found = count(1), split_passages(splitter, list(passages), TextOptions(**options))
+    return [numbered(sentence, numbers) for sentence in found if sentence.words]
+
+
+def split(splitter, *pieces, **options):
+    return split_all(splitter, passages_of(SourceDocument(None, "test"), pieces), **options)
 
 
 @cache
@@ -158,12 +165,8 @@ def english_splitter():
     return SplitStage(load_model(model_path("english"))).splitter
 
 
-def english_text(**options):
-    return RunningText(english_splitter(), [SourceDocument(None, "test")], TextOptions(**options))
-
-
-def split_english(*passages, **options):
-    return list(english_text(**options).split(passages))
+def split_english(*pieces, **options):
+    return split(english_splitter(), *pieces, **options)
 
 
 def shown_split(text, **options):

@@ -15,11 +15,11 @@ from hbparse.model.columns import COLUMN_PLACES
 from hbparse.pipeline.language_models import Detector, LanguageModels
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.pretokenised import Line
-from hbparse.text.running import PASSAGE_CHARACTERS
+from hbparse.text.running import SPLIT_CHARACTERS
 from hbparse.text.text_options import TextOptions
 
 Item = TypeVar("Item")
-_TOGETHER = 4 * PASSAGE_CHARACTERS  # so that each language still has a good batch
+_TOGETHER = 4 * SPLIT_CHARACTERS  # so that each language still has a good batch
 
 
 class RoutedSplitStage:

@@ -2,23 +2,22 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import count
 from pathlib import Path
 
 from hbparse.batching import Pace, chunks
 from hbparse.conll.document import SourceDocument
-from hbparse.conll.sentence import Sentence, placeholder
+from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.languages.table import DEFAULT_LANGUAGE, Language, language_named
 from hbparse.model.file import load_splitter
 from hbparse.model.model import Model
 from hbparse.model.ready import splitter_path
-from hbparse.pipeline.markup_places import MarkupPlacer, prose_document
 from hbparse.text.known_words import KnownWords
+from hbparse.text.passages import Passage, passages_of
 from hbparse.text.pretokenised import Line, expand_multiword_tokens
-from hbparse.text.running import PASSAGE_CHARACTERS, RunningText, paragraphs
+from hbparse.text.running import SPLIT_CHARACTERS, document_passages, numbered, split_passages
 from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
 
@@ -47,25 +46,8 @@ class SplitStage:
         sent_ids: Iterator[int] | None = None,
     ) -> Iterator[Sentence]:
         """Small documents are split together. One without words gives a sentence without any."""
-        for batch in chunks(documents, PASSAGE_CHARACTERS, ramp, lambda d: len(d.text) + 10):
-            for has_markup, run in groupby(batch, lambda document: document.prose is not None):
-                split = self._marked_up if has_markup else self._plain
-                yield from split(list(run), options, sent_ids)
-
-    def _plain(
-        self, documents: list[SourceDocument], options: TextOptions, sent_ids: Iterator[int] | None
-    ) -> Iterator[Sentence]:
-        sentences = RunningText(self.splitter, documents, options, sent_ids).split_texts()
-        return _by_document(documents, sentences)
-
-    def _marked_up(
-        self, documents: list[SourceDocument], options: TextOptions, sent_ids: Iterator[int] | None
-    ) -> Iterator[Sentence]:
-        plain = [prose_document(document, options) for document in documents]
-        sentences = self._plain(plain, replace(options, offsets=True), sent_ids)
-        groups = groupby(sentences, lambda sentence: sentence.document)
-        for document, (_, own) in zip(documents, groups, strict=True):
-            yield from map(MarkupPlacer(document, options.offsets).placed, own)
+        passages = (passage for d in documents for passage in document_passages(d, options))
+        return self._sentences(passages, options, ramp, sent_ids)
 
     def stream(
         self,
@@ -76,9 +58,26 @@ class SplitStage:
         sent_ids: Iterator[int],
     ) -> Iterator[Sentence]:
         """One document of any length, in flat memory."""
-        passages = chunks(paragraphs(pieces), PASSAGE_CHARACTERS, ramp, len)
-        text = RunningText(self.splitter, [document], options, sent_ids)
-        return text.split(map("".join, passages))
+        found = self._sentences(passages_of(document, pieces), options, ramp, sent_ids)
+        return (sentence for sentence in found if sentence.words)
+
+    def _sentences(
+        self,
+        passages: Iterable[Passage],
+        options: TextOptions,
+        ramp: bool,
+        sent_ids: Iterator[int] | None,
+    ) -> Iterator[Sentence]:
+        document, numbers = None, count(1)
+        for batch in chunks(passages, SPLIT_CHARACTERS, ramp, lambda p: len(p.text) + 10):
+            for sentence in self.passages(batch, options):
+                if sentence.document is not document:
+                    document, numbers = sentence.document, sent_ids or count(1)
+                yield numbered(sentence, numbers)
+
+    def passages(self, passages: Sequence[Passage], options: TextOptions) -> list[Sentence]:
+        """Their `sent_id`s are still to be numbered."""
+        return split_passages(self.splitter, passages, options)
 
     def expanded(self, lines: Iterable[Line], pace: Pace) -> Iterator[Line]:
         """With the words of their multiword tokens."""
@@ -137,16 +136,3 @@ class SplitStage:
             )
         assert self._bundled
         return TextSplitter(load_splitter(self._bundled), known)
-
-
-def _by_document(
-    documents: Sequence[SourceDocument], sentences: Iterator[Sentence]
-) -> Iterator[Sentence]:
-    following = next(sentences, None)
-    for document in documents:
-        if following is None or following.document is not document:
-            yield placeholder(document)
-        while following and following.document is document:
-            sentence, following = following, next(sentences, None)
-            sentence.ends_document = following is None or following.document is not document
-            yield sentence

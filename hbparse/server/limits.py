@@ -11,7 +11,6 @@ from hbparse.pipeline.parse_options import ParseOptions
 HEAD_BYTES = 256_000  # of a request's address and headers
 SLOWEST_UPLOAD = 10_000  # bytes a second
 IN_MEMORY_BYTES = 64_000  # a longer body or answer waits in a temporary file
-SENTENCE_CHARACTERS = 100_000  # of running text
 MARKDOWN_CHARACTERS = 500_000  # its parser finds all the blocks at once, and cannot pause
 MOST_ITEMS = 1_000  # parameters of /process, or options in one of them
 OPTION_CHARACTERS = 30_000  # of one option's value, as JSON

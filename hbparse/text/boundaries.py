@@ -32,25 +32,17 @@ class Boundaries:
 
 
 def text_boundaries(
-    characters: Characters,
-    logits: Float32s,
-    settings: SplitterSettings,
-    settled: range,
-    run_on: int,
+    characters: Characters, logits: Float32s, settings: SplitterSettings, run_on: int
 ) -> Boundaries:
-    """A sentence starts where `settled` does. No end is given that text after it could move."""
-    first, last = settled.start, settled.stop
     gaps = characters.gaps
     words = (logits[:, ENDS_WORD] > 0) | ((gaps != NO_GAP) & ~_may_join(characters, settings))
     words &= ~characters.joined
     tokens = words & ((logits[:, ENDS_TOKEN] > 0) | (gaps != NO_GAP))
-    words[:first] = tokens[:first] = False
-    _cut_long_tokens(tokens, first)
+    _cut_long_tokens(tokens)
     words |= tokens
     sentences = tokens & ((logits[:, ENDS_SENTENCE] > 0) | (gaps == PARAGRAPH))
-    sentences[last:] = False
     odds = np.where(tokens, logits[:, ENDS_SENTENCE], -np.inf)
-    _cut_run_ons(sentences, np.flatnonzero(words[:last]), odds, run_on)
+    _cut_run_ons(sentences, np.flatnonzero(words), odds, run_on)
     tokens |= sentences
     return Boundaries(words, tokens, tokens & (logits[:, IS_FUSED] > 0), sentences)
 
@@ -75,8 +67,8 @@ def _may_join(characters: Characters, settings: SplitterSettings) -> Bools:
     return between_digits
 
 
-def _cut_long_tokens(tokens: Bools, first: int) -> None:
-    edges = np.concatenate([[first - 1], np.flatnonzero(tokens), [len(tokens)]])
+def _cut_long_tokens(tokens: Bools) -> None:
+    edges = np.concatenate([[-1], np.flatnonzero(tokens), [len(tokens)]])
     for index in np.flatnonzero(np.diff(edges) > _LONGEST_TOKEN):
         tokens[edges[index] + _LONGEST_TOKEN : edges[index + 1] : _LONGEST_TOKEN] = True
 
@@ -86,9 +78,7 @@ def _cut_run_ons(sentences: Bools, word_ends: Int64s, odds: Float32s, run_on: in
     edges = np.concatenate([[0], np.flatnonzero(sentences[word_ends]) + 1, [len(word_ends)]])
     for index in np.flatnonzero(np.diff(edges) > run_on):
         start, end = edges[index : index + 2]
-        # Of an unfinished one, enough is left to be known for a run-on when the rest has come.
-        left = run_on + _LONGEST_PART if index == len(edges) - 2 else _LONGEST_PART
-        while end - start > left:
+        while end - start > _LONGEST_PART:
             places = word_ends[start + _SHORTEST_PART - 1 : start + _LONGEST_PART]
             best = len(places) - 1 - odds[places[::-1]].argmax()  # a tie goes to the longest
             sentences[places[best]] = True

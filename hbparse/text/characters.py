@@ -43,13 +43,8 @@ class Characters:
         return len(self.starts)
 
     def paragraph_ends(self) -> Int64s:
-        """Exclusive. The last may be unfinished."""
+        """Exclusive."""
         return np.append(np.flatnonzero(self.gaps[:-1] == PARAGRAPH) + 1, len(self))
-
-    def settled(self, reach: int) -> int:
-        """How many come before the last `reach` of an unfinished paragraph."""
-        ends = np.flatnonzero(self.gaps == PARAGRAPH)
-        return max(int(ends[-1]) + 1 if len(ends) else 0, len(self) - reach)
 
     def only(self, is_kept: Bools, text: str) -> "Characters":
         """In a copy of the text, in which soft hyphens stand for what is dropped."""
@@ -57,8 +52,7 @@ class Characters:
         return Characters(text, **arrays, drops_soft_hyphens=True)
 
 
-def read_characters(text: str, is_whole: bool = True) -> Characters:
-    """Unless it `is_whole`, the text's last paragraph may go on."""
+def read_characters(text: str) -> Characters:
     points = code_points(text)
     found = entries(points)
     if found["joins"].any():
@@ -75,8 +69,7 @@ def read_characters(text: str, is_whole: bool = True) -> Characters:
         found[composite] = entries(bases)
         spellings[composite] = found["code"][composite] ^ marks
     gaps = _gaps(points, starts, ends, found["unspaced"])
-    if is_whole:
-        gaps[-1:] = PARAGRAPH
+    gaps[-1:] = PARAGRAPH
     whole, joined = np.zeros((2, len(starts)), np.bool_)
     ends_line = (gaps == WRAP) | (gaps >= LINE)
     return Characters(text, starts, ends, found, spellings, gaps, ends_line, whole, joined)

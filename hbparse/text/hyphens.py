@@ -1,13 +1,11 @@
 """Rejoining the words that a line's end has cut.
 
-A hyphen there is dropped, or kept as in `well-known`, on the evidence of the document so far and of
-the words that the model knows. Each is judged once, so it does not matter how the text arrives.
+A hyphen there is dropped, or kept as in `well-known`, on the evidence of the text before it and of
+the words that the model knows.
 """
 
 import re
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection
 from enum import Enum
 
 import numpy as np
@@ -24,11 +22,9 @@ _HYPHENS = code_points("-\u2010" + SOFT_HYPHEN)
 _LETTER = r"[\p{L}\p{M}\p{N}\u00ad]"
 _LEFT = regex.compile(rf"(?r)(?P<earlier>{_LETTER}[-\u2010])?(?P<part>{_LETTER}+)")
 _RIGHT = regex.compile(rf"(?P<part>{_LETTER}+)(?P<later>[-\u2010]{_LETTER})?")
-_WORD = re.compile(r"[^\W\d_]{1,40}")
-_COMPOUND = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]{1,40}-[^\W\d_]{1,40}))")
+_WORD_START = regex.compile(r"(?<!\p{L}|-[^\S\r\n]{0,9}[\r\n]\s{0,20})")
+_WORD_END = regex.compile(r"(?!\p{L}|-[^\S\r\n]{0,9}[\r\n])")
 _ADDRESS = re.compile(r"(?:://|www\.|\w@)\S*\Z")
-_BLANK = re.compile(r"\s")
-_MOST_REMEMBERED = 200_000  # distinct words of one document
 _LONGEST_ENDING = 3  # letters that inflection adds to a known word
 _SHORTEST_STEM, _SHORTEST_OVERHANG = 5, 3  # letters of that word, and of its part after the cut
 _PRODUCTIVE = 30  # words that an affix must make, to be taken for one
@@ -42,33 +38,27 @@ class Cut(Enum):
 
 
 class Dehyphenator:
-    """For one stream of documents. Places count from its start."""
-
     def __init__(
         self,
         known: KnownWords,
         lists: WordLists,
         own_words: Collection[str],
-        document_starts: Sequence[int],
+        context: Callable[[int], str],
     ) -> None:
-        self._known, self._conjunctions = known, lists.conjunctions
+        """`context` gives what is known of a document before an offset in the characters' text."""
+        self._known, self._conjunctions, self._context = known, lists.conjunctions, context
         self._own_words = frozenset(map(str.lower, own_words))
-        self._document_starts, self._document = document_starts, 0
-        self._cuts: dict[int, Cut] = {}  # by the hyphen's place
-        self._words, self._compounds = Counter[str](), Counter[str]()  # of the document so far
-        self._read = 0  # the words before this place have been counted
+        self._before = ""  # the context of the hyphen that is being judged, in lower case
 
-    def rejoined(self, characters: Characters, offset: int) -> Characters:
-        """`offset` is the place of their text. What is dropped of it becomes soft hyphens."""
+    def rejoined(self, characters: Characters) -> Characters:
+        """What is dropped of their text becomes soft hyphens."""
         text, gaps = characters.text, characters.gaps
         points = code_points(text).copy()
         is_cut = (gaps == LINE) & np.isin(points[characters.ends - 1], _HYPHENS)
-        is_cut[characters.settled(REACH // 2) :] = False  # the last word may go on
         is_kept = np.ones(len(gaps), np.bool_)
         for index in np.flatnonzero(is_cut & ~characters.whole).tolist():
             hyphen, resumes = int(characters.ends[index]) - 1, int(characters.starts[index + 1])
-            if (cut := self._cuts.get(offset + hyphen)) is None:
-                cut = self._cuts[offset + hyphen] = self._judged(text, offset, hyphen, resumes)
+            cut = self._judged(text, hyphen, resumes)
             if cut is not Cut.BETWEEN_WORDS:
                 points[hyphen + (cut is Cut.AT_HYPHEN) : resumes] = ord(SOFT_HYPHEN)
                 gaps[index] = NO_GAP
@@ -76,23 +66,18 @@ class Dehyphenator:
                 is_kept[index], characters.ends_line[index - 1] = False, True
         return characters.only(is_kept, points.tobytes().decode("utf-32-le", "surrogatepass"))
 
-    def forget(self, text: str, offset: int, size: int) -> None:
-        """The first `size` characters of the text will not be seen again."""
-        blank = _BLANK.search(text, max(0, size - 1), size + REACH)
-        self._read_up_to(text, offset, blank.start() if blank else size)
-        self._cuts = {place: cut for place, cut in self._cuts.items() if place >= offset + size}
-
-    def _judged(self, text: str, offset: int, hyphen: int, resumes: int) -> Cut:
+    def _judged(self, text: str, hyphen: int, resumes: int) -> Cut:
         before = _LEFT.match(text, max(0, hyphen - REACH), hyphen)
         after = _RIGHT.match(text, resumes, resumes + REACH // 2)
         if not (before and after):
             return Cut.BETWEEN_WORDS
-        self._read_up_to(text, offset, before.start("part"))
-        self._read = offset + after.end("part")  # its two parts are no words
         if text[hyphen] == SOFT_HYPHEN:
             return Cut.INSIDE_WORD
         if _ADDRESS.search(text, max(0, hyphen - REACH), hyphen):
             return Cut.AT_HYPHEN
+        self._before = (
+            normalised(self._context(before.start("part"))).lower().replace("\u2010", "-")
+        )
         left, right = normalised(before["part"]), normalised(after["part"])
         is_known = self._is_word((left + right).lower())
         if right.lower() in self._conjunctions and not (is_known or after["later"]):
@@ -109,8 +94,8 @@ class Dehyphenator:
         solid, hyphenated = left + right, f"{left}-{right}"
         if hyphenated in self._own_words or solid in self._own_words:
             return hyphenated in self._own_words
-        if self._compounds[hyphenated] != self._words[solid]:
-            return self._compounds[hyphenated] > self._words[solid]
+        if more_hyphenated := self._count(hyphenated) - self._count(solid):
+            return more_hyphenated > 0
         if known.rank(hyphenated) < known.rank(solid):
             return True
         if (is_listed := known.is_in_dictionary(hyphenated)) != known.is_in_dictionary(solid):
@@ -131,26 +116,16 @@ class Dehyphenator:
         return in_compound or solid_words < max(_PRODUCTIVE, _HYPHEN_WEIGHT * takes_hyphens)
 
     def _is_word(self, word: str) -> bool:
-        return word in self._known or word in self._words
+        return word in self._known or self._count(word) > 0
 
     def _has_stem(self, word: str, shortest: int) -> bool:
         """It is a known word and an ending."""
         ends = range(max(shortest, len(word) - _LONGEST_ENDING, _SHORTEST_STEM), len(word))
         return any(self._is_word(word[:end]) for end in ends)
 
-    def _read_up_to(self, text: str, offset: int, end: int) -> None:
-        document = bisect_right(self._document_starts, offset + end) - 1
-        if document > self._document:
-            self._document, self._words, self._compounds = document, Counter(), Counter()
-            self._read = max(self._read, self._document_starts[document])
-        passage = normalised(text[max(0, self._read - offset) : end]).lower().replace("\u2010", "-")
-        self._read = max(self._read, offset + end)
-        _count(self._words, _WORD.findall(passage))
-        _count(self._compounds, _COMPOUND.findall(passage) if "-" in passage else [])
-
-
-def _count(counts: Counter[str], words: list[str]) -> None:
-    """Once it is full, it takes no new word."""
-    has_room = len(counts) + len(words) <= _MOST_REMEMBERED
-    fitting = (word for word in words if len(counts) < _MOST_REMEMBERED or word in counts)
-    counts.update(words if has_room else fitting)
+    def _count(self, word: str) -> int:
+        """In the context. The parts of a word that is cut there are no words."""
+        text, count, at = self._before, 0, -1
+        while (at := text.find(word, at + 1)) >= 0:
+            count += bool(_WORD_START.match(text, at) and _WORD_END.match(text, at + len(word)))
+        return count

@@ -37,13 +37,11 @@ class _Node:
     entries: dict[str, bool] = field(default_factory=dict)  # that end here: is it an abbreviation?
 
 
-def find_phrases(
-    characters: Characters, exceptions: Exceptions, first: int = 0
-) -> Iterator[Phrase]:
-    """From character `first` on, each the longest that starts there. None cuts a run of letters."""
+def find_phrases(characters: Characters, exceptions: Exceptions) -> Iterator[Phrase]:
+    """Each is the longest that starts there. None cuts a run of letters."""
     if not (len(characters) and (exceptions.words or exceptions.abbreviations)):
         return
-    root, edges = _trie(exceptions.words, exceptions.abbreviations), _atom_edges(characters, first)
+    root, edges = _trie(exceptions.words, exceptions.abbreviations), _atom_edges(characters)
     atoms, gaps = _atoms(characters, edges)
     keys, done = "\n".join(atoms).casefold().split("\n"), 0
     for start in [index for index, key in enumerate(keys) if key in root.following]:
@@ -76,7 +74,7 @@ def listed_tokens(text: str, exceptions: Exceptions) -> list[tuple[int, int]]:
 def _trie(words: tuple[str, ...], abbreviations: tuple[str, ...]) -> _Node:
     root, entries = _Node(), [*words, *abbreviations]
     characters = read_characters("\n\n".join(entries))
-    edges = _atom_edges(characters, 0)
+    edges = _atom_edges(characters)
     entry_ends = np.cumsum([len(entry) + 2 for entry in entries])
     owners = np.searchsorted(entry_ends, characters.starts[edges[:-1]], "right").tolist()
     node, written, space = root, "", ""
@@ -89,7 +87,7 @@ def _trie(words: tuple[str, ...], abbreviations: tuple[str, ...]) -> _Node:
     return root
 
 
-def _atom_edges(characters: Characters, first: int) -> Int64s:
+def _atom_edges(characters: Characters) -> Int64s:
     """An atom is a run of letters and digits, with any point or comma between two digits; or any
     other character, or one of a script without spaces."""
     entries, touches = characters.entries, characters.gaps[:-1] == NO_GAP
@@ -97,7 +95,7 @@ def _atom_edges(characters: Characters, first: int) -> Int64s:
     is_digit, is_point = entries["kind"] == CLASS["digit"], np.isin(entries["code"], (44, 46))
     in_run[1:-1] |= is_point[1:-1] & is_digit[:-2] & is_digit[2:] & touches[:-1] & touches[1:]
     edges = np.flatnonzero(~(touches & in_run[:-1] & in_run[1:])) + 1
-    return np.unique(np.concatenate([[first], edges[edges > first], [len(characters)]]))
+    return np.unique(np.concatenate([[0], edges, [len(characters)]]))
 
 
 def _atoms(characters: Characters, edges: Int64s) -> tuple[list[str], list[int]]:

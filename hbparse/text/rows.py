@@ -6,6 +6,8 @@ from hbparse.conll.layout import BLANK
 from hbparse.conll.places import TOKEN_RANGE
 from hbparse.conll.sentence import NO_SPACE_AFTER, Row, bare_word, bare_words
 
+UNNUMBERED = "\0"  # stands for a `sent_id` until all the sentences before it have been counted
+
 
 @dataclass
 class TokenTable:
@@ -28,7 +30,7 @@ class TokenTable:
             for form, space in zip(self.forms, self.spaces, strict=True)
         ]
 
-    def lines(self, start: int, end: int, sent_id: int) -> list[Row | str]:
+    def lines(self, start: int, end: int, sent_id: int | str) -> list[Row | str]:
         text = "".join(self._spaced[start:end]).removesuffix(" ")
         lines: list[Row | str] = [f"# sent_id = {sent_id}", f"# text = {text}"]
         forms, misc = self.forms[start:end], self._misc[start:end]

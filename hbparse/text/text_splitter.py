@@ -32,11 +32,9 @@ class TextSplitter:
         self.multiword_tokens = MultiwordTokens(splitter, self.known.dictionary)
         self._windows = WindowReader(splitter)
 
-    def logits(
-        self, characters: Characters, options: TextOptions = _PLAIN, first: int = 0
-    ) -> Float32s:
-        """The network's, corrected. Later rules overrule earlier ones. A sentence starts at
-        `first`. The user's words are marked as whole in `characters`."""
+    def logits(self, characters: Characters, options: TextOptions = _PLAIN) -> Float32s:
+        """The network's, corrected. Later rules overrule earlier ones. The user's words are marked
+        as whole in `characters`."""
         logits, language = self._windows.logits(characters), self.language
         draft = Draft(characters, logits)
         if options.line_breaks == "auto":
@@ -51,7 +49,7 @@ class TextSplitter:
         apply_common_rules(draft)
         keep_addresses_whole(draft)
         if options.exceptions:
-            self._apply_exceptions(characters, draft, options.exceptions, first)
+            self._apply_exceptions(characters, draft, options.exceptions)
         if characters.whole.any():
             keep_whole(characters, logits)
         if options.line_breaks == "space":
@@ -61,9 +59,9 @@ class TextSplitter:
         return logits
 
     def _apply_exceptions(
-        self, characters: Characters, draft: Draft, exceptions: Exceptions, first: int
+        self, characters: Characters, draft: Draft, exceptions: Exceptions
     ) -> None:
-        for phrase in find_phrases(characters, exceptions, first):
+        for phrase in find_phrases(characters, exceptions):
             start, end = draft.span_of(phrase.start, phrase.end)
             if draft.is_inside_word(start) or draft.is_inside_word(end):
                 continue  # of an address or a code

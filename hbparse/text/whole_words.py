@@ -15,13 +15,11 @@ def mark_whole(characters: Characters, spans: Int64s) -> None:
     firsts = np.searchsorted(characters.ends, spans[:, 0], "right")
     lasts = np.searchsorted(characters.starts, spans[:, 1]) - 1
     is_seen = firsts <= lasts
-    # Where the text so far ends within a span, the last gap is inside it too.
-    lasts += (lasts == count - 1) & (spans[:, 1] > len(characters.text))
     firsts, lasts = firsts[is_seen], lasts[is_seen]
     steps = np.bincount(firsts, minlength=count + 1) - np.bincount(lasts, minlength=count + 1)
     characters.joined |= np.cumsum(steps[:count]) > 0
     characters.whole |= characters.joined
-    characters.whole[lasts[lasts < count]] = True
+    characters.whole[lasts] = True
     characters.gaps[characters.joined & (characters.gaps == PARAGRAPH)] = SPACE
 
 

@@ -8,10 +8,9 @@ from hbparse.conll.document import SourceDocument
 from hbparse.conll.places import word_places
 from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
 from hbparse.text.known_words import KnownWords
-from hbparse.text.running import RunningText
-from hbparse.text.text_options import TextOptions
+from hbparse.text.passages import Passage
 
-from support import english_splitter, shown_split, split_english
+from support import english_splitter, shown_split, split, split_all, split_english
 
 
 def rejoined(text, **options):
@@ -42,8 +41,8 @@ def test_soft_hyphens_go_only_when_asked():
 
 def test_each_document_is_evidence_for_itself_alone():
     texts = ["A zorb-flint, a zorb-\nflint.", "A zorb-\nflint.", "A sugarfree, a sugar-\nfree."]
-    documents = [SourceDocument(None, "test", text) for text in texts]
-    found = RunningText(english_splitter(), documents, TextOptions(dehyphenate=True)).split_texts()
+    passages = [Passage(SourceDocument(None, "test"), text) for text in texts]
+    found = split_all(english_splitter(), passages, dehyphenate=True)
     assert [sentence.comment("text") for sentence in found] == [
         *("A zorb-flint, a zorb-flint.", "A zorbflint.", "A sugarfree, a sugarfree."),
     ]
@@ -53,8 +52,7 @@ def test_a_models_lexicon_is_evidence():
     lexicon = LemmaLexicon.of(Entry(form, "NOUN", form) for form in ("tabletop", "zorb-flint"))
     splitter = copy(english_splitter())
     splitter.known = KnownWords(["table", "top", "zorbflint"], dictionary=lexicon)
-    document = SourceDocument(None, "test", "A table-\ntop zorb-\nflint")
-    [found] = RunningText(splitter, [document], TextOptions(dehyphenate=True)).split_texts()
+    [found] = split(splitter, "A table-\ntop zorb-\nflint", dehyphenate=True)
     assert found.comment("text") == "A tabletop zorb-flint"
 
 

@@ -2,14 +2,11 @@
 
 import msgspec
 
-from hbparse.conll.document import SourceDocument
 from hbparse.languages.word_lists import WordLists, Words
 from hbparse.model.file import load_model
-from hbparse.text.running import RunningText
-from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
 
-from support import FIXTURES
+from support import FIXTURES, split
 
 
 def test_a_made_up_language_needs_only_lists():
@@ -17,9 +14,7 @@ def test_a_made_up_language_needs_only_lists():
     text = "Lo šen. Zumi dumat lo bako. Reno dumat nul. 7 bako. Lo reno dumat."
 
     def sentences():
-        document = SourceDocument(None, "test", text)
-        found = RunningText(splitter, [document], TextOptions()).split_texts()
-        return [sentence.comment("text") for sentence in found]
+        return [sentence.comment("text") for sentence in split(splitter, text)]
 
     assert sentences()[0] == "Lo šen."
     listed = {"titles": "šen", "abbreviations": "bako", "before_numbers": "nul", "starters": "Lo"}

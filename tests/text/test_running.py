@@ -1,5 +1,5 @@
 import unicodedata
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 
 import pytest
@@ -7,10 +7,13 @@ import regex
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from hbparse.conll.document import SourceDocument
 from hbparse.conll.reader import parse_block
+from hbparse.text.passages import passages_of
 
-from support import ROOT, english_text, split_english
+from support import ROOT, english_splitter, split_all, split_english
 
+DOCUMENT = SourceDocument(None, "test")
 PROSE = (ROOT / "data" / "sample.txt").read_text()
 PIECES = [*"aB1 .,'\"<&#-!\n\r\t\u00a0\u200b\u200d\u00ad\u0301\u0327\u2028\ufeff\u0085中한😀ßİ"]
 PIECES += [
@@ -119,14 +122,29 @@ def test_it_does_not_matter_how_the_text_was_saved(saved):
 def test_sentences_come_before_an_endless_paragraph_ends():
     read = []
 
-    def passages():
+    def pieces():
         while True:
             read.append(None)
-            yield "The dog sleeps\nhere. " * 100
+            yield "Mr. Li sleeps\nsoundly. " * 100
 
-    sentences = english_text().split(passages())
-    assert {next(sentences).comment("text") for _ in range(1000)} == {"The dog sleeps here."}
-    assert len(read) < 15
+    found = split_all(english_splitter(), islice(passages_of(DOCUMENT, pieces()), 3))
+    assert {sentence.comment("text") for sentence in found} == {"Mr. Li sleeps soundly."}
+    assert [sentence.starts_paragraph for sentence in found].count(True) == 1
+    assert len(read) < 60
+
+
+@pytest.mark.parametrize("line", ["The café closed early.", "Zoë left", "他们走了。", "x" * 70])
+def test_a_long_paragraph_is_cut_at_the_same_words_however_it_is_saved_or_arrives(line):
+    def parts(text, size):
+        pieces = [text[start : start + size] for start in range(0, len(text), size)]
+        found = [passage.text for passage in passages_of(DOCUMENT, pieces)]
+        assert "".join(found) == text
+        return [unicodedata.normalize("NFC", part).split() for part in found if part.strip()]
+
+    text = "Short.\n\n" + f"{line}\n" * 9_000
+    saved = unicodedata.normalize("NFD", text).replace("\n", " \r\n")
+    assert parts(text, 10**9) == parts(text, 777) == parts(saved, 5_001)
+    assert len(parts(text, 10**9)) > 3
 
 
 def test_a_transcript_without_punctuation_is_cut():

@@ -3,17 +3,16 @@ import re
 import pytest
 
 from hbparse.conll.document import SourceDocument
-from hbparse.text.running import RunningText
-from hbparse.text.text_options import TextOptions
+from hbparse.text.passages import passages_in
 
-from support import english_splitter
+from support import english_splitter, split_all
 
 
 def document(marked):
     """What stands between braces is whole."""
     found = enumerate(re.finditer(r"\{[^}]*\}", marked))
     spans = [(span.start() - 2 * i, span.end() - 2 * i - 2) for i, span in found]
-    return SourceDocument(None, "test", re.sub("[{}]", "", marked), whole_words=spans)
+    return passages_in(SourceDocument(None, "test"), re.sub("[{}]", "", marked), spans)
 
 
 def words(sentences):
@@ -31,14 +30,12 @@ def words(sentences):
     ],
 )
 def test_a_span_is_one_word_in_each_document(marked, expected, ranges):
-    documents = [document(marked), document("Yes."), document(marked)]
-    text = RunningText(english_splitter(), documents, TextOptions(ranges=ranges))
-    assert words(text.split_texts()) == [*expected, "Yes|.", *expected]
+    passages = [*document(marked), *document("Yes."), *document(marked)]
+    found = split_all(english_splitter(), passages, ranges=ranges)
+    assert words(found) == [*expected, "Yes|.", *expected]
 
 
-@pytest.mark.parametrize("size", [7, 1_000])
-def test_a_span_is_whole_however_the_text_arrives(size):
-    source = document("We ran {make.\n\nAll} today. " * (150 if size > 7 else 9))
-    pieces = [source.text[i : i + size] for i in range(0, len(source.text), size)]
-    found = words(RunningText(english_splitter(), [source], TextOptions()).split(pieces))
-    assert found == ["We|ran|make. All|today|."] * len(source.whole_words)
+def test_spans_keep_their_places_in_every_passage_of_a_long_text():
+    passages = list(document("We ran {make. All} today.\n\n" * 900))
+    assert len(passages) > 2
+    assert words(split_all(english_splitter(), passages)) == ["We|ran|make. All|today|."] * 900
