@@ -49,7 +49,7 @@ def train(
     encoding: str = "utf-8",
     progress: bool = False,
 ) -> Parser:
-    """Train on CoNLL files, folders or sentences. Each epoch saves the best so far to `output`.
+    """Train on CoNLL files, folders or sentences. The model is saved to `output`, if given.
 
     The keywords are the flags of `hbparse train`. Scores are logged to the `hbparse` logger.
     """

@@ -59,7 +59,7 @@ class Provenance(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_finished(self) -> bool:
-        return self.epochs_done == self.epochs
+        return self.epochs_done is not None and self.epochs_done >= self.epochs
 
     @property
     def silver_words(self) -> int:

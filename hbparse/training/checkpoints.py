@@ -1,4 +1,8 @@
-"""A run's two files: the best model so far, and a checkpoint with the latest weights."""
+"""A run's files: its output, a checkpoint with the latest weights, and the best model so far.
+
+The best so far is in the output, unless that holds an earlier model. Then it is in a third file,
+and the earlier model stays until the run has finished.
+"""
 
 import logging
 import os
@@ -24,32 +28,34 @@ log = logging.getLogger(__name__)
 class RunFiles:
     def __init__(self, output: StrPath) -> None:
         self._output, self._checkpoint = Path(output), Path(f"{os.fspath(output)}.checkpoint")
+        self._waiting = Path(f"{self._checkpoint}.best")
+        self._spares_output = self._output.is_file()
 
     def save_epoch(self, latest: Model, new_best: Model | None) -> None:
         if new_best:
-            save_model(new_best, self._output)
+            save_model(new_best, self._waiting if self._spares_output else self._output)
         save_model(latest, self._checkpoint, bits=32)
 
     def finish(self, model: Model) -> None:
         save_model(model, self._output)
-        self._checkpoint.unlink(missing_ok=True)
+        self._remove_unfinished()
         log.info("kept epoch %d in %s", model.provenance.best_epoch, self._output)
 
-    def set_aside(self, why: str) -> None:
-        """Copy the files to a free name, under which `--resume` still finds them."""
-        for number in count(1):
-            spare = RunFiles(f"{self._output}.old{number}")
-            if not any(map(os.path.lexists, spare._paths)):
-                break
+    def keep_output(self, why: str) -> None:
+        shutil.copy2(self._output, spare := self._free_name()._output)
+        log.warning("%s %s; it is kept as %s", self._output, why, spare)
+
+    def protect_unfinished_run(self) -> None:
+        """Move its files to a free name, under which `--resume` still finds them."""
+        if not (self._checkpoint.exists() or self._waiting.exists()):
+            return
+        spare = self._free_name()
         for old, new in zip(self._paths, spare._paths, strict=True):
             if old.is_file():
                 shutil.copy2(old, new)
-        self._checkpoint.unlink(missing_ok=True)
-        log.warning("%s %s; it is kept as %s", self._output, why, spare._output)
-
-    def protect_unfinished_run(self) -> None:
-        if self._checkpoint.exists():
-            self.set_aside("was from an unfinished run, which --resume can still carry on")
+        self._remove_unfinished()
+        what = f"{self._output} had an unfinished run, which --resume can still carry on"
+        log.warning("%s; it is kept as %s", what, spare._output)
 
     def resume(self, fresh: Model, options: TrainingOptions) -> tuple[Model, Model | None]:
         """(the model to carry on from, the best so far). A finished run has only its result."""
@@ -65,6 +71,8 @@ class RunFiles:
             if options.lexicon and model.lemma_lexicon != fresh.lemma_lexicon:
                 _add_lexicon(model, fresh)
         best, latest = saved[0], without_cutoff(saved[-1])
+        if not (self._waiting.exists() or best.provenance.is_finished):
+            self._spares_output = False  # it is this run's best so far
         record = latest.provenance
         beyond = f" and {record.parts_done} part(s)" if record.parts_done else ""
         log.info("resuming after epoch %d%s", record.epochs_done, beyond)
@@ -82,7 +90,16 @@ class RunFiles:
 
     @property
     def _paths(self) -> tuple[Path, Path]:
-        return self._output, self._checkpoint
+        """Where the best model so far, and the latest weights, are to be read."""
+        return self._waiting if self._waiting.exists() else self._output, self._checkpoint
+
+    def _free_name(self) -> "RunFiles":
+        spares = (RunFiles(f"{self._output}.old{number}") for number in count(1))
+        return next(spare for spare in spares if not any(map(os.path.lexists, spare._paths)))
+
+    def _remove_unfinished(self) -> None:
+        self._waiting.unlink(missing_ok=True)
+        self._checkpoint.unlink(missing_ok=True)
 
 
 def _add_lexicon(saved: Model, fresh: Model) -> None:

@@ -112,7 +112,7 @@ def _best_of_epochs(
             improved = best is None or las >= (best.provenance.dev_las or 0)
             if improved:
                 if files and best and best.architecture.cutoff_size:
-                    files.set_aside(_HAD_A_CUTOFF)
+                    files.keep_output(_HAD_A_CUTOFF)
                 scored = record.changed(
                     best_epoch=epoch, dev_uas=scores["uas"], dev_las=scores["las"]
                 )
