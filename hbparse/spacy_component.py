@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
@@ -41,12 +41,10 @@ def make_component(
     nlp: Language, name: str, model: str | None, options: dict[str, Any]
 ) -> "Component":
     from hbparse.api.spacy_chunks import add_to_vocab
+    from hbparse.api.spacy_extensions import add_extensions
 
     add_to_vocab(nlp.vocab)
-    # Not on import, which would take these names from programs that do not use the component.
-    for extension in ("confidence", "deps"):
-        if not Token.has_extension(extension):
-            Token.set_extension(extension, default=None)
+    add_extensions()  # not on import, which would take the names from programs that do not use us
     return Component(name, model, options, nlp.default_error_handler)
 
 

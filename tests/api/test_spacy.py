@@ -188,3 +188,33 @@ def test_tokens_have_confidence_and_enhanced_arcs_when_asked(spacy, nlp):
     assert [t._.confidence for t in doc if not t.is_space] == pytest.approx(expected)
     assert [t._.deps for t in doc[:3]] == [((1, "nsubj"), (4, "nsubj")), ((1, "ROOT"),), None]
     assert {(t._.confidence, t._.deps) for t in nlp(doc)} == {(None, None)}
+
+
+def test_enhanced_arcs_follow_their_words_when_spacy_rearranges_them(spacy):
+    def arcs(doc):
+        return {(t.text, label, doc[head].text) for t in doc for head, label in t._.deps}
+
+    nlp, tokens = spacy.blank("en"), spacy.tokens
+    nlp.add_pipe("hbparse", config={"options": {"scores": True, "enhanced": True}})
+    first, doc = nlp("It rained."), nlp("The old man bought and sold shares.")
+    whole = arcs(doc)
+    assert {("man", "nsubj", "sold"), ("bought", "ROOT", "bought")} < whole
+    assert arcs(tokens.Doc.from_docs([first, doc])) == arcs(first) | whole
+    data = tokens.DocBin(docs=[doc], store_user_data=True).to_bytes()
+    assert arcs(*tokens.DocBin().from_bytes(data).get_docs(nlp.vocab)) == whole
+    assert arcs(pickle.loads(pickle.dumps(doc))) == whole
+    end = doc[4:7].as_doc(copy_user_data=True)
+    assert arcs(end) == {("and", "cc", "sold"), ("shares", "obj", "sold")}
+    assert arcs(tokens.Doc.from_docs([end, first])) == arcs(end) | arcs(first)
+    least = min(token._.confidence for token in doc[:3])
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:3])
+    assert doc[0]._.deps == ((1, "nsubj"), (3, "nsubj"))
+    assert doc[0]._.confidence == least
+    assert arcs(doc) > {arc for arc in whole if "man" not in arc}
+
+
+def test_enhanced_arcs_that_were_stored_by_index_still_open(spacy, nlp):
+    stored = {("._.", "deps", 0, None): ((1, "nsubj"),), ("._.", "deps", 3, None): ((1, "ROOT"),)}
+    doc = spacy.tokens.Doc(nlp.vocab, ["It", "sank"], user_data=stored)
+    assert [token._.deps for token in doc] == [((1, "nsubj"),), ((1, "ROOT"),)]
