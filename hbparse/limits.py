@@ -26,4 +26,5 @@ PATTERN_CHARACTERS = 100_000
 PATTERN_NAMES = 50  # between one pair of braces
 SENTENCE_MATCHES = 50_000
 MATCHING_STEPS = 1_000_000  # words tried for a name, in one sentence
+REGEX_CHARACTERS = 300_000  # in one pattern, with their repeats written out
 REGEX_SECONDS = 2  # on one value

@@ -52,7 +52,7 @@ class Matcher:
         if not (self._least and found):
             return found
         if any(match.confidence is None for match in found):
-            advice = "parse with --scores, or search the raw text, by a model that is calibrated"
+            advice = "parse it with --scores, or search the raw text; the model must be calibrated"
             raise sentence.error(f"--min-confidence needs the arcs' probabilities; {advice}")
         return [match for match in found if (match.confidence or 0) >= self._least]
 

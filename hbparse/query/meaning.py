@@ -39,7 +39,7 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self._text, self._request, self._stars = text, Request(), count()
-        self._item = self._request.pattern
+        self._item, self._regex_size = self._request.pattern, 0
 
     def request(self) -> Request:
         request, items = self._request, list(map(_tree, parsed_request(self._text).children))
@@ -184,9 +184,11 @@ class _Reader:
     def _values(self, given: list[Token]) -> Values:
         if given[0].type in ("REGEX", "PCRE"):
             try:
-                return Regex(composed(given[0]))
+                expression = Regex(composed(given[0]), self._regex_size)
             except ValueError as error:
                 self._refuse(given[0], f"expected a valid regular expression ({error})")
+            self._regex_size += expression.size
+            return expression
         texts = (
             re.sub(r'\\(["\\])', r"\1", v[1:-1]) if v.type == "STRING" else str(v) for v in given
         )

@@ -8,6 +8,7 @@ import regex
 
 from hbparse import limits
 from hbparse.errors import HbparseError
+from hbparse.query.regex_size import written_out_size
 
 log = logging.getLogger(__name__)
 
@@ -20,14 +21,20 @@ _LOOKS_LIKE_PERL = re.compile(r"(?<!\\)(?:.\|.|\(.*\)|\{[0-9,]+\})|\\[dswDSW]")
 class Regex:
     """The set of the strings that it matches."""
 
-    def __init__(self, written: str) -> None:
-        """A ValueError says what is wrong with it."""
+    def __init__(self, written: str, others: int) -> None:
+        """`others` is the size of the pattern's earlier ones. A ValueError says what is wrong."""
         self._written, flags = written, 0
         if written.startswith("re"):
             source = _from_str_syntax(written[3:-1])
         else:
             source, _, suffix = written[1:].rpartition("/")
             flags = regex.IGNORECASE if suffix else 0
+        self.size = written_out_size(source, bool(flags))
+        if others + self.size > limits.REGEX_CHARACTERS:
+            raise ValueError(
+                "with their repeats written out, this pattern's are over the limit of "
+                f"{limits.REGEX_CHARACTERS:,} characters"
+            )
         try:
             self._compiled = regex.compile(source, flags)
         except (regex.error, RecursionError, OverflowError) as error:

@@ -302,3 +302,29 @@ def test_a_pattern_that_explodes_meets_a_limit(monkeypatch, clauses, limit):
         monkeypatch.setattr(limits, name, value)
     with pytest.raises(HbparseError, match=f"over the limit of {limit}"):
         ids_of(f"pattern {{ {clauses} }}", conllu.parse(conll(*[("a" * 60 + "cb",)] * 20)))
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "form=/((a{1000}){1000}){1000}/",
+        "form=/a{4000000000}/",
+        "form=/(?:(a|b){900,}?c){900,901}/",
+        "form=/" + "(" * 40 + "a" + ")+" * 40 + "/",
+        'form=re"' + r"\(" * 40 + "a" + r"\)+" * 40 + '"',
+        r"form=/(a{999}[[:alpha:](]\()(?#(){999}/",
+        "form=/(?x)(a{9 99} # (\n) {999}/",
+        "form=/(?V1)(a{999}[[b](]){999}/",
+        r"form=/(?V1)([\w-]{99}){99}/i",
+        ", ".join(f"F{number}=/(a{{200}}){{200}}/" for number in range(20)),
+    ],
+)
+def test_regular_expressions_that_would_not_compile_quickly_are_refused(tests):
+    with pytest.raises(HbparseError, match="repeats written out"):
+        ids_of(f"pattern {{ A [{tests}] }}", [])
+
+
+def test_repeats_that_do_not_nest_or_need_not_match_cost_little():
+    sentences = conllu.parse(conll(("a" * 600,)))
+    for source in ("a{300}a{300}", "((a{0,999}){0,999}){0,999}", "|".join(["a+b{0}"] * 500)):
+        assert len(ids_of(f"pattern {{ A [form=/{source}/] }}", sentences)) == 1
