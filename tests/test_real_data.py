@@ -1,6 +1,7 @@
 """Tests on public data, whose folders come from the environment."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -29,6 +30,11 @@ UNCLEAR = [
 CLEAR = ["non-unix-newline", "extra-empty-line", "missing-final-line", "lowercase-feature"]
 
 
+def kept(text, predicted=(3, 6, 7)):
+    """DEPS and empty nodes go with the tree that is replaced."""
+    return unpredicted(re.sub(r"(?m)^\d+\.\d+\t.*\n", "", text), (*predicted, 8))
+
+
 @pytest.mark.parametrize(
     ("model", "decoder", "las"), [("english", "bounded", 90), ("english-fast", "greedy", 87.5)]
 )
@@ -37,7 +43,7 @@ def test_the_bundled_models_on_english(treebanks, tmp_path, model, decoder, las)
     run("parse", gold, "-m", model, "--decoder", decoder, "--retag", "-o", output)
     official("udvalidate", "--lang", "en", "--level", 2, output)
     filled = (2, 3, 6, 7)  # a few lemmas are blank
-    assert unpredicted(output.read_text(), filled) == unpredicted(gold.read_text(), filled)
+    assert kept(output.read_text(), filled) == kept(gold.read_text(), filled)
     ours, theirs = json.loads(run("eval", gold, output, "--json")[0]), official_scores(gold, output)
     for name in ("UAS", "LAS", "UPOS"):
         assert ours[name.lower()] == pytest.approx(theirs[name], abs=0.006)
@@ -71,6 +77,6 @@ def test_the_conformance_files(conllu_cases, fast_model):
             assert str(result.exception).startswith(f"{path}:")
             refused.add(path.stem)
         if path.parent.name == "valid":
-            assert unpredicted(result.stdout) == unpredicted(path.read_text()), path
+            assert kept(result.stdout) == kept(path.read_text()), path
     assert set(UNCLEAR) <= refused
     assert set(CLEAR) <= {path.stem for path in paths} - refused

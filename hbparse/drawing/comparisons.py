@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from hbparse.drawing.diagram import Diagram, printable
+from hbparse.drawing.diagram import Diagram
+from hbparse.printable import printable
 
 if TYPE_CHECKING:
     from hbparse.evaluation.differences import Difference

@@ -9,7 +9,6 @@ A word and the arc into it are marked separately, and each may have several mark
     node.remarks.append("a second subject")  # a line of text under the word
 """
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -19,10 +18,9 @@ from typing import Literal, NamedTuple
 from hbparse.conll.deps import enhanced_arcs
 from hbparse.conll.layout import DEPREL, FORM, ID, UPOS
 from hbparse.conll.sentence import Sentence, is_blank
+from hbparse.printable import printable
 
 DOUBT = 0.7  # an arc less probable than this is marked
-# Control characters would steer a terminal, and XML cannot hold them at all.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 # Of several marks, the first in this order gives the colour.
 Mark = Literal["wrong", "differing", "matched", "changed", "confirmed", "doubtful"]
@@ -100,10 +98,6 @@ class Diagram:
     def is_right_to_left(self) -> bool:
         letters = Counter(unicodedata.bidirectional(node.form[0]) for node in self.nodes)
         return letters["R"] + letters["AL"] > letters["L"]
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def diagram_of(

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from hbparse.conll.layout import FORM
 from hbparse.conll.sentence import Sentence
-from hbparse.drawing.diagram import Diagram, Note, diagram_of, printable
+from hbparse.drawing.diagram import Diagram, Note, diagram_of
 from hbparse.drawing.report import draw_html
 from hbparse.evaluation.review import Annotation, Finding
+from hbparse.printable import printable
 
 _CONTEXT_WORDS = 4
 _ABOUT_ANNOTATIONS = (
@@ -36,7 +37,7 @@ def finding_rows(findings: list[Finding]) -> list[list[str]]:
         given = _differing(finding.given, finding.suggested, finding.sentence)
         suggested = _differing(finding.suggested, finding.given, finding.sentence)
         cells = finding.sent_id, str(finding.word), given, suggested, _context(finding)
-        rows.append([f"{finding.probability:.2f}", *map(printable, cells)])
+        rows.append([f"{finding.probability:.2f}", *cells])
     return rows
 
 

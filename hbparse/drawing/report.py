@@ -19,10 +19,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path
 
-from hbparse.drawing.diagram import Diagram, printable
+from hbparse.drawing.diagram import Diagram
 from hbparse.drawing.elements import in_english_order
 from hbparse.drawing.legend import kinds_in, legend
 from hbparse.drawing.svg import draw_svg
+from hbparse.printable import printable
 
 SHARED_FILES = Path(__file__).with_name("page")
 

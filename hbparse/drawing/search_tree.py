@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
 
-from hbparse.drawing.diagram import printable
 from hbparse.drawing.elements import (
     BLUE,
     FAINT,
@@ -15,6 +14,7 @@ from hbparse.drawing.elements import (
     in_own_order,
     text_width,
 )
+from hbparse.printable import printable
 
 _NARROWEST_STEP, _LANE, _MARGIN, _HEADER, _RADIUS, _CORNER, _FONT = 30, 38, 16, 96, 5, 8, 12
 _SCORE_STEPS = 2  # the room that a leaf's score may need after it

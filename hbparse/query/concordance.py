@@ -7,7 +7,7 @@ from wcwidth import wcswidth, wcwidth
 from hbparse.conll.layout import FORM
 from hbparse.conll.places import word_places
 from hbparse.conll.sentence import Sentence, gap_after
-from hbparse.drawing.diagram import printable
+from hbparse.printable import printable
 from hbparse.query.matcher import Found
 
 _BEFORE, _FROM_MATCH, _LEAST_AFTER = 28, 56, 12  # columns of the screen

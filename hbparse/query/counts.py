@@ -7,11 +7,11 @@ from typing import Any
 from hbparse.conll.layout import BLANK
 from hbparse.conll.places import word_places
 from hbparse.conll.sentence import Sentence
-from hbparse.drawing.diagram import printable
 from hbparse.drawing.terminal import padded
 from hbparse.errors import HbparseError
 from hbparse.formats.spreadsheet import csv_text
 from hbparse.formats.word_table import WORD_COLUMNS, word_columns
+from hbparse.printable import printable
 from hbparse.query.graph import COLUMN_FEATURES, feature_reader
 from hbparse.query.matcher import Found
 from hbparse.query.reports import Report, json_line

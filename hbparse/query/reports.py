@@ -9,11 +9,12 @@ from typing import Any
 from hbparse.conll.layout import CONLL_U, HEADER_KEY, SHORT_CONLL_X
 from hbparse.conll.places import word_places
 from hbparse.conll.sentence import Sentence, comment_line
-from hbparse.drawing.diagram import Diagram, Mark, diagram_of, printable
+from hbparse.drawing.diagram import Diagram, Mark, diagram_of
 from hbparse.drawing.report import draw_html
 from hbparse.formats.json_lines_output import json_words, on_one_line
 from hbparse.formats.spreadsheet import csv_text
 from hbparse.formats.word_table import word_columns
+from hbparse.printable import printable
 from hbparse.query.concordance import concordance_lines, place_of, text_of
 from hbparse.query.graph import label_passes
 from hbparse.query.matcher import Found

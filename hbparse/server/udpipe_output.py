@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC
 from hbparse.conll.sentence import Row, Sentence, gap_after
-from hbparse.drawing.diagram import printable
+from hbparse.printable import printable
 from hbparse.server.udpipe_input import SPACE_ESCAPES
 
 _UNESCAPED = {escaped: character for character, escaped in SPACE_ESCAPES.items()}
