@@ -13,9 +13,12 @@ import conllu
 import numpy as np
 import pytest
 
+from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.reader import parse_block
+from hbparse.conll.string_column import StringColumn
 from hbparse.conll.treebank import read_treebank
+from hbparse.decoding.agreement import TaggedTrees
 from hbparse.languages.table import language_named
 from hbparse.model.architecture import Architecture
 from hbparse.model.file import load_model, load_splitter
@@ -205,3 +208,9 @@ def interrupted_at_part(number):
         patch.setattr(LocalSgd, "run_part", stopping)
         with pytest.raises(KeyboardInterrupt):
             yield
+
+
+def tagged_trees(columns, heads, labels):
+    """Of one sentence, from lists of strings."""
+    coded = {index: StringColumn.of(values) for index, values in (columns | {7: labels}).items()}
+    return TaggedTrees(Batch.of([sentence(*zip(columns[1]))]), coded, np.array(heads, int))

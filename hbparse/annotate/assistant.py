@@ -21,7 +21,8 @@ from hbparse.kernels.linear import Linear
 from hbparse.model.columns import COLUMN_PLACES
 from hbparse.pipeline.enhance import without_deps
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.warm_up import finish_compiling
 
 _FREELY = ParseOptions(scores=True, keep_heads=True, grammar=True, skip_invalid=True)
@@ -61,7 +62,9 @@ class Assistant:
                 raise HbparseError(result.parse.problem)
             tree, linked = result.parse.trees[0], Linked.of(sentence)
             nodes = [ROOT, *linked.words]
-            for word, head, label in zip(nodes[1:], tree.heads, result.labels(tree), strict=True):
+            for word, head, label in zip(
+                nodes[1:], tree.heads, result.outputs[0].column(DEPREL), strict=True
+            ):
                 linked.attach(word, nodes[head], label)
             for place, values in tree.columns.items():
                 for number, value in enumerate(values, 1):
@@ -164,7 +167,9 @@ def _parsers_doubts(shown: Sentence, result: Result) -> list[Doubt]:
     tree, doubts = next(iter(result.parse.trees), None), []
     if not (tree and tree.probabilities):
         return [Doubt(0)] * len(shown.words)
-    arcs = zip(shown.words, tree.heads, result.labels(tree), tree.probabilities, strict=True)
+    arcs = zip(
+        shown.words, tree.heads, result.outputs[0].column(DEPREL), tree.probabilities, strict=True
+    )
     for word, head, label, probability in arcs:
         if word[HEAD] == BLANK or (word[HEAD], word[DEPREL]) == (str(head), label):
             doubts.append(Doubt(1 - probability))

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from hbparse.api.words import Sentence
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, UPOS
 from hbparse.conll.sentence import Sentence as Rows
 from hbparse.conll.sentence import comment_line, is_blank
@@ -14,7 +15,7 @@ from hbparse.errors import HbparseError, encodable, suggestion
 from hbparse.model import grammar
 from hbparse.model.columns import COLUMNS
 from hbparse.model.model import Model
-from hbparse.pipeline.pipeline import Result
+from hbparse.pipeline.parsed_batch import Result
 
 Cells = dict[int, set[int]]  # by column, the IDs of some words
 
@@ -74,8 +75,8 @@ def _still_predicted(shown: Rows, result: Result, rank: int) -> Cells:
 
 
 def _predicted(result: Result, rank: int) -> Cells:
-    given, parse, options = result
-    everyone = set(range(1, len(given.words) + 1))
+    given, parse, options, _ = result
+    batch, everyone = Batch.of([given]), set(range(1, len(given.words) + 1))
     cells = {
         place: {
             n for n in everyone if not options.keep_heads or is_blank(given.words[n - 1][place])
@@ -88,8 +89,7 @@ def _predicted(result: Result, rank: int) -> Cells:
         if column.name in options.overwritten:
             cells[column.place] = everyone
         elif column.place in parse.trees[rank - 1].columns or column.place in given.unknown:
-            values = enumerate(column.given(given), 1)
-            cells[column.place] = {number for number, value in values if value is None}
+            cells[column.place] = set(batch.ids[column.unknown(batch)].tolist())
     return cells
 
 

@@ -12,7 +12,7 @@ from hbparse.conll.sentence import ERROR, LANGUAGE, placeholder
 from hbparse.conll.sentence import Sentence as Rows
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 
 class Document:

@@ -10,7 +10,7 @@ from hbparse.conll.document_text import DocumentText
 from hbparse.conll.tokenlist import to_sentence, tokens_and_metadata
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 
 class ParsedSentence(conllu.TokenList):

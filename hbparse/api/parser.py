@@ -30,7 +30,8 @@ from hbparse.model.model import Model
 from hbparse.model.ready import BY_LANGUAGE, bundled_models, is_by_language, model_path, ready_facts
 from hbparse.model.summary import summary
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.router import Router, open_model, pipeline_of
 from hbparse.text.text_options import TextOptions
 

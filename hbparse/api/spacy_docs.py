@@ -20,7 +20,8 @@ from hbparse.conll.places import word_places
 from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.conll.trees import ancestors
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.router import Router
 from hbparse.text.exceptions import Exceptions
 from hbparse.text.phrases import listed_tokens

@@ -22,7 +22,7 @@ from hbparse.drawing.svg import draw_svg
 from hbparse.errors import HbparseError
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 
 class Span:
@@ -78,7 +78,7 @@ class Sentence(Span):
         self._tree = result.parse.trees[0] if result and rows is result.given else None
         self._predicted: dict[int, list[str]] = {}
         if result and self._tree:
-            self._predicted = self._tree.columns | {DEPREL: result.labels(self._tree)}
+            self._predicted = self._tree.columns | {DEPREL: result.outputs[0].column(DEPREL)}
 
     @cached_property
     def _rows(self) -> Rows:

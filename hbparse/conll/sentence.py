@@ -34,6 +34,9 @@ ARC_PROBABILITIES = "hbparse_arc_probabilities"  # a comment, where a file has n
 RANK = "hbparse_rank"  # a comment, in n-best lists
 SCORE, ERROR, LANGUAGE = "hbparse_score", "hbparse_error", "hbparse_language"  # comments
 NO_SPACE_AFTER = "SpaceAfter=No"
+# They stand for a `sent_id` until all the sentences before it have been counted: the next number,
+# and the last one again.
+UNNUMBERED, SAME_NUMBER = "\0", "\1"
 TYPO = "Typo=Yes"
 _BREAKS = re.compile(r"\r\n|[\0-\x1f\x85\u2028\u2029]")
 _PROBABILITY = re.compile(rf"(?:^|\|){ARC_PROBABILITY}([0-9]+(?:\.[0-9]+)?)(?:\||$)")
@@ -109,6 +112,15 @@ class Sentence:
             if key in line and comment_key(line) == key:
                 return line.partition("=")[2].strip()
         return None
+
+    def opening_comments(self) -> list[str]:
+        """Those before any other line."""
+        comments = []
+        for line in self.lines:
+            if not isinstance(line, str) or line[0] != "#":
+                break
+            comments.append(line)
+        return comments
 
     def _before_words(self) -> list[str]:
         """The lines where comments are."""
@@ -197,7 +209,11 @@ def column_value(word: Row, place: int, replacement: str | None = None) -> str |
 
 def gap_after(token: Row) -> str:
     """As its MISC has it: a space, or nothing."""
-    return "" if NO_SPACE_AFTER in token[MISC].split("|") else " "
+    return "" if has_no_space(token[MISC]) else " "
+
+
+def has_no_space(misc: str) -> bool:
+    return NO_SPACE_AFTER in misc.split("|")
 
 
 def is_empty_node(line: Row | str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hbparse.arrays import Int64s
 from hbparse.backends.interface import Reading
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.batch import Batch
 from hbparse.decoding.arcs import ArcScores
 from hbparse.decoding.kept import KeptArcs
 from hbparse.decoding.rules import Rules
@@ -17,7 +17,7 @@ from hbparse.model.tokens import Tokens
 @dataclass
 class EncodedBatch:
     model: Model
-    sentences: Sequence[Sentence]  # decoders read one only to name it in an error
+    sentences: Batch  # decoders read one only to name it in an error
     tokens: Tokens
     reading: Reading
     kept: Sequence[KeptArcs] = ()  # for every sentence, or for none

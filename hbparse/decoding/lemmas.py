@@ -1,22 +1,25 @@
 """Lemmas: looked up by form and tags, or else made by the best edit script that fits the form."""
 
 from functools import lru_cache
-from itertools import repeat
+from operator import not_
 from typing import Any
 
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
+from hbparse.conll.batch import Columns, bounds_of
 from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.normal_form import composed
+from hbparse.conll.string_column import StringColumn, distinct_rows
 from hbparse.decoding.known_lemmas import KnownLemmas
 from hbparse.kernels.jit import inner_loop
 from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
+from hbparse.model.columns import Wanted
 from hbparse.model.edit_scripts import folded, script_between
 from hbparse.model.model import Model
 from hbparse.model.spelling import normalised
 
-Values = dict[int, list[Any]]  # some words' columns, by place; None where a value is still wanted
+_KEYS = FORM, UPOS, XPOS, FEATS  # all that a word's candidates depend on
 _CONSIDERED = 10  # of a word's best scripts, which alone are applied to it
 _REMEMBERED_FORMS = 50_000
 
@@ -24,34 +27,42 @@ _REMEMBERED_FORMS = 50_000
 class LemmaChooser:
     def __init__(self, model: Model) -> None:
         self._known, self._bonus = KnownLemmas(model), model.tuning.known_lemma_bonus
-        self._tag_places = {column.place for column in model.targets.columns("tags")}
-        self._heeds_features = model.lemma_lexicon is not None
+        tags = model.targets.columns("tags") if model.lemma_lexicon else ()
+        self._read = {FORM, UPOS, *(column.place for column in tags)}
         self._weight = model.weights["lemma.weight"].astype(np.float32)
         self._bias = model.weights["lemma.bias"].astype(np.float32)
         self._candidates = lru_cache(_REMEMBERED_FORMS)(self._find_candidates)
         self._result = lru_cache(_REMEMBERED_FORMS)(self._find_result)
         self._support = lru_cache(_REMEMBERED_FORMS)(self._known.support)
 
-    def fill(self, values: Values, vectors: Float32s, rows: Int64s) -> None:
-        lemmas, forms, tags = values[LEMMA], values[FORM], values[UPOS]
-        xpos, features = (
-            values[place] if self._heeds_features and place in self._tag_places else repeat(BLANK)
-            for place in (XPOS, FEATS)
-        )
-        if any(lemmas):
-            words = zip(lemmas, forms, tags, xpos, features, strict=False)
-            lemmas[:] = [lemma or self._candidates(form, u, x, f) for lemma, form, u, x, f in words]
-        else:
-            lemmas[:] = map(self._candidates, forms, tags, xpos, features)
-        undecided = [word for word, found in enumerate(lemmas) if type(found) is not str]
-        if not undecided:
+    def fill(self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s) -> None:
+        if LEMMA not in wanted:
             return
-        scripts = [lemmas[word] for word in undecided]
-        choices = np.concatenate(scripts), np.cumsum([0, *map(len, scripts)])
-        best, scores = empty_ranking(len(undecided), _CONSIDERED)
-        _rank_scripts(best, scores, *choices, self._weight, self._bias, vectors, rows[undecided])
-        for word, *ranked in zip(undecided, best.tolist(), scores.tolist(), strict=True):
-            lemmas[word] = self._best(forms[word], tags[word], *ranked)
+        is_wanted, blank = wanted[LEMMA], StringColumn.repeated(BLANK, len(rows))
+        read = [values[index] if index in self._read else blank for index in _KEYS]
+        if not (wants_all := is_wanted.all()):
+            read, rows = (
+                [column.take(np.flatnonzero(is_wanted)) for column in read],
+                rows[is_wanted],
+            )
+        (forms, tags, *others), numbers = distinct_rows(*read)
+        found: list[Any] = list(map(self._candidates, forms, tags, *others))
+        lemmas = StringColumn(numbers, [x if type(x) is str else "" for x in found])
+        if len(undecided := np.flatnonzero(lemmas.test(not_))):
+            keys = numbers[undecided].tolist()
+            forms, tags, scripts = ([each[key] for key in keys] for each in (forms, tags, found))
+            ranked = self._ranked(scripts, vectors, rows[undecided])
+            lemmas = lemmas.with_values(undecided, map(self._best, forms, tags, *ranked))
+        if not wants_all:
+            lemmas = values[LEMMA].with_values(np.flatnonzero(is_wanted), lemmas.tolist())
+        values[LEMMA] = lemmas
+
+    def _ranked(self, scripts: list[Any], vectors: Float32s, rows: Int64s) -> tuple[Any, Any]:
+        """For each word, a list of the best of its `scripts`, and one of their scores."""
+        choices = np.concatenate(scripts), bounds_of(list(map(len, scripts)))
+        best, scores = empty_ranking(len(rows), _CONSIDERED)
+        _rank_scripts(best, scores, *choices, self._weight, self._bias, vectors, rows)
+        return best.tolist(), scores.tolist()
 
     def is_acronym(self, form: str, upos: str, lemma: str) -> bool:
         """Of a word in capitals among others that are not, which would otherwise get `lemma`."""

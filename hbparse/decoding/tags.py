@@ -5,18 +5,18 @@ of those are linear in one vector, so they fold into one layer.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import repeat
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
+from hbparse.conll.batch import Columns
 from hbparse.conll.layout import BLANK, DEPREL
-from hbparse.decoding.lemmas import Values
+from hbparse.conll.string_column import StringColumn, renumbered
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.linear import Linear
 from hbparse.kernels.quantised import LAYERS
-from hbparse.model.columns import word_traits
+from hbparse.model.columns import Wanted, word_traits
 from hbparse.model.grammar import TAGS, acting_tag, tag_suits
 from hbparse.model.model import Model
 from hbparse.model.vocabulary import numbered
@@ -25,6 +25,7 @@ _SCORES_AT_ONCE = 1 << 19
 _DISAGREEMENT = np.float32(1e3)  # the price of each given value that a combination contradicts
 _UNSUITABLE = np.float32(300)  # and of a tag that the grammar forbids
 _NOT_GIVEN = -1
+_REMEMBERED_LABELS = 200
 
 
 class TagChooser:
@@ -51,29 +52,32 @@ class TagChooser:
                 ids = [trait_ids[trait] for trait in traits if trait in trait_ids]
                 row += model.tuning.trait_weight * of_traits[ids].sum(axis=0)
         self._scorer = LAYERS[model.precision](layer[:, :-1], layer[:, -1])
+        self._penalties = lru_cache(_REMEMBERED_LABELS)(self._find_penalties)
 
-    def fill(self, values: Values, vectors: Float32s, rows: Int64s) -> None:
+    def fill(self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s) -> None:
         """If `values` has labels, the tags suit them wherever the given values allow."""
-        columns = [values[column.place] for column in self._columns]
-        if not any(None in column for column in columns):
+        if wanted.keys().isdisjoint(column.place for column in self._columns):
             return
         best = np.empty(len(rows), np.int64)
-        for part, scores in self._scores(values, vectors, rows):
-            for row, label in zip(scores, values.get(DEPREL, [])[part], strict=False):
-                row -= _UNSUITABLE * np.array([not tag_suits(tag, label) for tag in self._acting])
-            best[part] = scores.argmax(axis=1)
-        for column, chosen in zip(columns, self._values[:, best].tolist(), strict=True):
-            column[:] = (
-                [old or new for old, new in zip(column, chosen, strict=True)]
-                if any(column)
-                else chosen
-            )
+        for part, scores in self._scores(values, wanted, vectors, rows):
+            if labels := values.get(DEPREL):
+                scores -= np.array(list(map(self._penalties, labels.take(part).tolist())))
+            scores.argmax(axis=1, out=best[part])
+        used, codes = renumbered(best, self._scorer.size)
+        for column, table in zip(self._columns, self._values[:, used].tolist(), strict=True):
+            if (index := column.place) in wanted:
+                values[index] = values[index].where(wanted[index], StringColumn(codes, table))
 
-    def tag_costs(self, values: Values, vectors: Float32s, rows: Int64s) -> Float32s:
+    def _find_penalties(self, label: str) -> Float32s:
+        return np.where([tag_suits(tag, label) for tag in self._acting], 0, _UNSUITABLE)
+
+    def tag_costs(
+        self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s
+    ) -> Float32s:
         """(words, `grammar.TAGS`): how far the best combination that acts as each lies behind."""
         costs = np.empty((len(rows), len(TAGS)), np.float32)
         members = [np.flatnonzero(np.equal(self._acting, tag)) for tag in TAGS]
-        for part, scores in self._scores(values, vectors, rows):
+        for part, scores in self._scores(values, wanted, vectors, rows):
             by_combination = np.ascontiguousarray(scores.T)
             bests = [by_combination[group].max(axis=0, initial=-np.inf) for group in members]
             costs[part] = (by_combination.max(axis=0) - bests).T
@@ -88,20 +92,20 @@ class TagChooser:
         return Linear(self._weights["upos.weight"], self._weights["upos.bias"])
 
     def _scores(
-        self, values: Values, vectors: Float32s, rows: Int64s
+        self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s
     ) -> Iterator[tuple[slice, Float32s]]:
-        columns = [values[column.place] for column in self._columns]
-        given = [  # a value that the model does not know constrains nothing
-            (np.fromiter(map(ids.get, column, repeat(_NOT_GIVEN)), np.int64), classes)
-            for column, ids, classes in zip(columns, self._class_ids, self._classes, strict=True)
-            if any(column)
-        ]
+        given = []  # a value that the model does not know constrains nothing
+        for column, ids, classes in zip(self._columns, self._class_ids, self._classes, strict=True):
+            if not (is_wanted := wanted.get(column.place, np.False_)).all():
+                own = values[column.place]
+                known = np.array([ids.get(value, _NOT_GIVEN) for value in own.table])
+                given.append((np.where(is_wanted, _NOT_GIVEN, known[own.codes]), classes))
         step = 1 + _SCORES_AT_ONCE // self._scorer.size
         for part in (slice(start, start + step) for start in range(0, len(rows), step)):
             scores = self._scorer(vectors, rows[part])[:, : self._scorer.size]
-            for wanted, classes in given:
-                is_given = wanted[part, None] != _NOT_GIVEN
-                scores -= _DISAGREEMENT * (is_given & (wanted[part, None] != classes))
+            for found, classes in given:
+                is_given = found[part, None] != _NOT_GIVEN
+                scores -= _DISAGREEMENT * (is_given & (found[part, None] != classes))
             yield part, scores
 
 

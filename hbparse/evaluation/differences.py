@@ -3,11 +3,12 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hbparse.conll.layout import DEPREL, FEATS, FORM, LEMMA, UPOS
+from hbparse.conll.batch import Batch
+from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS
 from hbparse.conll.sentence import Sentence, base_label, feature_pairs
 from hbparse.evaluation.alignment import align, characters_of
 from hbparse.evaluation.ranked import ranked_lists
-from hbparse.model.columns import COLUMNS
+from hbparse.model.columns import COLUMNS, Column
 
 _Place = tuple[int, int]  # a sentence's index, and a word's position in it
 
@@ -49,6 +50,13 @@ def with_differences(
     yield from ([(sentence, []) for sentence in ranked] for ranked in lists)
 
 
+def _known_values(column: Column, sentences: list[Sentence]) -> list[list[str | None]]:
+    unknown = iter(column.unknown(Batch.of(sentences)).tolist())
+    return [
+        [None if next(unknown) else x or BLANK for x in s.column(column.place)] for s in sentences
+    ]
+
+
 class _Comparison:
     """Of sentences that cover the same text."""
 
@@ -61,13 +69,13 @@ class _Comparison:
         pairs = zip(aligned.gold, aligned.system, strict=True)
         self._in_gold = {words[s]: gold_words[g] for g, s in pairs}
         self._in_system = {gold: system for system, gold in self._in_gold.items()}
-        self._columns = {c: list(map(c.given, truths)) for c in COLUMNS if c.place in columns}
+        self._columns = {c: _known_values(c, truths) for c in COLUMNS if c.place in columns}
 
     def of_list(self, number: int) -> Compared:
         return [(tree, list(self._of_tree(tree, number))) for tree in self._lists[number]]
 
     def _of_tree(self, tree: Sentence, number: int) -> Iterator[Difference]:
-        values = {column: column.given(tree) for column in self._columns}
+        values = {column: _known_values(column, [tree])[0] for column in self._columns}
         for position in range(len(tree.words)):
             if (match := self._in_gold.get((number, position))) is None:
                 yield Difference(position, "split differently")

@@ -118,13 +118,13 @@ def _doubts(pipeline: Pipeline, batch: list[Numbered]) -> Iterator[Finding]:
 
 class _Reviewer:
     def __init__(self, tagging: Tagging) -> None:
-        self._tagging, self._batch, model = tagging, tagging.batch, tagging.batch.model
+        self._batch, model = tagging.batch, tagging.batch.model
         self._factors = (
             BatchFactors(self._batch, _READING) if model.architecture.sibling_size else None
         )
         self._labels, self._tags = model.inventory.labels, model.targets.classes.get("upos", [])
         self._bases = np.array(list(map(base_label, self._labels)))
-        self._tag_scores = np.zeros((len(tagging.words), 0), np.float32)
+        self._tag_scores = np.zeros((self._batch.sentences.word_count, 0), np.float32)
         if self._tags:
             chooser = tagging.choosers["tags"]
             assert isinstance(chooser, TagChooser)
@@ -161,7 +161,7 @@ class _Reviewer:
                 annotation, rivals, worth[:, None] + labels, is_slip & bool(annotation.head)
             )
             odds |= self._tag_odds(
-                annotation, self._tag_scores[self._tagging.spans[index]][word - 1]
+                annotation, self._tag_scores[self._batch.sentences.bounds[index] + word - 1]
             )
             if odds:
                 yield (

@@ -12,7 +12,7 @@ from hbparse.formats.input_file import InputFile, Splitting
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 
 def read(file: InputFile, splitting: Splitting) -> Iterator[Sentence]:

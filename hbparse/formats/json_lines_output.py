@@ -14,7 +14,7 @@ from hbparse.formats.records import free_name
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 
 OWN_KEYS = ("id", "sentences", "error")
@@ -71,13 +71,13 @@ def on_one_line(text: str) -> str:
 
 def json_sentences(result: "Result") -> list[dict[str, Any]]:
     """One for each tree."""
-    given, parse, options = result
+    given, parse, options, outputs = result
     head: dict[str, Any] = {"sent_id": given.comment("sent_id"), "text": given.comment("text")}
     head |= recorded_times(given)
     if parse.problem and given.document and parse.problem != given.document.problem:
         return [head | {"start": None, "end": None, "words": [], "error": parse.problem}]
     sentences = []
-    for rank, (tree, rows) in enumerate(zip(parse.trees, result.annotated(), strict=False), 1):
+    for rank, (tree, rows) in enumerate(zip(parse.trees, outputs, strict=False), 1):
         words = json_words(rows)
         sentence = head | {"start": words[0]["start"], "end": words[-1]["end"], "words": words}
         if options.scores or options.n_best:

@@ -23,7 +23,7 @@ from hbparse.formats.word_table import (
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.pipeline import Result
+    from hbparse.pipeline.parsed_batch import Result
 
 _ROWS_AT_ONCE = 50_000
 _EXACT_IN_A_FLOAT, _LARGEST_INTEGER = 2**53, 2**63 - 1

@@ -5,8 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
+from hbparse.arrays import Bools
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.sentence import BLANKS, Row, Sentence, is_blank
+from hbparse.conll.sentence import Row, is_blank
 from hbparse.model.edit_scripts import script_between
 from hbparse.model.spelling import normalised
 
@@ -15,6 +19,7 @@ _UNIVERSAL_FEATURES = frozenset(  # the official scorer compares only these
     "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
 )
 XPOS_TRAIT = "XPOS="
+Wanted = dict[int, Bools]  # for each column that has any, the words whose values are to be chosen
 
 
 @dataclass(frozen=True)
@@ -32,21 +37,27 @@ class Column:
         """The columns that share this are chosen together."""
         return self.chooser.partition(":")[0]
 
-    def given(self, sentence: Sentence) -> list[str | None]:
-        """Each word's value, or None where it is to be predicted."""
-        values = sentence.column(self.place)
-        if (unknown := sentence.unknown.get(self.place)) is not None:
-            return [None if word in unknown else value for word, value in enumerate(values, 1)]
-        if self.blank_is_value and self._is_annotated(sentence):
-            return [value or BLANK for value in values]
-        return [None if value in BLANKS else value for value in values]
+    def unknown(self, batch: Batch) -> Bools:
+        """For each word, whether its value is to be predicted."""
+        if self.place in batch.columns:
+            is_unknown = batch.columns[self.place].test(is_blank)
+        else:
+            is_unknown = np.ones(batch.word_count, np.bool_)
+        if self.blank_is_value and not COLUMN_PLACES.isdisjoint(batch.columns):
+            is_unknown &= ~self._are_annotated(batch).repeat(batch.lengths)
+        for sentence, header in enumerate(batch.headers):
+            if self.place in header.unknown:
+                ids = range(1, batch.lengths[sentence] + 1)
+                words = slice(*batch.bounds[sentence : sentence + 2])
+                is_unknown[words] = [word in header.unknown[self.place] for word in ids]
+        return is_unknown
 
-    def _is_annotated(self, sentence: Sentence) -> bool:
+    def _are_annotated(self, batch: Batch) -> Bools:
         """In a file that has features, a tagged sentence such as "Yes ." may truly have none."""
-        filled = sentence.file_columns & COLUMN_PLACES
-        return sentence.fills(self.place) or (
-            self.place in filled and any(map(sentence.fills, filled))
-        )
+        found, of_files = batch.fills(self.place), [x.file_columns for x in batch.headers]
+        for other in COLUMN_PLACES.intersection(batch.columns) - {self.place}:
+            found |= batch.fills(other) & [self.place in x and other in x for x in of_files]
+        return found
 
 
 def _lemma_script(word: Row) -> str | None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
-from operator import itemgetter
 
 import numpy as np
 
-from hbparse.arrays import Int64s
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import FORM
 from hbparse.conll.sentence import TAG_COLUMNS, Sentence
+from hbparse.conll.string_column import distinct_rows
 from hbparse.model.architecture import Architecture
 from hbparse.model.inputs import (
     GivenTags,
@@ -22,7 +21,6 @@ from hbparse.model.inputs import (
 from hbparse.model.spelling import normalised
 from hbparse.model.symbols import stand_in
 from hbparse.model.tokens import Tokens
-from hbparse.model.vocabulary import numbered
 
 
 @dataclass
@@ -50,19 +48,18 @@ class Reader:
         self.inputs = [kind for kind in inputs if kind.size]
 
     def encode(self, sentences: Sequence[Sentence]) -> Tokens:
-        words = chain.from_iterable(sentence.words for sentence in sentences)
+        batch = Batch.of(sentences)
+        column = batch.column(FORM)
         if self._tag_column is None:
-            forms, found = _distinct([*map(itemgetter(FORM), words)])
-            tags = [""] * len(forms)
+            forms, tags, found = column.table, [""] * len(column.table), column.codes
         else:
-            keys, found = _distinct([f"{word[FORM]}\t{word[self._tag_column]}" for word in words])
-            forms, tags = ([key.partition("\t")[part] for key in keys] for part in (0, 2))
+            (forms, tags), found = distinct_rows(column, batch.column(self._tag_column))
         known = self._words.ids
         seen = [form if form.isascii() else stand_in(normalised(form), known) for form in forms]
+        seen, tags = ["", "", *seen], ["", "", *tags]  # for the guard and ROOT
         types = Types(seen, tags, [])
-        lengths = np.array([len(sentence.words) for sentence in sentences])
-        tokens = Tokens(lengths, np.insert(found, [0, *lengths.cumsum()], 1), {})
-        tokens.types[0] = 0
+        tokens = Tokens(batch.lengths, np.ones(1 + len(batch) + len(found), np.int64), {})
+        tokens.types[0], tokens.types[tokens.words] = 0, found + 2
         if self._reads_context:
             kept = [0, 1, *tokens.types[tokens.words].tolist()]
             context = list(map(read_forms, sentences))
@@ -70,12 +67,6 @@ class Reader:
             tokens.types[tokens.words] = np.arange(2, len(kept))
         tokens.inputs = {kind.name: kind.encode(types) for kind in self.inputs}
         return tokens
-
-
-def _distinct(keys: list[str]) -> tuple[list[str], Int64s]:
-    """The distinct keys, after blanks for the guard and ROOT, and each key's place among them."""
-    places = numbered([*dict.fromkeys(keys)], 2)
-    return ["", "", *places], np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
 
 
 def read_forms(sentence: Sentence) -> tuple[str, ...]:

@@ -36,7 +36,8 @@ class Tokens:
     @cached_property
     def words(self) -> Int64s:
         """The tokens that are neither the guard nor a ROOT."""
-        return np.delete(np.arange(len(self.types)), [0, *self.roots])
+        before = np.arange(1, len(self.lengths) + 1).repeat(self.lengths)
+        return np.arange(len(before)) + before
 
     def neighbours(self, backwards: bool) -> Int64s:
         """For each token, the one read just before it; every sentence starts from the guard."""

@@ -1,25 +1,32 @@
-"""The last stage: writing a parse into the input's own lines."""
+"""The last stage: putting the trees among the input's own lines."""
 
-from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD, HEADER_KEY, MISC
+import numpy as np
+
+from hbparse.conll.batch import Batch, OtherLines, probability_texts
+from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD, HEADER_KEY, MISC, Layout
 from hbparse.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
     ERROR,
     LANGUAGE,
     RANK,
+    SAME_NUMBER,
     SCORE,
-    Row,
+    UNNUMBERED,
     Sentence,
     comment_key,
     comment_line,
     is_blank,
     is_empty_node,
-    numeral,
 )
+from hbparse.conll.string_column import StringColumn
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.pipeline.parse_options import ParseOptions
+
+if TYPE_CHECKING:
+    from hbparse.pipeline.parsed_batch import ParsedBatch
 
 _OBJECTIVE, _PROVEN = "hbparse_objective", "hbparse_proven"
 _CALIBRATED = "hbparse_calibrated"  # only read, in stored output
@@ -27,75 +34,83 @@ _OUR_COMMENTS = (RANK, SCORE, _OBJECTIVE, _PROVEN, _CALIBRATED, ERROR, ARC_PROBA
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 
-def annotated(sentence: Sentence, parse: Parse, options: ParseOptions) -> Iterator[Sentence]:
-    """A copy of the sentence for each tree. What an earlier run said of its own tree is dropped."""
-    language = [comment_line(LANGUAGE, parse.language)] if parse.language else []
-    if parse.problem or not parse.trees:
-        comments = [*language, comment_line(ERROR, parse.problem)] if parse.problem else []
-        yield _copy(sentence, [word[:] for word in sentence.words], comments, 1)
-    for rank, tree in enumerate(parse.trees, 1):
-        comments = language + ([comment_line(RANK, rank)] if options.n_best else [])
-        if tree.score is not None and (options.scores or options.n_best):
-            comments.append(comment_line(SCORE, f"{tree.score:.6f}"))
-        if tree.objective is not None:
-            comments.append(comment_line(_OBJECTIVE, f"{tree.objective:.6f}"))
-        if options.scores and options.proves:
-            comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
-        probabilities = [f"{probability:.4f}" for probability in tree.probabilities or ()]
-        if probabilities and not sentence.has_misc:
-            comments.append(comment_line(ARC_PROBABILITIES, " ".join(probabilities)))
-            probabilities = []
-        words = _filled(sentence.words, tree, shown_labels(sentence, tree, options))
-        for word, probability in zip(words, probabilities, strict=False):
-            earlier = "" if is_blank(word[MISC]) else word[MISC] + "|"
-            word[MISC] = f"{earlier}{ARC_PROBABILITY}{probability}"
-        yield _copy(sentence, words, comments, rank, DEPS in tree.columns)
+def annotated(parsed: "ParsedBatch") -> Batch:
+    """What an earlier run said of its own tree is dropped."""
+    given, headers, other_lines = parsed.entries, list[Sentence](), list[OtherLines]()
+    probabilities = None if parsed.probabilities is None else parsed.probabilities.copy()
+    has_tree = np.ones(len(given), np.bool_)
+    for entry, (parse, rank, tree) in enumerate(parsed.ranked_trees()):
+        header, comments = given.headers[entry], _comments(parse, rank, tree, parsed.options)
+        if tree is None:
+            has_tree[entry] = False
+        elif tree.probabilities and not (header.is_plain_text or given[entry].has_misc):
+            assert probabilities is not None
+            own = probabilities[given.bounds[entry] : given.bounds[entry + 1]]
+            listed, own[:] = " ".join(probability_texts(own).tolist()), np.nan
+            comments.append(comment_line(ARC_PROBABILITIES, listed))
+        has_new_deps = tree is not None and DEPS in tree.columns
+        # A CoNLL-U Plus file may lack these columns.
+        layout = header.layout.including([HEAD, DEPREL, DEPS] if has_new_deps else [HEAD, DEPREL])
+        lines = header.opening_comments()
+        if rank > 1 or not header.is_plain_text:
+            lines = [new for line in lines if (new := _kept(line, rank, header.layout, layout))]
+        place = header.source, header.line_number
+        headers.append(
+            Sentence([*lines, *comments], *place, layout=layout, document=header.document)
+        )
+        others = given.other_lines[entry]
+        if others and not header.is_plain_text:
+            others = [
+                (before, new)
+                for before, line in others
+                if not (has_new_deps and is_empty_node(line))  # of the graph that is replaced
+                if (new := _kept(line, rank, header.layout, layout))
+            ]
+        other_lines.append(others)
+    filled = parsed.columns | {DEPREL: shown_labels(parsed)}
+    if ARC_PROBABILITY in "\t".join(given.column(MISC).table):
+        filled[MISC] = given.column(MISC).map(_without_probability)
+    if not has_tree.all():
+        is_filled = has_tree.repeat(given.lengths)
+        filled = {i: given.column(i).where(is_filled, column) for i, column in filled.items()}
+    columns = given.columns | filled
+    return Batch(headers, given.bounds, columns, other_lines, given.spans, probabilities)
 
 
-def _copy(
-    sentence: Sentence, words: list[Row], comments: list[str], rank: int, new_deps: bool = False
-) -> Sentence:
-    # A CoNLL-U Plus file may lack these columns.
-    layout = sentence.layout.including([HEAD, DEPREL, DEPS] if new_deps else [HEAD, DEPREL])
-    lines: list[Row | str] = []
-    new_words, end = iter(words), len(sentence.lines) - len(words)
-    ends_with_words = words and sentence.lines[end] is sentence.words[0]  # then skip the loop
-    for line in sentence.lines[:end] if ends_with_words else sentence.lines:
-        if not isinstance(line, str) or line[0] != "#":
-            lines += comments
-            comments = []
-            if not (new_deps and is_empty_node(line)):  # it belongs to the graph that is replaced
-                lines.append(line if isinstance(line, str) else next(new_words))
-        elif rank > 1 and comment_key(line) == "sent_id":
-            lines.append(f"{line.rstrip()}-rank{rank}")
-        elif rank > 1 and line[1:].lstrip().startswith(_ONCE_A_FILE):
-            continue
-        elif layout is not sentence.layout and comment_key(line) == HEADER_KEY:
-            lines.append(" ".join([line.rstrip(), *layout.names[len(sentence.layout.names) :]]))
-        elif "hbparse_" not in line or comment_key(line) not in _OUR_COMMENTS:
-            lines.append(line)
-    place = sentence.source, sentence.line_number
-    lines += *comments, *new_words
-    return Sentence(lines, *place, layout=layout, document=sentence.document)
-
-
-def shown_labels(sentence: Sentence, tree: Tree, options: ParseOptions) -> list[str]:
+def shown_labels(parsed: "ParsedBatch") -> StringColumn:
     """A kept label comes back as it was given, even if the model does not know it."""
-    if not options.keep_heads:
-        return tree.labels
-    pairs = zip(sentence.column(DEPREL), tree.labels, strict=True)
-    return [label if is_blank(given) else given for given, label in pairs]
+    if not parsed.options.keep_heads:
+        return parsed.column(DEPREL)
+    given = parsed.entries.column(DEPREL)
+    return given.where(given.test(is_blank), parsed.column(DEPREL))
 
 
-def _filled(words: list[Row], tree: Tree, labels: list[str]) -> list[Row]:
-    """New rows. Working by column is several times as fast as by word."""
-    columns: list[Iterable[str]] = list(zip(*words, strict=True))
-    columns[HEAD], columns[DEPREL] = map(numeral, tree.heads), labels
-    if ARC_PROBABILITY in "\t".join(columns[MISC]):
-        columns[MISC] = map(_without_probability, columns[MISC])
-    for place, values in tree.columns.items():
-        columns[place] = values
-    return list(map(list, zip(*columns, strict=True)))
+def _comments(parse: Parse, rank: int, tree: Tree | None, options: ParseOptions) -> list[str]:
+    comments = [comment_line(LANGUAGE, parse.language)] if parse.language else []
+    if tree is None:
+        return [*comments, comment_line(ERROR, parse.problem)] if parse.problem else []
+    if options.n_best:
+        comments.append(comment_line(RANK, rank))
+    if tree.score is not None and (options.scores or options.n_best):
+        comments.append(comment_line(SCORE, f"{tree.score:.6f}"))
+    if tree.objective is not None:
+        comments.append(comment_line(_OBJECTIVE, f"{tree.objective:.6f}"))
+    if options.scores and options.proves:
+        comments.append(comment_line(_PROVEN, "yes" if parse.proven else "no"))
+    return comments
+
+
+def _kept(line: str, rank: int, old: Layout, new: Layout) -> str | None:
+    """A line that is no word, as it goes with the tree of that rank."""
+    if line[0] != "#":
+        return line
+    if rank > 1 and comment_key(line) == "sent_id":
+        return f"{line.rstrip().replace(UNNUMBERED, SAME_NUMBER)}-rank{rank}"
+    if rank > 1 and line[1:].lstrip().startswith(_ONCE_A_FILE):
+        return None
+    if new is not old and comment_key(line) == HEADER_KEY:
+        return " ".join([line.rstrip(), *new.names[len(old.names) :]])
+    return None if "hbparse_" in line and comment_key(line) in _OUR_COMMENTS else line
 
 
 def _without_probability(misc: str) -> str:

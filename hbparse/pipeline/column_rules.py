@@ -1,57 +1,49 @@
 """After parsing: rules that see the whole sentence correct its predicted columns."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import compress, count
+from collections.abc import Iterable, Iterator
 from pkgutil import resolve_name
 
-from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS
-from hbparse.decoding.agreement import Change
+import numpy as np
+
+from hbparse.conll.layout import DEPREL, FEATS, FORM, LEMMA, UPOS
+from hbparse.decoding.agreement import Change, TaggedTrees
 from hbparse.decoding.lemmas import LemmaChooser
-from hbparse.decoding.parse import Parse
 from hbparse.decoding.person_columns import person_corrections
 from hbparse.languages.table import language_named
 from hbparse.model.spelling import normalised
+from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.tag import Tagging
 
-_Corrections = Callable[[dict[int, list[str]], list[int], list[str]], Iterable[Change]]
 
-
-def apply_column_rules(parses: Sequence[Parse], tagging: Tagging) -> None:
+def apply_column_rules(parsed: ParsedBatch, tagging: Tagging) -> None:
     """In place. A value that was given stays."""
-    model = tagging.batch.model
+    model, wanted = tagging.batch.model, tagging.wanted
     language = language_named(model.language)
-    if model.tuning.column_rules and language.column_rules and tagging.changed:
-        _correct(parses, tagging, resolve_name(f"hbparse.{language.column_rules}"))
-    if language.persons and FEATS in tagging.changed:
-        _correct(parses, tagging, partial(person_corrections, language.persons))
-    if model.lemma_lexicon and LEMMA in tagging.changed:
-        _keep_acronyms(parses, tagging)
+    columns = {index: parsed.column(index) for index in (*tagging.given, DEPREL)}
+    trees = TaggedTrees(parsed.entries, columns, parsed.heads())
+
+    def accept(changes: Iterable[Change]) -> None:
+        for word, index, value in changes:
+            if index in wanted and wanted[index][parsed.given_words[word]]:
+                trees.change(word, index, value)
+
+    if model.tuning.column_rules and language.column_rules and wanted:
+        accept(resolve_name(f"hbparse.{language.column_rules}")(trees))
+    if language.persons and FEATS in wanted:
+        accept(person_corrections(language.persons, trees))
+    if model.lemma_lexicon and LEMMA in wanted:
+        chooser = tagging.choosers["lemmas"]
+        assert isinstance(chooser, LemmaChooser)
+        accept(_acronyms(trees, chooser))
+    parsed.columns |= {index: trees.column(index) for index in wanted}
 
 
-def _keep_acronyms(parses: Sequence[Parse], tagging: Tagging) -> None:
+def _acronyms(trees: TaggedTrees, chooser: LemmaChooser) -> Iterator[Change]:
     """Capitals say nothing where the words on both sides have them too."""
-    chooser, given = tagging.choosers["lemmas"], tagging.given
-    assert isinstance(chooser, LemmaChooser)
-    for parse, span in zip(parses, tagging.spans, strict=True):
-        forms = given[FORM][span]
-        for word in compress(count(), map(str.isupper, forms)):
-            if len(forms[word]) == 1:
-                continue
-            nearby, at = "".join(forms[max(0, word - 1) : word + 2]), span.start + word
-            stands_out = nearby != nearby.upper()
-            for tree in parse.trees if stands_out and given[LEMMA][at] is None else ():
-                lemmas = tree.columns[LEMMA]
-                if chooser.is_acronym(forms[word], tagging.values[UPOS][at], lemmas[word]):
-                    lemmas[word] = normalised(forms[word])
-
-
-def _correct(parses: Sequence[Parse], tagging: Tagging, corrections: _Corrections) -> None:
-    given = tagging.given
-    fixed = [(place, column) for place, column in given.items() if place not in tagging.changed]
-    for parse, span in zip(parses, tagging.spans, strict=True):
-        for tree in parse.trees:
-            columns = {place: column[span] for place, column in fixed} | tree.columns
-            for word, place, value in corrections(columns, tree.heads, tree.labels):
-                if given[place][span.start + word] is None:
-                    columns[place][word] = value
+    for word in np.flatnonzero(trees.column(FORM).test(str.isupper)).tolist():
+        if len(form := trees[FORM][word]) == 1:
+            continue
+        nearby = "".join(trees[FORM][near] for near in trees.around(word))
+        stands_out = nearby != nearby.upper()
+        if stands_out and chooser.is_acronym(form, trees[UPOS][word], trees[LEMMA][word]):
+            yield word, LEMMA, normalised(form)

@@ -3,17 +3,18 @@ what the trees ask of the tags."""
 
 import numpy as np
 
-from hbparse.arrays import Float32s
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, UPOS
-from hbparse.conll.sentence import TYPO, base_label, gap_after, is_blank
+from hbparse.arrays import Float32s, Int64s
+from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
+from hbparse.conll.sentence import TYPO, base_label, has_no_space, is_blank
+from hbparse.conll.string_column import StringColumn, combined, distinct_rows
 from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.parse import Tree
 from hbparse.decoding.rules import VIOLATION, Rules, label_rules
 from hbparse.decoding.tags import TagChooser
 from hbparse.model import grammar
 from hbparse.model.model import Model
 from hbparse.model.vocabulary import numbered
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.tag import Tagging
 
 _RETAGGING_RATE = 0.25  # a label's cost for each unit of score that the word's tags would lose
@@ -41,18 +42,18 @@ def rules_for(tagging: Tagging, options: ParseOptions) -> Rules | None:
 def _corrections(tagging: Tagging) -> dict[int, tuple[str, str]]:
     """By token: (the given UPOS, the model's own), where they differ."""
     targets, rows = tagging.batch.model.targets, tagging.batch.tokens.words
-    if not (targets.arc_counts and "upos" in targets.classes and any(tagging.given[UPOS])):
+    is_given = ~tagging.wanted.get(UPOS, np.zeros(len(rows), np.bool_))
+    if not (targets.arc_counts and "upos" in targets.classes and is_given.any()):
         return {}
-    own: dict[int, list[str | None]] = {
-        c.place: [None] * len(rows) for c in targets.columns("tags")
-    }
-    tagging.choosers["tags"].fill(own, tagging.vectors, rows)
-    known, pairs = set(targets.classes["upos"]), zip(tagging.given[UPOS], own[UPOS], strict=True)
-    return {
-        token: (given, str(predicted))
-        for token, (given, predicted) in zip(rows.tolist(), pairs, strict=True)
-        if given != predicted and given in known
-    }
+    words = np.flatnonzero(is_given)
+    wanted = {column.place: np.ones(len(words), np.bool_) for column in targets.columns("tags")}
+    own = dict.fromkeys(wanted, given := tagging.given[UPOS].take(words))
+    tagging.choosers["tags"].fill(own, wanted, tagging.vectors, rows[words])
+    pairs, numbers = distinct_rows(given, own[UPOS])
+    known, distinct = set(targets.classes["upos"]), list(zip(*pairs, strict=True))
+    differs = np.array([theirs != ours and theirs in known for theirs, ours in distinct])[numbers]
+    found = map(distinct.__getitem__, numbers[differs].tolist())
+    return dict(zip(rows[words[differs]].tolist(), found, strict=True))
 
 
 def _add_corrections(rules: Rules, model: Model, corrections: dict[int, tuple[str, str]]) -> None:
@@ -71,27 +72,26 @@ def _add_tag_rules(rules: Rules, tagging: Tagging) -> None:
     by_tag = np.ascontiguousarray(_tag_costs(tagging).T)
     cheapest = {tags: by_tag[list(tags)].min(axis=0) for tags in set(suitable)}
     rules.as_dependent[rows] = np.array([cheapest[tags] for tags in suitable]).T
-    tags, bases = np.array(tagging.values[UPOS], object), np.array(list(map(base_label, labels)))
-    rules.is_nominal[rows] = [tag in grammar.NOMINAL_TAGS for tag in tagging.values[UPOS]]
-    barred = [(tags == tag, names) for tag, names in grammar.BARRED_UNDER_TAG.items()]
-    barred.append((np.array([not gap_after(w) for w in tagging.words]), grammar.WORD_PARTS))
+    tags, bases = tagging.values[UPOS], np.array(list(map(base_label, labels)))
+    rules.is_nominal[rows] = tags.test(grammar.NOMINAL_TAGS.__contains__)
+    barred = [(tags.test(tag.__eq__), names) for tag, names in grammar.BARRED_UNDER_TAG.items()]
+    barred.append((tagging.batch.sentences.column(MISC).test(has_no_space), grammar.WORD_PARTS))
     for is_chosen, names in barred:
         rules.as_head[np.ix_(rows[is_chosen], np.isin(bases, list(names)))] += VIOLATION
 
 
 def _tag_costs(tagging: Tagging) -> Float32s:
     """(words, `grammar.TAGS`): of making each word act as each."""
-    values, given, rows = tagging.values, tagging.given, tagging.batch.tokens.words
+    given, wanted, rows = tagging.given, tagging.wanted, tagging.batch.tokens.words
     costs = np.full((len(rows), len(grammar.TAGS)), VIOLATION)
-    if isinstance(chooser := tagging.choosers.get("tags"), TagChooser) and tagging.changed:
-        pairs = zip(given[UPOS], given[FEATS], strict=True)
-        is_free = np.array([f is None or (u is None and "ExtPos" not in f) for u, f in pairs])
-        retagging = _RETAGGING_RATE * chooser.tag_costs(given, tagging.vectors, rows)[is_free]
+    if isinstance(chooser := tagging.choosers.get("tags"), TagChooser) and wanted:
+        has_own_tag = given[FEATS].test(lambda features: "ExtPos" not in features)
+        is_free = wanted.get(FEATS, False) | (wanted.get(UPOS, False) & has_own_tag)
+        behind = chooser.tag_costs(given, wanted, tagging.vectors, rows)[is_free]
+        retagging = _RETAGGING_RATE * behind
         costs[is_free] = np.where(retagging < VIOLATION / 2, retagging, VIOLATION)
     tag_ids = numbered(grammar.TAGS)
-    acting = np.array(
-        [tag_ids.get(t, -1) for t in map(grammar.acting_tag, values[UPOS], values[FEATS])]
-    )
+    acting = _acting_tags(tagging).evaluate(lambda tag: tag_ids.get(tag, -1), np.int64)
     costs[np.arange(len(rows)), acting] = costs[acting < 0] = 0
     return costs
 
@@ -109,33 +109,35 @@ def _add_kept_arcs(rules: Rules, batch: EncodedBatch) -> None:
                 rules.as_head[start + head - 1, taken] += VIOLATION
 
 
-def agreeing_columns(tagging: Tagging, sentence: int, tree: Tree) -> dict[int, list[str]]:
-    """The sentence's columns, with predicted values chosen again where the tree forbids them."""
-    columns, span, values = tagging.columns(sentence), tagging.spans[sentence], tagging.values
-    acting = map(grammar.acting_tag, values[UPOS][span], values[FEATS][span])
-    suits = list(map(grammar.tag_suits, acting, tree.labels))
-    if columns and not all(suits):
-        words = [word for word, is_suitable in enumerate(suits) if not is_suitable]
-        given = {p: [column[span.start + w] for w in words] for p, column in tagging.given.items()}
-        given[DEPREL] = [tree.labels[word] for word in words]
-        chosen = tagging.filled(given, tagging.batch.tokens.words[span][words])
-        for place, column in columns.items():
-            for word, value in zip(words, chosen[place], strict=True):
-                column[word] = value
-    for word, label in enumerate(tree.labels if grammar.WORD_PARTS & {*tree.labels} else ()):
-        if label in grammar.WORD_PARTS:
-            _mark_broken_word(tagging, columns, span.start, word, tree.heads[word] - 1)
-    return columns
+def _acting_tags(tagging: Tagging) -> StringColumn:
+    return combined(grammar.acting_tag, tagging.values[UPOS], tagging.values[FEATS])
 
 
-def _mark_broken_word(
-    tagging: Tagging, columns: dict[int, list[str]], start: int, part: int, head: int
-) -> None:
-    """Its first part carries the lemma and the features of the whole."""
-    for place in (LEMMA, FEATS):
-        if tagging.given[place][start + part] is None:
-            columns[place][part] = BLANK
-    if tagging.given[FEATS][start + head] is None:
-        old = columns[FEATS][head]
-        features = {TYPO} if is_blank(old) else {TYPO, *old.split("|")}
-        columns[FEATS][head] = "|".join(sorted(features, key=str.lower))
+def agree_with_trees(parsed: ParsedBatch, tagging: Tagging) -> None:
+    """In place. Predicted values are chosen again where a tree forbids them."""
+    labels, given_words, filled = parsed.column(DEPREL), parsed.given_words, parsed.columns
+    pairs, numbers = distinct_rows(_acting_tags(tagging).take(given_words), labels)
+    words = np.flatnonzero(~np.array(list(map(grammar.tag_suits, *pairs)))[numbers])
+    if len(words):
+        chosen = tagging.suiting(given_words[words], labels.take(words))
+        for index in tagging.wanted:
+            filled[index] = filled[index].with_values(words, chosen[index].tolist())
+    if not len(parts := np.flatnonzero(labels.test(grammar.WORD_PARTS.__contains__))):
+        return
+
+    def wanted_among(words: Int64s, index: int) -> Int64s:
+        return words[tagging.wanted[index][given_words[words]]]
+
+    # The first part of a broken word carries the lemma and the features of the whole.
+    for index in {LEMMA, FEATS}.intersection(tagging.wanted):
+        words = wanted_among(parts, index)
+        filled[index] = filled[index].with_values(words, [BLANK] * len(words))
+    if FEATS in tagging.wanted:
+        heads = parsed.heads()[parts]
+        words = wanted_among((parsed.entries.first_words[parts] + heads - 1)[heads > 0], FEATS)
+        filled[FEATS] = filled[FEATS].with_values(words, map(_as_typo, filled[FEATS].at(words)))
+
+
+def _as_typo(features: str) -> str:
+    pairs = {TYPO} if is_blank(features) else {TYPO, *features.split("|")}
+    return "|".join(sorted(pairs, key=str.lower))

@@ -1,8 +1,13 @@
 """After parsing: DEPS for each tree, with `--enhanced` or where the given ones are outdated."""
 
+import numpy as np
+
 from hbparse import limits
+from hbparse.arrays import Bools
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD
 from hbparse.conll.sentence import Sentence, is_blank
+from hbparse.conll.string_column import StringColumn
 from hbparse.conll.treebank import gold_heads
 from hbparse.decoding.parse import Parse, Tree
 from hbparse.enhanced.basic_tree import READ_COLUMNS
@@ -10,6 +15,7 @@ from hbparse.enhanced.graph import TooManyArcsError
 from hbparse.languages.table import Language
 from hbparse.pipeline.annotate import shown_labels
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.parsed_batch import ParsedBatch
 
 
 def needs_no_search(sentence: Sentence, options: ParseOptions) -> bool:
@@ -19,13 +25,14 @@ def needs_no_search(sentence: Sentence, options: ParseOptions) -> bool:
     return not any(is_blank(word[HEAD]) or is_blank(word[DEPREL]) for word in sentence.words)
 
 
-def given_parse(sentence: Sentence) -> Parse:
-    return Parse([Tree(gold_heads(sentence), sentence.column(DEPREL), None)])
+def given_trees(batch: Batch, options: ParseOptions) -> ParsedBatch:
+    parses = [Parse([Tree(gold_heads(s), s.column(DEPREL), None)]) for s in batch]
+    return ParsedBatch.of(batch, options, parses)
 
 
 def without_deps(sentence: Sentence) -> Sentence:
     """For a caller that wants only the tree, so that no time goes into renewing them."""
-    if not _has_deps(sentence):
+    if not _is_deps("".join(sentence.column(DEPS))):
         return sentence
     copy = sentence.copy()
     for word in copy.words:
@@ -33,34 +40,52 @@ def without_deps(sentence: Sentence) -> Sentence:
     return copy
 
 
-def _has_deps(sentence: Sentence) -> bool:
+def _is_deps(value: str) -> bool:
     """CoNLL-X's PHEAD, in the same column, has no colon."""
-    return ":" in "".join(sentence.column(DEPS))
+    return ":" in value
 
 
-def _outdates_deps(sentence: Sentence, tree: Tree, options: ParseOptions) -> bool:
-    """A predicted tree does, even if it equals the input's: that graph is not our work."""
-    if DEPS in sentence.unknown:  # `Parser.correct` knows, and says so of all words or of none
-        return 1 in sentence.unknown[DEPS]
-    if not options.keep_heads or any(map(is_blank, sentence.column(DEPREL))):
-        return True
-    return sentence.heads() != tree.heads
+def _outdated(parsed: ParsedBatch) -> Bools:
+    """The entries whose given DEPS are. A predicted tree outdates them even if it equals the
+    input's: that graph is not our work."""
+    given = parsed.entries
+    is_new = np.ones(len(given), np.bool_)
+    if parsed.options.keep_heads:
+        is_new = given.any_word(
+            given.column(DEPREL).test(is_blank) | (given.heads() != parsed.heads())
+        )
+    for entry, header in enumerate(given.headers):
+        if DEPS in header.unknown:  # `Parser.correct` knows, and says so of all words or of none
+            is_new[entry] = 1 in header.unknown[DEPS]
+    return is_new & given.any_word(given.column(DEPS).test(_is_deps))
 
 
-def with_deps(sentence: Sentence, parse: Parse, options: ParseOptions, language: Language) -> Parse:
-    if not (options.enhanced or _has_deps(sentence)):
-        return parse
+def with_deps(parsed: ParsedBatch, language: Language) -> ParsedBatch:
+    given, options = parsed.entries, parsed.options
+    if not (options.enhanced or DEPS in given.columns):
+        return parsed
     from hbparse.enhanced.enhance import enhanced_deps  # most runs need none of its rules
 
-    try:
-        for tree in parse.trees:
-            if not (options.enhanced or _outdates_deps(sentence, tree, options)):
-                continue
-            columns = [tree.columns.get(place) or sentence.column(place) for place in READ_COLUMNS]
-            labels = shown_labels(sentence, tree, options)
-            deps = enhanced_deps(columns, tree.heads, labels, language.enhanced)
-            tree.columns = tree.columns | {DEPS: deps}
-    except TooManyArcsError:
-        cause = f"its conjuncts make over the limit of {limits.ENHANCED_ARCS:,} enhanced arcs"
-        return Parse([], problem=str(sentence.error(cause)))
-    return parse
+    is_wanted = np.ones(len(given), np.bool_) if options.enhanced else _outdated(parsed)
+    read = [parsed.column(index).tolist() for index in READ_COLUMNS]
+    heads, labels = parsed.heads().tolist(), shown_labels(parsed).tolist()
+    values, problems = given.column(DEPS).tolist(), dict[int, str]()
+    for entry, (_, _, tree) in enumerate(parsed.ranked_trees()):
+        if tree and is_wanted[entry]:
+            own = slice(*given.bounds[entry : entry + 2].tolist())
+            try:
+                deps = enhanced_deps(
+                    [x[own] for x in read], heads[own], labels[own], language.enhanced
+                )
+                values[own] = tree.columns[DEPS] = deps
+            except TooManyArcsError:
+                cause = f"make over the limit of {limits.ENHANCED_ARCS:,} enhanced arcs"
+                problems[parsed.owners.item(entry)] = str(
+                    given[entry].error(f"its conjuncts {cause}")
+                )
+    parsed.columns[DEPS] = StringColumn.of(values)
+    if not problems:
+        return parsed
+    others = [sentence for sentence in range(len(parsed)) if sentence not in problems]
+    failed = ParsedBatch.unparsed(parsed.given.take([*problems]), options, problems.values())
+    return ParsedBatch.interleaved([(others, parsed.take(others)), ([*problems], failed)])

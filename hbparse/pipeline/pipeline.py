@@ -2,56 +2,42 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from hbparse.backends.fast.reading import FastBackend
 from hbparse.backends.interface import Backend
 from hbparse.backends.transformer import reader_of
 from hbparse.batching import collector_paused
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.decoding.confidence import UNCALIBRATED
 from hbparse.decoding.decode import decode
 from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.kept import KeptArcs
-from hbparse.decoding.parse import Parse, Tree
 from hbparse.errors import HbparseError
 from hbparse.kernels.precisions import FLOAT32
 from hbparse.languages.table import SEVERAL_LANGUAGES, checked_code, language_named
 from hbparse.model.lexicon import Reader
 from hbparse.model.model import Model
 from hbparse.model.ready import remedy_for
-from hbparse.pipeline.annotate import annotated, shown_labels
 from hbparse.pipeline.column_rules import apply_column_rules
-from hbparse.pipeline.constrain import agreeing_columns, rules_for
-from hbparse.pipeline.enhance import given_parse, needs_no_search, with_deps
+from hbparse.pipeline.constrain import agree_with_trees, rules_for
+from hbparse.pipeline.enhance import given_trees, needs_no_search, with_deps
 from hbparse.pipeline.language_warning import LanguageWarning
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.split import SplitStage
 from hbparse.pipeline.tag import Chooser, Tagging, choosers_of
-from hbparse.pipeline.user_lemmas import with_user_lemmas
-from hbparse.pipeline.validation import check_options, check_sentence
+from hbparse.pipeline.user_lemmas import add_user_lemmas
+from hbparse.pipeline.validation import check_batch, check_options
 
 log = logging.getLogger(__name__)
 _DYNET_LOCK = threading.Lock()  # it has one computation graph a process
 _OUT_OF_TIME = "ilp reached its time limit; the tree is valid, but may not be the best"
-
-
-class Result(NamedTuple):
-    given: Sentence
-    parse: Parse
-    options: ParseOptions
-
-    def annotated(self) -> Iterator[Sentence]:
-        """The last stage, run when it is asked for: a copy of the sentence for each tree."""
-        return annotated(self.given, self.parse, self.options)
-
-    def labels(self, tree: Tree) -> list[str]:
-        return shown_labels(self.given, tree, self.options)
 
 
 def warm_up_sentence(upos: str = "X") -> Sentence:
@@ -117,50 +103,58 @@ class Pipeline:
         return options.method.family in self.model.tuning.calibration
 
     @collector_paused()
-    def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> list[Result]:
+    def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> ParsedBatch:
         """A sentence's problem is raised, or with `skip_invalid` recorded."""
-        parses = [Parse([], problem=sentence.problem) for sentence in sentences]
-        admitted: dict[int, KeptArcs | None] = {}
-        for index, sentence in enumerate(sentences):
-            try:
-                if sentence.words and not sentence.problem:
-                    admitted[index] = check_sentence(self.model, sentence, options)
-            except HbparseError as error:
-                if not options.skip_invalid:
-                    raise
-                parses[index].problem = str(error)
-        on_dynet = options.backend == "dynet"
-        whole = {index for index in admitted if needs_no_search(sentences[index], options)}
-        groups = [sorted(whole), sorted(admitted.keys() - whole)]
+        batch = Batch.of(sentences)
+        problems, kept = check_batch(self.model, batch, options)
+        admitted = [i for i in batch.lengths.nonzero()[0].tolist() if not problems[i]]
+        whole = {index for index in kept if needs_no_search(batch[index], options)}
+        groups = [sorted(whole), [index for index in admitted if index not in whole]]
+        on_dynet, parts = options.backend == "dynet", []
         for group in filter(None, [[index] for index in admitted] if on_dynet else groups):
-            kept = [arcs for index in group if (arcs := admitted[index])]
+            arcs = [kept[index] for index in group] if kept else []
             with _DYNET_LOCK if on_dynet else nullcontext():
-                tagging = self.prepare([sentences[index] for index in group], options, kept)
-                if group[0] in whole:
-                    found = [given_parse(sentences[index]) for index in group]
-                else:
-                    found = list(decode(tagging.batch, options))
-                found = _with_columns(found, tagging, options.grammar)
-            for index, parse in zip(group, found, strict=True):
-                parse = with_deps(sentences[index], parse, options, self.split.language)
-                if parse.problem and not options.skip_invalid:
-                    raise HbparseError(parse.problem)
-                if parse.timed_out:
-                    log.warning("%s", sentences[index].error(_OUT_OF_TIME))
-                for tree in parse.trees if options.exceptions else ():
-                    tree.columns = with_user_lemmas(sentences[index], tree.columns, options)
-                parses[index] = parse
-        return [Result(*pair, options) for pair in zip(sentences, parses, strict=True)]
+                parsed = self._parsed(batch.take(group), options, arcs, group[0] in whole)
+            parts.append((group, parsed))
+        if len(admitted) < len(batch) or not parts:
+            rest = sorted(set(range(len(batch))).difference(admitted))
+            own = [problems[index] for index in rest]
+            parts.append((rest, ParsedBatch.unparsed(batch.take(rest), options, own)))
+        return ParsedBatch.interleaved(parts)
+
+    def _parsed(
+        self, batch: Batch, options: ParseOptions, kept: Sequence[KeptArcs], has_trees: bool
+    ) -> ParsedBatch:
+        tagging = self.prepare(batch, options, kept)
+        if has_trees:
+            parsed = given_trees(batch, options)
+        else:
+            parsed = ParsedBatch.decoded(batch, options, decode(tagging.batch, options))
+        for index in tagging.wanted:
+            values = tagging.values[index]
+            parsed.columns[index] = values.take(parsed.given_words) if options.n_best else values
+        if options.grammar:
+            agree_with_trees(parsed, tagging)
+        apply_column_rules(parsed, tagging)
+        parsed = with_deps(parsed, self.split.language)
+        add_user_lemmas(parsed.entries, parsed.columns, options)
+        for index, parse in enumerate(parsed.parses):
+            if parse.problem and not options.skip_invalid:
+                raise HbparseError(parse.problem)
+            if parse.timed_out:
+                log.warning("%s", batch[index].error(_OUT_OF_TIME))
+        return parsed
 
     def tag(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
-        """In place, without parsing."""
-        if sentences := [sentence for sentence in sentences if sentence.words]:
-            tagging = self._tagging(sentences, options)
-            for index, sentence in enumerate(sentences):
-                columns = with_user_lemmas(sentence, tagging.columns(index), options)
-                for place, values in columns.items():
-                    for word, value in zip(sentence.words, values, strict=True):
-                        word[place] = value
+        """In their rows, without parsing."""
+        if batch := Batch.of([sentence for sentence in sentences if sentence.words]):
+            tagging = self._tagging(batch, options)
+            filled = {index: tagging.values[index] for index in tagging.wanted}
+            add_user_lemmas(batch, filled, options)
+            rows = [word for sentence in batch for word in sentence.words]
+            for index, column in filled.items():
+                for word, value in zip(rows, column.tolist(), strict=True):
+                    word[index] = value
 
     def prepare(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
@@ -175,10 +169,8 @@ class Pipeline:
     ) -> EncodedBatch:
         network = self._network(options)
         backend = network.dynet if options.backend == "dynet" else network.fast
-        tokens = network.reader.encode(sentences)
-        return EncodedBatch(
-            self.model, sentences, tokens, backend.read(tokens, options.cutoff), kept
-        )
+        tokens = network.reader.encode(batch := Batch.of(sentences))
+        return EncodedBatch(self.model, batch, tokens, backend.read(tokens, options.cutoff), kept)
 
     def _tagging(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
@@ -216,15 +208,3 @@ class _Network:
         from hbparse.backends.dynet.reading import DynetBackend  # parsing alone needs no DyNet
 
         return DynetBackend(self.model)
-
-
-def _with_columns(parses: list[Parse], tagging: Tagging, by_grammar: bool) -> list[Parse]:
-    for sentence, parse in enumerate(parses):
-        for tree in parse.trees:
-            tree.columns = (
-                agreeing_columns(tagging, sentence, tree)
-                if by_grammar
-                else tagging.columns(sentence)
-            )
-    apply_column_rules(parses, tagging)
-    return parses

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from hbparse.conll.sentence import Sentence
-from hbparse.decoding.parse import Parse
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.languages.table import OTHER_LANGUAGES, checked_code
@@ -13,7 +12,8 @@ from hbparse.model.model import Model
 from hbparse.model.ready import is_by_language, model_path
 from hbparse.pipeline.language_models import LanguageModels
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import ParsedBatch
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.routed_split import RoutedSplitStage
 
 
@@ -50,21 +50,21 @@ class Router:
     def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
         """No language is another."""
 
-    def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> list[Result]:
+    def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> ParsedBatch:
         groups, detector = defaultdict(list), self.split.detector()
         for index, sentence in enumerate(sentences):
             told = sentence.language or self.split.recorded_language(sentence)
             groups[language := told or detector.language_of(sentence.text)].append(index)
             detector.expect(language)
-        results: dict[int, Result] = {}
+        parts = []
         for code, indices in groups.items():
             found = self._run_in(code, [sentences[index] for index in indices], options)
-            for result in found:
-                result.parse.language = code
-            results |= zip(indices, found, strict=True)
-        return [results[index] for index in range(len(sentences))]
+            for parse in found.parses:
+                parse.language = code
+            parts.append((indices, found))
+        return ParsedBatch.interleaved(parts or [([], ParsedBatch.unparsed([], options))])
 
-    def _run_in(self, code: str, sentences: list[Sentence], options: ParseOptions) -> list[Result]:
+    def _run_in(self, code: str, sentences: list[Sentence], options: ParseOptions) -> ParsedBatch:
         problems = [sentence.problem for sentence in sentences]
         has_words = any(sentence.words for sentence in sentences)
         is_void = code == OTHER_LANGUAGES and not has_words  # empty, or skipped by its reader
@@ -78,10 +78,7 @@ class Router:
                 return pipeline.run(sentences, options)
         if any(problems) and not options.skip_invalid and not is_void:
             raise HbparseError(next(filter(None, problems)))
-        pairs = zip(sentences, problems, strict=True)
-        return [
-            Result(sentence, Parse([], problem=problem), options) for sentence, problem in pairs
-        ]
+        return ParsedBatch.unparsed(sentences, options, problems)
 
 
 def pipeline_of(model: Model | None) -> Pipeline | Router:

@@ -13,7 +13,8 @@ from tqdm import tqdm
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import Sentence
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.router import Router
 from hbparse.workers import ordered_map
 

@@ -1,27 +1,21 @@
 """The lemmas of `--exceptions`, which overrule the model's once its tags are final."""
 
-from collections.abc import Mapping
-
+from hbparse.conll.batch import Batch, Columns
 from hbparse.conll.layout import FORM, LEMMA, UPOS
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.string_column import combined
 from hbparse.model.columns import COLUMNS
 from hbparse.pipeline.parse_options import ParseOptions
 
 _COLUMN = next(column for column in COLUMNS if column.place == LEMMA)
 
 
-def with_user_lemmas(
-    sentence: Sentence, columns: Mapping[int, list[str]], options: ParseOptions
-) -> dict[int, list[str]]:
-    """`columns` are those that the model has filled, by their places. A given lemma stays, unless
-    it is to be overwritten."""
-    if not (options.exceptions and options.exceptions.lemmas):
-        return dict(columns)
-    tags, lemmas = (columns.get(place) or sentence.column(place) for place in (UPOS, LEMMA))
-    listed = list(map(options.exceptions.lemma, sentence.column(FORM), tags))
-    if any(listed) and _COLUMN.name not in options.overwritten:
-        pairs = zip(listed, _COLUMN.given(sentence), strict=True)
-        listed = [lemma if given is None else None for lemma, given in pairs]
-    if not any(listed):
-        return dict(columns)
-    return {**columns, LEMMA: [own or lemma for own, lemma in zip(listed, lemmas, strict=True)]}
+def add_user_lemmas(given: Batch, filled: Columns, options: ParseOptions) -> None:
+    """To the columns that the model has `filled`. A given lemma stays, unless it is to be
+    overwritten."""
+    if not (exceptions := options.exceptions) or not exceptions.lemmas:
+        return
+    tags, lemmas = (filled.get(index) or given.column(index) for index in (UPOS, LEMMA))
+    listed = combined(lambda *word: exceptions.lemma(*word) or "", given.column(FORM), tags)
+    is_free = _COLUMN.unknown(given) | (_COLUMN.name in options.overwritten)
+    if (is_listed := listed.test(bool) & is_free).any():
+        filled[LEMMA] = lemmas.where(is_listed, listed)

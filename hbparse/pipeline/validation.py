@@ -1,9 +1,10 @@
 """The first stage: refusing, with advice, what a model cannot do."""
 
 from hbparse import limits
+from hbparse.conll.batch import Batch
 from hbparse.conll.layout import DEPS
 from hbparse.conll.reader import too_long
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.sentence import TAG_COLUMNS, Sentence, is_blank
 from hbparse.conll.treebank import require_tags
 from hbparse.decoding.kept import KeptArcs, kept_arcs, simulated_derivation
 from hbparse.decoding.labels import label_classes
@@ -54,6 +55,29 @@ def check_options(model: Model, options: ParseOptions) -> None:
         from hbparse.graph.ilp import require_solver  # with it come all the graph decoders
 
         require_solver()
+
+
+def check_batch(
+    model: Model, batch: Batch, options: ParseOptions
+) -> tuple[list[str | None], dict[int, KeptArcs]]:
+    """Each sentence's problem, which is raised unless it is to be skipped; and by sentence, the
+    arcs to keep."""
+    problems, kept = [header.problem for header in batch.headers], {}
+    shortest_refused = min(limits.SENTENCE_WORDS, limits.CUBIC_SENTENCE_WORDS) + 1
+    is_suspect = batch.lengths >= (1 if options.keep_heads else shortest_refused)
+    if tag_column := model.lexicon.tag_column:
+        is_suspect |= batch.any_word(batch.column(TAG_COLUMNS[tag_column]).test(is_blank))
+    if options.enhanced:
+        is_suspect |= batch.any_word(batch.column(DEPS).test(str.isdecimal))
+    for index in is_suspect.nonzero()[0].tolist():
+        try:
+            if not problems[index] and (arcs := check_sentence(model, batch[index], options)):
+                kept[index] = arcs
+        except HbparseError as error:
+            if not options.skip_invalid:
+                raise
+            problems[index] = str(error)
+    return problems, kept
 
 
 def check_sentence(model: Model, sentence: Sentence, options: ParseOptions) -> KeptArcs | None:

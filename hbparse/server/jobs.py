@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 from hbparse.conll.sentence import Sentence
-from hbparse.decoding.parse import Parse
 from hbparse.errors import HbparseError
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import ParsedBatch, Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.server.splitting import RawText
 
 
@@ -33,10 +33,10 @@ class Task:
     def results(self, pipeline: Pipeline, sentences: Sequence[Sentence]) -> list[Result]:
         """One request's bad sentence must not fail the others', so `rendered` raises its error."""
         if self.parses:
-            return pipeline.run(sentences, replace(self.options, skip_invalid=True))
+            return list(pipeline.run(sentences, replace(self.options, skip_invalid=True)))
         if self.tags:
             pipeline.tag(sentences, self.options)
-        return [Result(sentence, Parse([]), self.options) for sentence in sentences]
+        return list(ParsedBatch.unparsed([*sentences], self.options, [None] * len(sentences)))
 
     def rendered(self, pipeline: Pipeline, result: Result) -> Any:
         if result.parse.problem:

@@ -23,7 +23,8 @@ from hbparse.errors import HbparseError
 from hbparse.formats.json_lines_output import json_sentences
 from hbparse.formats.registry import AUTO, STRING_FORMATS
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.server.jobs import Job, Task
 from hbparse.server.limits import MARKDOWN_CHARACTERS, OPTION_CHARACTERS, Limits
 from hbparse.server.models import Choice, Models

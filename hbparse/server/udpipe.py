@@ -11,8 +11,10 @@ from hbparse.conll.normal_form import with_whole_characters
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import BYTE_ORDER_MARK
+from hbparse.model.columns import COLUMN_PLACES
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, Result
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.server.jobs import Job, Task
 from hbparse.server.limits import MOST_ITEMS, Limits
 from hbparse.server.models import Choice, Models, generic_split, parts_of
@@ -35,9 +37,13 @@ _ACKNOWLEDGEMENTS = ["https://aclanthology.org/D16-1254/", "https://universaldep
 @dataclass(frozen=True)
 class _ProcessTask(Task):
     def _rendered(self, pipeline: Pipeline, result: Result) -> Sentence | None:
-        for tree in () if self.tags else result.parse.trees:
-            tree.columns = {}
-        return next(result.annotated()) if result.given.words else None
+        if not result.given.words:
+            return None
+        sentence = next(result.annotated())
+        for word, given in zip(sentence.words, result.given.words, strict=True):
+            for index in () if self.tags else COLUMN_PLACES:
+                word[index] = given[index]
+        return sentence
 
 
 @dataclass

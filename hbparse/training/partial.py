@@ -78,7 +78,7 @@ def completed(model: Model, trees: Sequence[GoldTree]) -> list[GoldTree]:
         options, failed = ParseOptions(decoder, keep_heads=True, skip_invalid=True), []
         for group in chunks(waiting, weigh=lambda index: len(trees[index].heads)):
             found = pipeline.run([trees[index].sentence for index in group], options)
-            for index, (sentence, parse, _) in zip(group, found, strict=True):
+            for index, (sentence, parse, *_) in zip(group, found, strict=True):
                 if parse.trees and (inventory.swap or is_projective(parse.trees[0].heads)):
                     result[index] = GoldTree(sentence, parse.trees[0].heads, parse.trees[0].labels)
                 else:

@@ -8,7 +8,7 @@ from hbparse.decoding.english_columns import corrections
 from hbparse.model.file import load_model, save_model
 from hbparse.model.ready import model_path
 
-from support import conll
+from support import conll, tagged_trees
 
 FINITE = "Mood=Ind|Number={}|Person={}|Tense={}|VerbForm=Fin".format
 TAGS = {
@@ -32,9 +32,10 @@ def corrected(text, word):
     forms, tags, heads, labels = zip(*(item.split("/") for item in text.split()), strict=True)
     columns = {1: list(forms), 2: ["?"] * len(forms)}
     columns |= {3 + part: [TAGS[tag][part] for tag in tags] for part in range(3)}
-    for at, place, value in corrections(columns, list(map(int, heads)), list(labels)):
-        columns[place][at] = value
-    return [columns[place][word - 1] for place in (2, 4, 5)]
+    trees = tagged_trees(columns, heads, labels)
+    for change in corrections(trees):
+        trees.change(*change)
+    return [trees.column(place).tolist()[word - 1] for place in (2, 4, 5)]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import hbparse
 from hbparse.decoding.person_columns import person_corrections
 from hbparse.languages.table import language_named
 
-from support import conll
+from support import conll, tagged_trees
 
 THIRD = "Number=Sing|Person=3"
 
@@ -17,9 +17,10 @@ def corrected(code, text, word, features=THIRD):
     forms, tags, heads, labels = zip(*(item.split("/") for item in text.split()), strict=True)
     columns = {1: list(forms), 3: list(tags), 5: [features] * len(forms)}
     persons = language_named(code).persons
-    for at, place, value in person_corrections(persons, columns, [*map(int, heads)], [*labels]):
-        columns[place][at] = value
-    return columns[5][word - 1]
+    trees = tagged_trees(columns, heads, labels)
+    for change in person_corrections(persons, trees):
+        trees.change(*change)
+    return trees.column(5).tolist()[word - 1]
 
 
 @pytest.mark.parametrize(
