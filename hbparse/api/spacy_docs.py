@@ -11,7 +11,7 @@ from spacy.parts_of_speech import IDS as SPACY_TAGS
 from spacy.tokens import Doc, Token
 
 from hbparse.api.spacy_chunks import is_ours, mark_as_ours
-from hbparse.batching import Pace, chunks
+from hbparse.batching import chunks
 from hbparse.conll.deps import enhanced_arcs
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.layout import FEATS, LEMMA, UPOS, XPOS
@@ -25,8 +25,7 @@ from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.router import Router
 from hbparse.text.exceptions import Exceptions
 from hbparse.text.phrases import listed_tokens
-from hbparse.text.pretokenised import Line, as_sentence
-from hbparse.text.rows import TokenTable
+from hbparse.text.pretokenised import Line
 from hbparse.text.text_options import TextOptions
 
 _Arc = tuple[int, str]  # a token's head, and its label
@@ -127,10 +126,9 @@ def _as_sentences(
     lines = []
     for number, tokens in enumerate(spans, 1):
         forms = [" ".join(composed(token.text).split()) for token in tokens]
-        lines.append(Line(number, number, TokenTable(forms, [bool(t.whitespace_) for t in tokens])))
-    if pipeline.split.writes_ranges:
-        lines = list(pipeline.split.expanded(lines, Pace()))
-    sentences = [as_sentence(line, "<spaCy>", skip_invalid) for line in lines]
+        lines.append(Line(number, number, forms, [bool(t.whitespace_) for t in tokens]))
+    split = pipeline.split
+    sentences = list(split.tokens(lines, "<spaCy>", skip_invalid, split.writes_ranges))
     if column := pipeline.model.lexicon.tag_column:
         place, name = (UPOS, "pos_") if column == "upos" else (XPOS, "tag_")
         for sentence, tokens in zip(sentences, spans, strict=True):

@@ -13,9 +13,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, repeat, zip_longest
-from typing import TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Float64s, Int64s
 from hbparse.conll.layout import BLANK, FORM, HEAD, MISC, STANDARD_NAMES
@@ -25,7 +26,6 @@ from hbparse.conll.string_column import Part, StringColumn, distinct
 
 Columns = dict[int, StringColumn]  # by their index in a row
 OtherLines = Sequence[tuple[int, str]]  # each with the number of its sentence's words before it
-Array = TypeVar("Array", Int64s, Float64s)
 ABSENT = -1  # for a head or an offset
 _DECIMALS = 4  # of a probability
 
@@ -232,14 +232,13 @@ def entries_of(bounds: Int64s, runs: Sequence[int] | Int64s) -> tuple[Int64s, In
     return np.arange(new[-1]) + (bounds[chosen] - new[:-1]).repeat(lengths), new
 
 
-def joined_arrays(parts: Sequence[Array | None], sizes: Sequence[int], fill: float) -> Array | None:
-    shapes = [part.shape[1:] for part in parts if part is not None]
-    if not shapes:
+def joined_arrays(
+    parts: Sequence[NDArray[Any] | None], sizes: Sequence[int], fill: float
+) -> NDArray[Any] | None:
+    if not (shapes := [part.shape[1:] for part in parts if part is not None]):
         return None
     pairs = zip(parts, sizes, strict=True)
-    return np.concatenate(
-        [np.full((size, *shapes[0]), fill) if x is None else x for x, size in pairs]
-    )
+    return np.concatenate([np.full((n, *shapes[0]), fill) if x is None else x for x, n in pairs])
 
 
 def probability_texts(probabilities: Float64s) -> StringColumn:

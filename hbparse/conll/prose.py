@@ -4,6 +4,10 @@ from array import array
 from bisect import bisect_right
 from typing import NamedTuple
 
+import numpy as np
+
+from hbparse.arrays import Int64s
+
 WRAP = "\r"  # a line break of the source that its format takes for white space
 _BLANK_LINE = "\n\n"
 _VERBATIM = -1
@@ -69,15 +73,14 @@ class Prose:
         self._parts.append(text)
         self.size += len(text)
 
-    def place(self, start: int, end: int) -> tuple[int, int]:
-        """The span of the markup that a word of the prose came from."""
-        runs, starts, ends = self._runs, self._starts, self._ends
-        first = bisect_right(runs, start) - 1
-        last = bisect_right(runs, end - 1, first) - 1
-        return (
-            starts[first] + (start - runs[first] if ends[first] == _VERBATIM else 0),
-            starts[last] + end - runs[last] if ends[last] == _VERBATIM else ends[last],
+    def in_markup(self, spans: Int64s) -> Int64s:
+        """(words, 2): the spans of the markup that those of the prose came from."""
+        runs, starts, ends = (
+            np.frombuffer(x, np.int64) for x in (self._runs, self._starts, self._ends)
         )
+        own = runs.searchsorted(spans - (0, 1), "right") - 1
+        whole = np.column_stack([starts[own[:, 0]], ends[own[:, 1]]])
+        return np.where(ends[own] == _VERBATIM, starts[own] + spans - runs[own], whole)
 
     def times(self, start: int, end: int) -> tuple[float, float] | None:
         """When a span of the markup appears, and when it vanishes."""

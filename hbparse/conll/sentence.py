@@ -5,7 +5,6 @@ import sys
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count
 from operator import itemgetter
 from typing import NamedTuple, cast
 
@@ -243,14 +242,6 @@ def comment_line(key: str, value: object) -> str:
 
 def bare_word(number: int | str, form: str, misc: str = BLANK) -> Row:
     return [str(number), form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
-
-
-def bare_words(forms: list[str], notes: list[str]) -> list[Row]:
-    """`bare_word` for a whole sentence, with `notes` for MISC."""
-    return [
-        [number, form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
-        for number, form, misc in zip(map(numeral, count(1)), forms, notes, strict=False)
-    ]
 
 
 def placeholder(document: SourceDocument) -> Sentence:

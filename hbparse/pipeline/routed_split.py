@@ -1,11 +1,12 @@
 """The first stage for several languages: it tells each document's, and splits it by that."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import TypeVar
 
-from hbparse.batching import Pace, chunks
+from hbparse.batching import chunks
+from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import LANGUAGE, Sentence, comment_key, comment_line, placeholder
 from hbparse.errors import HbparseError, error_at
@@ -14,7 +15,7 @@ from hbparse.languages.table import OTHER_LANGUAGES, exact_language
 from hbparse.model.columns import COLUMN_PLACES
 from hbparse.pipeline.language_models import Detector, LanguageModels
 from hbparse.pipeline.split import SplitStage
-from hbparse.text.pretokenised import Line
+from hbparse.text.pretokenised import Line, token_batch
 from hbparse.text.running import SPLIT_CHARACTERS
 from hbparse.text.text_options import TextOptions
 
@@ -78,10 +79,12 @@ class RoutedSplitStage:
             sentence.language = document.language
             yield sentence
 
-    def expanded(self, lines: Iterable[Line], pace: Pace) -> Iterator[Line]:
-        start, lines = self._opening(lines, lambda line: " ".join(line.table.forms))
-        stage = self._stage_for(SourceDocument(None, ""), self.detector().language_of(start))
-        yield from stage.expanded(lines, pace) if stage else lines
+    def tokens(self, lines: Sequence[Line], source: str, skip_invalid: bool, ranges: bool) -> Batch:
+        start, _ = self._opening(lines, lambda line: " ".join(line.forms))
+        stage = ranges and self._stage_for(
+            SourceDocument(None, ""), self.detector().language_of(start)
+        )
+        return token_batch(lines, source, skip_invalid, stage.splitter if stage else None)
 
     def with_languages(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """For those that were split elsewhere. Each `# newdoc` starts another document."""

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from hbparse.batching import Pace, chunks
+from hbparse.batching import chunks
+from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
@@ -16,7 +17,7 @@ from hbparse.model.model import Model
 from hbparse.model.ready import splitter_path
 from hbparse.text.known_words import KnownWords
 from hbparse.text.passages import Passage, passages_of
-from hbparse.text.pretokenised import Line, expand_multiword_tokens
+from hbparse.text.pretokenised import Line, token_batch
 from hbparse.text.running import SPLIT_CHARACTERS, document_passages, numbered, split_passages
 from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
@@ -75,15 +76,12 @@ class SplitStage:
                     document, numbers = sentence.document, sent_ids or count(1)
                 yield numbered(sentence, numbers)
 
-    def passages(self, passages: Sequence[Passage], options: TextOptions) -> list[Sentence]:
+    def passages(self, passages: Sequence[Passage], options: TextOptions) -> Batch:
         """Their `sent_id`s are still to be numbered."""
         return split_passages(self.splitter, passages, options)
 
-    def expanded(self, lines: Iterable[Line], pace: Pace) -> Iterator[Line]:
-        """With the words of their multiword tokens."""
-        for batch in chunks(lines, *pace, lambda line: len(line.table.forms)):
-            expand_multiword_tokens(batch, self.splitter)
-            yield from batch
+    def tokens(self, lines: Sequence[Line], source: str, skip_invalid: bool, ranges: bool) -> Batch:
+        return token_batch(lines, source, skip_invalid, self.splitter if ranges else None)
 
     def with_languages(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """A model of one language need not be told."""

@@ -13,7 +13,10 @@ import numpy as np
 import regex
 
 from hbparse.arrays import Bools, Bytes, Int64s, Records, UInt32s
+from hbparse.conll.batch import bounds_of
 from hbparse.conll.normal_form import composed
+from hbparse.conll.string_column import StringColumn
+from hbparse.kernels.strings import distinct_spans
 from hbparse.text.alphabet import CLASS, EMOJI, code_points, entries
 
 # A WRAP is a line break in a script without spaces.
@@ -75,17 +78,18 @@ def read_characters(text: str) -> Characters:
     return Characters(text, starts, ends, found, spellings, gaps, ends_line, whole, joined)
 
 
-def forms_between(characters: Characters, edges: Int64s) -> list[str]:
-    """In composed form, with one space for any gap inside."""
-    text = characters.text
-    starts, ends = characters.starts[edges[:-1]], characters.ends[edges[1:] - 1]
-    forms = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-    gaps = np.append(0, np.cumsum(characters.gaps[edges[0] : edges[-1]] != NO_GAP))
-    for index in np.flatnonzero(gaps[edges[1:] - 1 - edges[0]] > gaps[edges[:-1] - edges[0]]):
+def forms_between(characters: Characters, firsts: Int64s, stops: Int64s) -> StringColumn:
+    """Of each run of characters from a first to before its stop. In composed form, with one space
+    for any gap inside."""
+    text, starts, ends = characters.text, characters.starts[firsts], characters.ends[stops - 1]
+    found, codes = distinct_spans(code_points(text), starts, ends)
+    forms = list(map(text.__getitem__, map(slice, starts[found].tolist(), ends[found].tolist())))
+    gaps = bounds_of(characters.gaps != NO_GAP)
+    for index in (gaps[stops[found] - 1] > gaps[firsts[found]]).nonzero()[0].tolist():
         forms[index] = _BLANKS.sub(" ", forms[index])
     if characters.drops_soft_hyphens and SOFT_HYPHEN in text:
         forms = [form.replace(SOFT_HYPHEN, "") or form for form in forms]
-    return forms if text.isascii() else list(map(composed, forms))
+    return StringColumn(codes, forms if text.isascii() else list(map(composed, forms)))
 
 
 def _clusters(text: str, kinds: Bytes) -> tuple[Int64s, Int64s]:

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from hbparse.arrays import Int64s
+from hbparse.conll.batch import entries_of
+from hbparse.conll.string_column import StringColumn
 from hbparse.languages.typography import Typography
 from hbparse.model.lemma_lexicon import LemmaLexicon
 from hbparse.model.spelling import normalised
@@ -36,31 +38,37 @@ class MultiwordTokens:
             self._hyphenated.join(draft)
 
     def words(
-        self, characters: Characters, found: Boundaries, edges: Int64s, forms: list[str]
+        self, characters: Characters, found: Boundaries, edges: Int64s, forms: StringColumn
     ) -> dict[int, list[str]]:
         """The words of each, by its number. Token i is characters `edges[i]` to `edges[i + 1]`."""
-        counts = np.append(0, np.cumsum(found.words))[edges]
-        words = self._expander.with_clitics(forms) if self._learns_clitics else {}
-        for index in np.flatnonzero(np.diff(counts) > 1).tolist():
-            low, high = edges[index : index + 2]
-            cuts = np.append(low, low + 1 + np.flatnonzero(found.words[low:high]))
-            words[index] = forms_between(characters, cuts)
-        fused = np.flatnonzero(found.fused_tokens[edges[1:] - 1]).tolist()
-        if certain := self._expander.certain(forms):
-            fused += [index for index, form in enumerate(forms) if form in certain]
-        for index in fused:
-            if parts := self._expander.words(forms[index]):
-                words[index] = parts
+        words = _by_token(
+            forms, self._expander.with_clitics(forms.table) if self._learns_clitics else {}
+        )
+        words |= _cut_tokens(characters, found, edges)
+        is_fused = found.fused_tokens[edges[1:] - 1]
+        if certain := self._expander.certain(forms.table):
+            is_fused = is_fused | forms.test(certain.__contains__)
+        fused = np.flatnonzero(is_fused)
+        expanded = forms.take(fused).evaluate(self._expander.words, object).tolist()
+        words |= {token: x for token, x in zip(fused.tolist(), expanded, strict=True) if x}
         if self._enclitics:
-            words = self._enclitics.words(forms, words) | self._contractions_among(forms, words)
+            words = self._with_enclitics(forms, words) | self._contractions_among(forms, words)
         elif self._typography.contractions and not self._typography.enclitics:
             words = self._contractions_among(forms, words)
         if self._hyphenated:
-            words |= self._hyphenated.words(forms)
-        return {
-            index: parts
-            for index, parts in words.items()
-            if " " not in forms[index] and not characters.whole[edges[index]]
+            words |= _by_token(forms, self._hyphenated.words(forms.table))
+        tokens = np.array([*words], np.int64)
+        is_one_word = characters.whole[edges[tokens]] | forms.take(tokens).test(lambda x: " " in x)
+        return {token: words[token] for token in tokens[~is_one_word].tolist()}
+
+    def _with_enclitics(
+        self, forms: StringColumn, cut: dict[int, list[str]]
+    ) -> dict[int, list[str]]:
+        assert self._enclitics
+        uncut = _by_token(forms, self._enclitics.words(forms.table, ()))
+        found = self._enclitics.words(forms.at(np.array([*cut], np.int64)), range(len(cut)))
+        return {token: x for token, x in uncut.items() if token not in cut} | {
+            token: found[number] for number, token in enumerate(cut) if number in found
         }
 
     @cached_property
@@ -68,12 +76,29 @@ class MultiwordTokens:
         return self._typography.contraction_pattern()
 
     def _contractions_among(
-        self, forms: list[str], words: dict[int, list[str]]
+        self, forms: StringColumn, words: dict[int, list[str]]
     ) -> dict[int, list[str]]:
         """A language has few, and the network would also take German `km` for one, like `am`."""
-        is_possible = self._contraction_pattern.fullmatch
-        return {
-            index: parts
-            for index, parts in words.items()
-            if self._expander.lists(forms[index]) or is_possible(normalised(forms[index]))
-        }
+        tokens, matches = np.array([*words], np.int64), self._contraction_pattern.fullmatch
+        is_one = forms.take(tokens).test(
+            lambda x: self._expander.lists(x) or bool(matches(normalised(x)))
+        )
+        return {token: words[token] for token in tokens[is_one].tolist()}
+
+
+def _by_token(forms: StringColumn, by_code: dict[int, list[str]]) -> dict[int, list[str]]:
+    tokens = np.flatnonzero(np.isin(forms.codes, [*by_code])) if by_code else forms.codes[:0]
+    words = map(by_code.__getitem__, forms.codes[tokens].tolist())
+    return dict(zip(tokens.tolist(), words, strict=True))
+
+
+def _cut_tokens(characters: Characters, found: Boundaries, edges: Int64s) -> dict[int, list[str]]:
+    """Those in which the network or a rule has ended a word."""
+    word_edges = np.append(0, np.flatnonzero(found.words) + 1)
+    firsts = word_edges.searchsorted(edges, "right") - 1
+    if not len(tokens := np.flatnonzero(firsts[1:] - firsts[:-1] > 1)):
+        return {}
+    words, bounds = entries_of(firsts, tokens)
+    forms = forms_between(characters, word_edges[words], word_edges[words + 1]).tolist()
+    parts = map(forms.__getitem__, map(slice, bounds[:-1].tolist(), bounds[1:].tolist()))
+    return dict(zip(tokens.tolist(), parts, strict=True))

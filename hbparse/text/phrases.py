@@ -100,6 +100,6 @@ def _atom_edges(characters: Characters) -> Int64s:
 
 def _atoms(characters: Characters, edges: Int64s) -> tuple[list[str], list[int]]:
     """With the gap after each."""
-    forms = forms_between(characters, edges)
-    atoms = forms if characters.text.isascii() else list(map(as_matched, forms))
-    return atoms, characters.gaps[edges[1:] - 1].tolist()
+    forms = forms_between(characters, edges[:-1], edges[1:])
+    atoms = forms if characters.text.isascii() else forms.map(as_matched)
+    return atoms.tolist(), characters.gaps[edges[1:] - 1].tolist()

@@ -2,66 +2,84 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from hbparse import limits
+from hbparse.conll.batch import Batch, bounds_of
 from hbparse.conll.normal_form import composed
 from hbparse.conll.reader import too_long
 from hbparse.conll.sentence import Sentence
+from hbparse.conll.string_column import StringColumn
 from hbparse.errors import error_at
 from hbparse.files import BYTE_ORDER_MARK, whole_lines
 from hbparse.text.boundaries import given_boundaries
 from hbparse.text.characters import read_characters
-from hbparse.text.rows import TokenTable
 from hbparse.text.text_splitter import TextSplitter
+from hbparse.text.token_table import TokenTable
 
 _TOKEN = re.compile(r"\S+")
 
 
 class Line(NamedTuple):
     number: int
-    sent_id: int
-    table: TokenTable
+    sent_id: int | str
+    forms: list[str]
+    spaces: list[bool]  # is there one after it?
+    spans: Sequence[tuple[int, int]] = ()  # in the document, if they are to be written
 
 
 def token_lines(
-    pieces: Iterable[str], source: str, offsets: bool, sent_ids: Iterator[int]
+    pieces: Iterable[str], source: str, offsets: bool, sent_ids: Iterator[int | str]
 ) -> Iterator[Line]:
     offset = 0
     for number, line in enumerate(whole_lines(pieces, source, limits.LINE_CHARACTERS), 1):
         text = line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
         offset += len(line) - len(text)
         if forms := composed(text).split():
-            spans = (token.span() for token in _TOKEN.finditer(text))
-            places = [(offset + start, offset + end) for start, end in spans] if offsets else None
-            yield Line(number, next(sent_ids), TokenTable(forms, [True] * len(forms), places))
+            found = map(re.Match.span, _TOKEN.finditer(text) if offsets else ())
+            spans = [(offset + start, offset + end) for start, end in found]
+            yield Line(number, next(sent_ids), forms, [True] * len(forms), spans)
         offset += len(text)
 
 
-def expand_multiword_tokens(lines: Sequence[Line], splitter: TextSplitter) -> None:
-    forms = [form for line in lines for form in line.table.forms]
-    characters = read_characters("\n\n".join(" ".join(line.table.forms) for line in lines))
+def token_batch(
+    lines: Sequence[Line], source: str, skip_invalid: bool, splitter: TextSplitter | None = None
+) -> Batch:
+    """With a splitter, multiword tokens get their words."""
+    if not lines:
+        return Batch.of([])
+    forms = StringColumn.of([*chain.from_iterable(line.forms for line in lines)])
+    spaces = np.fromiter(chain.from_iterable(line.spaces for line in lines), np.bool_)
+    spans = np.array([span for line in lines for span in line.spans]) if lines[0].spans else None
+    table = TokenTable(bounds_of([len(line.forms) for line in lines]), forms, spaces, spans, {})
+    if splitter:
+        table.words = _multiword_tokens(lines, table, splitter)
+    comments = (
+        [f"# sent_id = {line.sent_id}", f"# text = {text}"]
+        for line, text in zip(lines, table.texts(), strict=True)
+    )
+    batch = table.batch(
+        [Sentence([*next(comments)], source, x.number, is_plain_text=True) for x in lines]
+    )
+    for index in np.flatnonzero(batch.lengths > limits.SENTENCE_WORDS).tolist():
+        error = error_at(source, lines[index].number, too_long(limits.SENTENCE_WORDS))
+        if not skip_invalid:
+            raise error
+        batch.headers[index].problem = str(error)
+    return batch
+
+
+def _multiword_tokens(
+    lines: Sequence[Line], table: TokenTable, splitter: TextSplitter
+) -> dict[int, list[str]]:
+    characters = read_characters("\n\n".join(" ".join(line.forms) for line in lines))
     if not len(characters):
-        return
-    is_last = [i + 1 == len(x.table.forms) for x in lines for i in range(len(x.table.forms))]
-    ends = np.cumsum([len(form) + 1 + last for form, last in zip(forms, is_last, strict=True)])
-    edges = np.append(0, np.searchsorted(characters.starts, ends))
+        return {}
+    sizes = table.forms.evaluate(len, np.int64) + 1  # with the gap after it
+    sizes[table.bounds[1:] - 1] += 1
+    edges = np.searchsorted(characters.starts, bounds_of(sizes))
     found = given_boundaries(characters, splitter.logits(characters), edges[1:] - 1)
-    words, first = splitter.multiword_tokens.words(characters, found, edges, forms), 0
-    for line in lines:
-        count = len(line.table.forms)
-        line.table.words = {i: words[first + i] for i in range(count) if first + i in words}
-        first += count
-
-
-def as_sentence(line: Line, source: str, skip_invalid: bool) -> Sentence:
-    lines = line.table.lines(0, len(line.table.forms), line.sent_id)
-    sentence = Sentence(lines, source, line.number, is_plain_text=True)
-    if len(sentence.words) <= limits.SENTENCE_WORDS:
-        return sentence
-    error = error_at(source, line.number, too_long(limits.SENTENCE_WORDS))
-    if not skip_invalid:
-        raise error
-    return Sentence([*sentence.serialize().split("\n")[:-2]], source, line.number, str(error))
+    return splitter.multiword_tokens.words(characters, found, edges, table.forms)

@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
+from hbparse.arrays import Int64s
 from hbparse.batching import collector_paused
+from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument, line_breaks
-from hbparse.conll.sentence import Sentence, placeholder
+from hbparse.conll.places import time_comments
+from hbparse.conll.sentence import UNNUMBERED, Row, Sentence, placeholder
 from hbparse.text.boundaries import RUN_ON, RUN_ON_LINE, text_boundaries
 from hbparse.text.characters import (
     LINE,
@@ -20,16 +23,16 @@ from hbparse.text.characters import (
     read_characters,
 )
 from hbparse.text.hyphens import Dehyphenator
-from hbparse.text.markup_places import place_in_markup
 from hbparse.text.passages import Passage, passages_in
-from hbparse.text.rows import UNNUMBERED, TokenTable
 from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
+from hbparse.text.token_table import TokenTable
 from hbparse.text.whole_words import mark_whole
 from hbparse.text.wraps import with_wraps_settled
 
 SPLIT_CHARACTERS = 1 << 16  # that are best split together
 _BETWEEN = "\n\n"
+_OPEN_ID = f"# sent_id = {UNNUMBERED}"
 
 
 def document_passages(document: SourceDocument, options: TextOptions) -> Iterator[Passage]:
@@ -42,74 +45,91 @@ def document_passages(document: SourceDocument, options: TextOptions) -> Iterato
 @collector_paused()
 def split_passages(
     splitter: TextSplitter, passages: Sequence[Passage], options: TextOptions
-) -> list[Sentence]:
+) -> Batch:
     """Their `sent_id`s are `UNNUMBERED`. A passage that ends its document, but has no words, gives
-    a sentence without any."""
-    found: list[list[Sentence]] = [[] for _ in passages]
-    for owner, sentence in _sentences(splitter, passages, options):
-        found[owner].append(sentence)
-    for passage, own in zip(passages, found, strict=True):
-        if passage.document.prose:
-            place_in_markup(own, passage.document, options.offsets)
+    a sentence without any. They are split end to end, with a blank line between."""
+    origins = [*accumulate((len(passage.text) + len(_BETWEEN) for passage in passages), initial=0)]
+    characters = _characters(splitter, passages, origins, options)
+    if not len(characters):
+        ends = (passage.document for passage in passages if passage.ends_document)
+        return Batch.of(list(map(placeholder, ends)))
+    table, spans, ends_paragraph = _tokens(splitter, characters, options)
+    first_tokens = spans[:, 0].searchsorted(origins)  # of each passage
+    first_sentences = table.bounds.searchsorted(first_tokens).tolist()
+    starts, bounds = spans[table.bounds[:-1], 0].tolist(), table.bounds.tolist()
+    shifts = np.array([passage.start for passage in passages]) - origins[:-1]
+    spans += shifts.repeat(first_tokens[1:] - first_tokens[:-1])[:, None]
+    texts, headers, new_bounds = table.texts(), list[Sentence](), [0]
+    for passage, origin, (low, high) in zip(
+        passages, origins, pairwise(first_sentences), strict=False
+    ):
+        document, own = passage.document, slice(low, high)
+        new_paragraphs = [passage.starts_paragraph, *ends_paragraph[own]]
+        headers += _headers(
+            passage, [start - origin for start in starts[own]], texts[own], new_paragraphs
+        )
+        new_bounds += bounds[low + 1 : high + 1]
+        if document.prose and low < high:
+            tokens = slice(bounds[low], bounds[high])
+            spans[tokens] = document.prose.in_markup(spans[tokens])
+            for header, (first, stop) in zip(
+                headers[low - high :], pairwise(bounds[low : high + 1]), strict=True
+            ):
+                _place_in_markup(header, document, spans.item(first, 0), spans.item(stop - 1, 1))
         if passage.ends_document:
-            own += [] if own else [placeholder(passage.document)]
-            own[-1].ends_document = True
-    return [sentence for own in found for sentence in own]
+            if low == high:
+                headers.append(placeholder(document))
+                new_bounds.append(bounds[low])
+            headers[-1].ends_document = True
+    table.bounds, table.spans = np.array(new_bounds), spans if options.offsets else None
+    return table.batch(headers)
 
 
 def numbered(sentence: Sentence, numbers: Iterator[int]) -> Sentence:
     """In place, if its `sent_id` is still open."""
     for index, line in enumerate(sentence.lines[:3]):
-        if line == f"# sent_id = {UNNUMBERED}":
+        if line == _OPEN_ID:
             sentence.lines[index] = f"# sent_id = {next(numbers)}"
     return sentence
 
 
-def _sentences(
-    splitter: TextSplitter, passages: Sequence[Passage], options: TextOptions
-) -> Iterator[tuple[int, Sentence]]:
-    """Each with the index of its passage. They are split end to end, with a blank line between."""
-    origins = [*accumulate((len(passage.text) + len(_BETWEEN) for passage in passages), initial=0)]
-    characters = _characters(splitter, passages, origins, options)
-    if not len(characters):
-        return
+def _tokens(
+    splitter: TextSplitter, characters: Characters, options: TextOptions
+) -> tuple[TokenTable, Int64s, list[bool]]:
+    """With each token's span in `characters.text`, and whether each sentence ends a paragraph."""
     ends_paragraph = characters.gaps == PARAGRAPH
     _reread_line_breaks(characters, options.line_breaks)
     run_on = RUN_ON_LINE if options.line_breaks == "only" else RUN_ON
     logits = splitter.logits(characters, options)
     found = text_boundaries(characters, logits, splitter.settings, run_on)
     has_ranges = options.ranges or splitter.language.writes_ranges
-    edges = np.append(0, np.flatnonzero(found.tokens if has_ranges else found.words) + 1)
-    forms, lasts = forms_between(characters, edges), edges[1:] - 1
-    starts, gaps = characters.starts[edges[:-1]], characters.gaps[lasts]
-    owners, places = np.searchsorted(origins, starts, "right") - 1, None
-    if options.offsets or any(passage.document.prose for passage in passages):
-        shifts = (np.array([passage.start for passage in passages]) - origins[:-1])[owners]
-        spans = (starts + shifts).tolist(), (characters.ends[lasts] + shifts).tolist()
-        places = list(zip(*spans, strict=True))
-    tables = {False: TokenTable(forms, (gaps >= SPACE).tolist(), places)}
-    tables[True] = tables[False]
-    if places and not options.offsets:
-        tables[False] = TokenTable(forms, (gaps >= SPACE).tolist())
-    if has_ranges:
-        words = splitter.multiword_tokens.words(characters, found, edges, forms)
-        tables[False].words = tables[True].words = words
-    cuts = np.append(0, np.flatnonzero(found.sentences[lasts]) + 1)
-    firsts, are_last = cuts[:-1], ends_paragraph[lasts[cuts[1:] - 1]]
-    columns = firsts, cuts[1:], starts[firsts], owners[firsts], are_last
-    last_owner, line, counted, starts_paragraph = -1, 0, 0, True
-    for low, high, start, owner, is_last in zip(*(c.tolist() for c in columns), strict=True):
-        passage, document = passages[owner], passages[owner].document
-        if owner != last_owner:
-            last_owner, line, counted = owner, passage.lines_before, 0
-            starts_paragraph = passage.starts_paragraph
-        line += line_breaks(passage.text[counted : (counted := start - origins[owner])])
-        lines = tables[document.prose is not None].lines(low, high, UNNUMBERED)
-        if starts_paragraph:
-            lines.insert(0, "# newpar")
-        starts_paragraph = is_last
+    lasts = (found.tokens if has_ranges else found.words).nonzero()[0]
+    edges, sentence_ends = np.concatenate([[0], lasts + 1]), found.sentences[lasts].nonzero()[0]
+    forms = forms_between(characters, edges[:-1], edges[1:])
+    words = splitter.multiword_tokens.words(characters, found, edges, forms) if has_ranges else {}
+    bounds, spaces = np.concatenate([[0], sentence_ends + 1]), characters.gaps[lasts] >= SPACE
+    spans = np.array([characters.starts[edges[:-1]], characters.ends[lasts]]).T
+    table = TokenTable(bounds, forms, spaces, None, words)
+    return table, spans, ends_paragraph[lasts[sentence_ends]].tolist()
+
+
+def _headers(
+    passage: Passage, starts: list[int], texts: list[str], new_paragraphs: list[bool]
+) -> Iterator[Sentence]:
+    document, line, counted = passage.document, passage.lines_before, 0
+    for start, text, is_new in zip(starts, texts, new_paragraphs, strict=False):
+        line += line_breaks(passage.text[counted : (counted := start)])
+        comments: list[Row | str] = ["# newpar"] if is_new else []
+        comments += _OPEN_ID, f"# text = {text}"
         number = document.line + (0 if document.fields else line)
-        yield owner, Sentence(lines, document.source, number, is_plain_text=True, document=document)
+        yield Sentence(comments, document.source, number, is_plain_text=True, document=document)
+
+
+def _place_in_markup(header: Sentence, document: SourceDocument, start: int, end: int) -> None:
+    assert document.prose
+    header.line_number = document.line_at(start)
+    if times := document.prose.times(start, end):
+        header.lines += time_comments(*times)
 
 
 def _characters(

@@ -15,7 +15,7 @@ from hbparse import HbparseError
 from hbparse.annotate.assistant import Assistant
 from hbparse.annotate.progress import Progress
 from hbparse.cli.main import cli
-from hbparse.conll.sentence import Sentence, bare_words
+from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.decoding.confidence import share_probability
 from hbparse.decoding.parse import Tree
 from hbparse.model.file import load_model, save_model
@@ -88,7 +88,7 @@ def test_what_needs_confidence_refuses_an_uncalibrated_model(uncalibrated, text)
 
 def test_the_editor_parses_with_an_uncalibrated_model_and_doubts_nothing(uncalibrated):
     assistant = Assistant(Pipeline(load_model(uncalibrated)))
-    sentence = Sentence([*bare_words(["It", "sank"], ["_", "_"])])
+    sentence = Sentence([bare_word(1, "It"), bare_word(2, "sank")])
     [parsed] = assistant.reparsed([(sentence, progress := Progress.of(sentence))])
     assert 0 in parsed.heads()
     assert [doubt.probability for doubt in assistant.doubts(parsed, progress)] == [0, 0]
