@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Float64s, Int64s
-from hbparse.conll.layout import BLANK, FORM, HEAD, MISC, STANDARD_NAMES
+from hbparse.conll.layout import BLANK, FORM, HEAD, LEMMA, MISC, STANDARD_NAMES
 from hbparse.conll.places import TOKEN_RANGE, word_places
 from hbparse.conll.sentence import ARC_PROBABILITY, Row, Sentence, is_blank, numeral
 from hbparse.conll.string_column import Part, StringColumn, distinct
@@ -133,6 +133,16 @@ class Batch(Sequence[Sentence]):
 
     def column(self, index: int) -> StringColumn:
         return self.columns.get(index) or StringColumn.repeated(BLANK, self.word_count)
+
+    def values(self, index: int) -> StringColumn:
+        """With empty strings for blanks. But `_` can be a word, and then that word's lemma."""
+        column = self.column(index)
+        if index == FORM or BLANK not in column.table:
+            return column
+        values = column.map(lambda value: "" if value == BLANK else value)
+        return (
+            values.where(self.column(FORM).test(BLANK.__eq__), column) if index == LEMMA else values
+        )
 
     def any_word(self, is_marked: Bools) -> Bools:
         """(sentences,): whether each has a word that is marked."""

@@ -12,8 +12,12 @@ _ARC = re.compile(r"(?:^|\|)([0-9]{1,9}):([^|]+)")
 
 
 def enhanced_arcs(row: Row) -> list[EnhancedArc]:
+    return arcs_in(row[DEPS])
+
+
+def arcs_in(deps: str) -> list[EnhancedArc]:
     """Without those from empty nodes. `_` has none, and nor has CoNLL-X's PHEAD."""
-    return [(int(head), label) for head, label in _ARC.findall(row[DEPS])]
+    return [(int(head), label) for head, label in _ARC.findall(deps)]
 
 
 def checked_enhanced_arcs(sentence: Sentence, position: int) -> list[EnhancedArc]:
