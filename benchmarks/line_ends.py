@@ -43,10 +43,12 @@ def count_hyphens(stage: SplitStage, text: str) -> None:
     compounds = [(word, word.replace("-", "-\n")) for word in words if "-" in word]
     solid = [(w, "-\n".join(parts)) for w in words if "-" not in w for parts in patterns.iterate(w)]
     for name, pairs in ("cut words", solid), ("hyphenated words", compounds):
-        documents = (SourceDocument(None, "", cut) for _, cut in pairs)
-        found = stage.texts(documents, TextOptions(dehyphenate=True))
+        documents = (SourceDocument(None, "", f"the {cut} of it.") for _, cut in pairs)
+        found = stage.texts(documents, TextOptions())
         texts = [sentence.comment("text") for sentence in found if sentence.ends_document]
-        right = sum(word == shown for (word, _), shown in zip(pairs, texts, strict=True))
+        right = sum(
+            f"the {word} of it." == shown for (word, _), shown in zip(pairs, texts, strict=True)
+        )
         print(f"{name}: {right} of {len(pairs)} come back as written ({right / len(pairs):.1%})")
 
 

@@ -42,6 +42,8 @@ HARD_CASES = [
     ("markdown", "", "![[`a`` <!-- $"),
     ("markdown", "> " * limits.MARKDOWN_DEPTH, "a\n"),
     ("markdown", "a|" * 1000 + "\n" + "-|" * 1000 + "\n", "b|" * 500 + "\n"),
+    ("markdown", "", "<style> a\n"),
+    ("markdown", "", "<iframe $1"),
     ("subtitles", "", "<v {\\&a["),
     ("subtitles", "", "1\n00:01.0 --> 00:02.0\n"),
 ]

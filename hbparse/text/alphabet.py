@@ -52,6 +52,10 @@ def code_points(text: str) -> UInt32s:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+def text_of(points: UInt32s) -> str:
+    return points.tobytes().decode("utf-32-le", "surrogatepass")
+
+
 def entries(points: UInt32s) -> Records:
     """An `ENTRY` for each code point."""
     table = _table()

@@ -13,7 +13,7 @@ from hbparse.model.splitter_model import (
     SplitterSettings,
 )
 from hbparse.text.alphabet import CLASS
-from hbparse.text.characters import NO_GAP, PARAGRAPH, SPACE, Characters
+from hbparse.text.characters import PARAGRAPH, SPACE, WRAP, Characters, ends_word_at_wrap
 
 _LONGEST_TOKEN = 2_100  # characters; URLs reach about 2,000
 RUN_ON = 300  # words with no end of a sentence among them
@@ -35,9 +35,10 @@ def text_boundaries(
     characters: Characters, logits: Float32s, settings: SplitterSettings, run_on: int
 ) -> Boundaries:
     gaps = characters.gaps
-    words = (logits[:, ENDS_WORD] > 0) | ((gaps != NO_GAP) & ~_may_join(characters, settings))
+    is_apart = (gaps >= SPACE) | ((gaps == WRAP) & ends_word_at_wrap(characters))
+    words = (logits[:, ENDS_WORD] > 0) | (is_apart & ~_may_join(characters, settings))
     words &= ~characters.joined
-    tokens = words & ((logits[:, ENDS_TOKEN] > 0) | (gaps != NO_GAP))
+    tokens = words & ((logits[:, ENDS_TOKEN] > 0) | is_apart)
     _cut_long_tokens(tokens)
     words |= tokens
     sentences = tokens & ((logits[:, ENDS_SENTENCE] > 0) | (gaps == PARAGRAPH))

@@ -1,12 +1,12 @@
 """A text as the splitter reads it: grapheme clusters, each with its place and the gap after it.
 
-Line endings, the number of spaces, normal forms and invisible characters all vanish here, so
-nothing later can depend on them.
+Line endings, the number of spaces, normal forms, invisible characters and a terminal's colour codes
+all vanish here, so nothing later can depend on them.
 """
 
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -17,14 +17,17 @@ from hbparse.conll.batch import bounds_of
 from hbparse.conll.normal_form import composed
 from hbparse.conll.string_column import StringColumn
 from hbparse.kernels.strings import distinct_spans
-from hbparse.text.alphabet import CLASS, EMOJI, code_points, entries
+from hbparse.text.alphabet import CLASS, EMOJI, code_points, entries, text_of
 
-# A WRAP is a line break in a script without spaces.
+# A WRAP is a line break in a script without spaces. It may lie inside a word.
 NO_GAP, WRAP, SPACE, LINE, PARAGRAPH = range(5)
 _CLUSTER = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")  # \X alone is quadratic on a run of flags
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 SOFT_HYPHEN = "\u00ad"
 _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ufeff]+")
+SOFT_BREAK = "\v"  # a space that may have cut a word, as a line break in a page's source does
+# ECMA-48's control sequences, its commands such as links, and its choices of a character set.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]?[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\([0B])")
 _KEYCAP = "\u20e3"
 _LONGEST_REMEMBERED = 32  # code points of one cluster
 
@@ -40,7 +43,7 @@ class Characters:
     ends_line: Bools  # as it was written, whatever becomes of the gap
     whole: Bools  # it lies in a span that must be one word; see `whole_words`
     joined: Bools  # and that span goes on after it
-    drops_soft_hyphens: bool = False  # from its forms; see `hyphens`
+    drops_soft_hyphens: bool = False  # from its forms; in `text` they stand for all that is dropped
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -56,6 +59,8 @@ class Characters:
 
 
 def read_characters(text: str) -> Characters:
+    if has_codes := "\x1b" in text:
+        text = _TERMINAL_CODE.sub(lambda code: "\x1b" * len(code[0]), text)
     points = code_points(text)
     found = entries(points)
     if found["joins"].any():
@@ -71,11 +76,17 @@ def read_characters(text: str) -> Characters:
         bases, marks = np.array([_base_and_marks(text[low:high]) for low, high in spans]).T
         found[composite] = entries(bases)
         spellings[composite] = found["code"][composite] ^ marks
-    gaps = _gaps(points, starts, ends, found["unspaced"])
+    gaps = _gaps(points, starts, ends)
     gaps[-1:] = PARAGRAPH
     whole, joined = np.zeros((2, len(starts)), np.bool_)
-    ends_line = (gaps == WRAP) | (gaps >= LINE)
-    return Characters(text, starts, ends, found, spellings, gaps, ends_line, whole, joined)
+    ends_line = gaps >= LINE
+    characters = Characters(text, starts, ends, found, spellings, gaps, ends_line, whole, joined)
+    if has_codes:
+        kept = np.append(0, np.cumsum(points != ord("\x1b")))
+        gaps[:-1][kept[starts[1:]] == kept[ends[:-1]]] = NO_GAP
+    if has_unspaced := found["unspaced"].any():
+        _find_wraps(characters, points)
+    return _without_closed_gaps(characters) if has_codes or has_unspaced else characters
 
 
 def forms_between(characters: Characters, firsts: Int64s, stops: Int64s) -> StringColumn:
@@ -121,7 +132,7 @@ def _read_cluster(cluster: str) -> tuple[int, int]:
     return ord(seen[0]), zlib.crc32(code_points(seen[1:]).data)
 
 
-def _gaps(points: UInt32s, starts: Int64s, ends: Int64s, unspaced: Bools) -> Bytes:
+def _gaps(points: UInt32s, starts: Int64s, ends: Int64s) -> Bytes:
     is_return = points == ord("\r")
     is_return[:-1] &= points[1:] != ord("\n")
     breaks = np.flatnonzero(is_return | np.isin(points, (ord("\n"), 0x85, 0x2028, 0x2029)))
@@ -129,5 +140,36 @@ def _gaps(points: UInt32s, starts: Int64s, ends: Int64s, unspaced: Bools) -> Byt
     lines = np.bincount(after, 1 + (points[breaks] == 0x2029), len(starts) + 1)[1:]
     has_gap = np.append(starts[1:], len(points))[: len(ends)] > ends
     gaps: Bytes = (has_gap * SPACE + np.minimum(lines, 2)).astype(np.uint8)
-    gaps[:-1][(gaps[:-1] == LINE) & unspaced[:-1] & unspaced[1:]] = WRAP
     return gaps
+
+
+def _find_wraps(characters: Characters, points: UInt32s) -> None:
+    """In place. One side may be a digit or a Latin letter, in a run of a script without spaces."""
+    gaps, unspaced = characters.gaps[:-1], characters.entries["unspaced"]
+    runs = np.append(0, np.cumsum(gaps != NO_GAP))
+    in_script = (np.bincount(runs, unspaced) > 0)[runs]
+    is_no_space = (unspaced[:-1] | unspaced[1:]) & in_script[:-1] & in_script[1:]
+    gaps[(gaps == LINE) & is_no_space] = WRAP
+    before = np.searchsorted(characters.starts, np.flatnonzero(points == ord(SOFT_BREAK))) - 1
+    before = before[(before >= 0) & (before < len(gaps))]
+    before = before[(gaps[before] == SPACE) & is_no_space[before]]
+    gaps[before] = np.where(ends_word_at_wrap(characters)[before], WRAP, NO_GAP)
+
+
+def ends_word_at_wrap(characters: Characters) -> Bools:
+    """Chinese and Japanese are wrapped anywhere, but Thai and its like only between words."""
+    is_thai_letter: Bools = characters.entries["kind"] == CLASS["letter"]
+    return is_thai_letter
+
+
+def _without_closed_gaps(characters: Characters) -> Characters:
+    """A word may span a wrap or a terminal's code, which its form must then lack."""
+    lows, highs = characters.ends[:-1], characters.starts[1:]
+    is_closed = (characters.gaps[:-1] < SPACE) & (lows < highs)
+    if not is_closed.any():
+        return characters
+    points = code_points(characters.text).copy()
+    steps = np.zeros(len(points) + 1, np.int8)
+    steps[lows[is_closed]], steps[highs[is_closed]] = 1, -1
+    points[np.cumsum(steps[:-1]) > 0] = ord(SOFT_HYPHEN)
+    return replace(characters, text=text_of(points), drops_soft_hyphens=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
 from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, IS_FUSED
+from hbparse.text.alphabet import text_of
 from hbparse.text.characters import LINE, NO_GAP, PARAGRAPH, SPACE, WRAP, Characters
 
 CERTAIN = 100.0  # a logit
@@ -24,7 +25,7 @@ class Draft:
         self._characters, self._logits = characters, logits
         codes = np.stack([characters.entries["code"], _GAP_CODES[characters.gaps]], axis=1).ravel()
         shown = np.flatnonzero(codes)
-        self.text = "\f" + codes[shown].tobytes().decode("utf-32-le", "surrogatepass")
+        self.text = "\f" + text_of(codes[shown])
         self._before = np.concatenate([[-1, -1], shown // 2])
 
     @cached_property
@@ -58,7 +59,7 @@ class Draft:
         """As a rule has decided, rather than the network."""
         last = self._before[position]
         is_joined = last >= 0 and self._logits[last, ENDS_WORD] == -CERTAIN
-        return bool(is_joined and self._characters.gaps[last] == NO_GAP)
+        return bool(is_joined and self._characters.gaps[last] < SPACE)
 
     def cut(self, *positions: int) -> None:
         for position in positions:

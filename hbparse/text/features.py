@@ -5,7 +5,7 @@ import numpy as np
 from hbparse.arrays import Bools, Bytes, Int64s, Records, UInt32s, as_int
 from hbparse.kernels.jit import inner_loop
 from hbparse.text.alphabet import CLASS
-from hbparse.text.characters import NO_GAP, PARAGRAPH, SPACE, Characters
+from hbparse.text.characters import PARAGRAPH, SPACE, Characters
 
 # The character; its class, with the next one's and the gaps; the pairs that it ends and starts;
 # the three around it; and the run of letters that it lies in.
@@ -29,7 +29,7 @@ def feature_hashes(characters: Characters) -> UInt32s:
 def inner_letters(characters: Characters) -> Bools:
     """Those that are neither the first nor the last of their run."""
     is_letter = _IS_RUN_CLASS[characters.entries["kind"]]
-    goes_on = is_letter[:-1] & is_letter[1:] & (characters.gaps[:-1] == NO_GAP)
+    goes_on = is_letter[:-1] & is_letter[1:] & (characters.gaps[:-1] < SPACE)
     inner = np.zeros(len(characters), np.bool_)
     inner[1:-1] = goes_on[:-1] & goes_on[1:]
     return inner

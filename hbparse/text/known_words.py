@@ -23,6 +23,7 @@ class KnownWords:
         """A model's vocabulary, commonest first, the keys of its vectors, and its lexicon."""
         self._by_frequency, self._others = by_frequency, others
         self.dictionary = dictionary
+        self.hyphenates_compounds = True  # as English does new ones, and German does not
 
     def __contains__(self, word: str) -> bool:
         """It is in lower case."""
@@ -64,3 +65,7 @@ class KnownWords:
     @cached_property
     def hyphenated_prefixes(self) -> Counter[str]:
         return Counter(word.partition("-")[0] for word in self._words if "-" in word[1:-1])
+
+    @cached_property
+    def hyphenated_suffixes(self) -> Counter[str]:
+        return Counter(word.rpartition("-")[2] for word in self._words if "-" in word[1:-1])

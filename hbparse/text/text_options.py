@@ -18,5 +18,5 @@ class TextOptions(Declared):
         "ends one.",
         choices=("auto", "space", "sentence", "only"),
     )
-    dehyphenate: bool = option(False, "Rejoin the words that a line's end has cut.")
+    dehyphenate: bool = option(True, "Rejoin the words that a line's end has cut.")
     exceptions: Exceptions | None = None  # `ParseOptions` declares its flag, which serves both

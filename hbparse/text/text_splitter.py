@@ -23,12 +23,15 @@ from hbparse.text.whole_words import keep_whole
 from hbparse.text.windows import WindowReader
 
 _PLAIN = TextOptions()
+# The languages that write a hyphen, and not one solid word, where two words make a new one.
+_HYPHENATING = ("be", "ca", "en", "fr", "id", "pt", "ro", "ru", "uk")
 
 
 class TextSplitter:
     def __init__(self, splitter: Splitter, known: KnownWords | None = None) -> None:
         self.settings, self.language = splitter.settings, splitter.language
         self.known = known or KnownWords()
+        self.known.hyphenates_compounds = self.language.code in _HYPHENATING
         self.multiword_tokens = MultiwordTokens(splitter, self.known.dictionary)
         self._windows = WindowReader(splitter)
 

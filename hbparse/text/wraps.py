@@ -3,21 +3,20 @@
 import regex
 
 from hbparse.conll.prose import WRAP, Prose
+from hbparse.text.characters import SOFT_BREAK
 from hbparse.text.text_options import TextOptions
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\u3001-\u303f\uff01-\uff20]"
-_WRAP_IN_UNSPACED = regex.compile(rf"(?<={_UNSPACED}){WRAP}[ \t{WRAP}]*+(?={_UNSPACED})")
-_WRAP_AFTER_HYPHEN = regex.compile(rf"(?<=[-\xad\u2010])[ \t{WRAP}]++(?=\w)")
 _WRAPS = regex.compile(rf"(?<=\S)[ \t{WRAP}]++")
+_WRAPS_IN_HAN = regex.compile(
+    rf"(?<=[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\u3001-\u303f\uff01-\uff20]){WRAP}[ \t{WRAP}]*+"
+    r"(?=[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f])"
+)
 
 
 def with_wraps_settled(prose: Prose, options: TextOptions) -> str:
-    """A wrap is a space, unless the splitter needs to know that a line ended there."""
+    """A wrap ends nothing, except in subtitles. In Chinese and Japanese those have few stops."""
     text = prose.text
-    if options.line_breaks in ("sentence", "only"):
-        kept = [_WRAPS] if prose.wraps_are_lines else []
-    else:
-        kept = [] if text.isascii() else [_WRAP_IN_UNSPACED]
-    for pattern in kept + [_WRAP_AFTER_HYPHEN] * options.dehyphenate:
-        text = pattern.sub(lambda blanks: blanks[0].replace(WRAP, "\n", 1), text)
-    return text.replace(WRAP, " ")
+    if prose.wraps_are_lines:
+        lines = _WRAPS if options.line_breaks in ("sentence", "only") else _WRAPS_IN_HAN
+        text = lines.sub(lambda blanks: blanks[0].replace(WRAP, "\n", 1), text)
+    return text.replace(WRAP, SOFT_BREAK)

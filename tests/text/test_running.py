@@ -46,11 +46,15 @@ def serialized(sentences):
 @example("\ufeffCafe\u0301\r\n\r\ncan't", True)
 @settings(max_examples=400)
 def test_offsets_cut_each_token_out_of_the_original_text(text, ranges):
-    rows = tokens(split_english(text, offsets=True, ranges=ranges))
+    rows = tokens(split_english(text, offsets=True, ranges=ranges, dehyphenate=False))
     places = list(map(place, rows))
-    assert [unicodedata.normalize("NFC", text[low:high]) for low, high in places] == [
-        row[1] for row in rows
-    ]
+    for (low, high), row in zip(places, rows, strict=True):
+        # A word may run across a wrap in Chinese, or across a terminal's escape.
+        written, form = (
+            regex.sub(r"(?<=.)[\s\p{Cc}\xad\u200b\ufeff]+(?=.)|\xad", "", w)
+            for w in (text[low:high], row[1])
+        )
+        assert unicodedata.normalize("NFC", written) == unicodedata.normalize("NFC", form)
     for (_, end), (start, _) in pairwise([(0, 0), *places, (len(text), 0)]):
         assert end <= start
         assert not regex.sub(r"[\s\p{Cc}\p{Cf}]", "", text[end:start])
