@@ -28,6 +28,7 @@ _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f\u200b\ufeff]+")
 SOFT_BREAK = "\v"  # a space that may have cut a word, as a line break in a page's source does
 # ECMA-48's control sequences, its commands such as links, and its choices of a character set.
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]?[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\([0B])")
+_NARROWEST = 20  # characters or columns, of lines whose even length shows a margin
 _KEYCAP = "\u20e3"
 _LONGEST_REMEMBERED = 32  # code points of one cluster
 
@@ -144,16 +145,35 @@ def _gaps(points: UInt32s, starts: Int64s, ends: Int64s) -> Bytes:
 
 
 def _find_wraps(characters: Characters, points: UInt32s) -> None:
-    """In place. One side may be a digit or a Latin letter, in a run of a script without spaces."""
+    """In place. Digits and Latin letters count too, in a run of a script without spaces."""
     gaps, unspaced = characters.gaps[:-1], characters.entries["unspaced"]
+    before = np.searchsorted(characters.starts, np.flatnonzero(points == ord(SOFT_BREAK))) - 1
+    is_soft = np.zeros(len(gaps), np.bool_)
+    is_soft[before[(before >= 0) & (before < len(gaps))]] = True
+    is_soft &= gaps == SPACE
     runs = np.append(0, np.cumsum(gaps != NO_GAP))
     in_script = (np.bincount(runs, unspaced) > 0)[runs]
-    is_no_space = (unspaced[:-1] | unspaced[1:]) & in_script[:-1] & in_script[1:]
-    gaps[(gaps == LINE) & is_no_space] = WRAP
-    before = np.searchsorted(characters.starts, np.flatnonzero(points == ord(SOFT_BREAK))) - 1
-    before = before[(before >= 0) & (before < len(gaps))]
-    before = before[(gaps[before] == SPACE) & is_no_space[before]]
-    gaps[before] = np.where(ends_word_at_wrap(characters)[before], WRAP, NO_GAP)
+    is_no_space = unspaced[:-1] | unspaced[1:] | _cuts_at_margin(characters, is_soft)
+    is_no_space &= in_script[:-1] & in_script[1:]
+    gaps[is_no_space & ((gaps == LINE) | is_soft)] = WRAP
+    gaps[is_no_space & is_soft & ~ends_word_at_wrap(characters)[:-1]] = NO_GAP
+
+
+def _cuts_at_margin(characters: Characters, is_soft: Bools) -> Bools:
+    """The gaps that end a line as long as its neighbour, and so may cut a number or a name."""
+    gaps, kinds = characters.gaps, characters.entries["kind"]
+    lasts = np.flatnonzero((gaps >= LINE) | np.append(is_soft, False))
+    firsts, goes_on = np.append(0, lasts[:-1] + 1), gaps[lasts] != PARAGRAPH
+    widths = 1 + ((gaps == SPACE) & ~np.append(is_soft, False))
+    is_full = np.zeros(len(lasts), np.bool_)
+    for sizes, slack in (widths, 0), (widths + characters.entries["unspaced"], 1):  # or in columns
+        lengths = np.add.reduceat(sizes, firsts)
+        is_even = (abs(np.diff(lengths)) <= slack) & goes_on[:-1] & (lengths[1:] >= _NARROWEST)
+        is_full |= np.append(is_even, False) | np.append(False, is_even)
+    cuts = lasts[is_full & goes_on & (kinds[firsts] != CLASS["digit"])]  # not a list's item
+    is_cut = np.zeros(len(is_soft), np.bool_)
+    is_cut[cuts] = (kinds[cuts] != CLASS["lower"]) | (kinds[cuts + 1] != CLASS["upper"])
+    return is_cut
 
 
 def ends_word_at_wrap(characters: Characters) -> Bools:

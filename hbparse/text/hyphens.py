@@ -8,10 +8,12 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from enum import Enum
+from functools import lru_cache
 
 import numpy as np
 import regex
 
+from hbparse.conll.normal_form import composed
 from hbparse.languages.word_lists import WordLists
 from hbparse.model.spelling import normalised
 from hbparse.text.alphabet import CLASS, code_points, text_of
@@ -19,6 +21,7 @@ from hbparse.text.characters import LINE, NO_GAP, SOFT_BREAK, SOFT_HYPHEN, SPACE
 from hbparse.text.known_words import KnownWords
 
 _REACH = 64  # code points that are read on each side of a cut
+_BLOCK = 1_000  # characters of context that are folded at once; most recur for the next hyphen
 _HYPHENS = code_points("-\u2010" + SOFT_HYPHEN)
 _LETTER = r"(?:(?![\p{Han}\p{Hiragana}\p{Katakana}])[\p{L}\p{M}\p{N}\u00ad])"
 _LEFT = regex.compile(rf"(?r)(?P<earlier>{_LETTER}[-\u2010])?(?P<part>{_LETTER}+)")
@@ -96,7 +99,8 @@ class Dehyphenator:
         if text[hyphen] == SOFT_HYPHEN:
             return Cut.BETWEEN_WORDS if after["repeated"] else Cut.INSIDE_WORD
         context = self._context(before.start("part"))
-        self._before = normalised(context).lower().replace("\u2010", "-")
+        blocks = (context[at : at + _BLOCK] for at in range(0, len(context), _BLOCK))
+        self._before = "".join(map(_folded, blocks))
         spellings = f"{left}{right}".lower(), f"{left}-{right}".lower()
         is_known = any(word in self._own_words or self._is_word(word) for word in spellings)
         if is_shown and self._lines_are_sentences and not (is_known and right[0].islower()):
@@ -171,6 +175,11 @@ class Dehyphenator:
         while (at := text.find(word, at + 1)) >= 0:
             count += bool(_WORD_START.match(text, at) and _WORD_END.match(text, at + len(word)))
         return count
+
+
+@lru_cache(maxsize=128)
+def _folded(text: str) -> str:
+    return composed(text).lower().replace("\u2010", "-").replace(SOFT_HYPHEN, "")
 
 
 def _hyphens_at_line_ends(characters: Characters) -> list[tuple[int, int, int]]:

@@ -156,6 +156,18 @@ def test_a_wrap_cuts_no_chinese_or_japanese_word(model, text):
         assert places == unwrapped.column(1)
 
 
+@pytest.mark.parametrize("word", ["1987", "Orion", "3.75"])
+def test_lines_of_one_length_may_cut_a_number_or_a_latin_word(word):
+    text = f"他们一家人昨天在那个很大的港口看见了{word}号帆船从很远很远的南方慢慢地开回来了。"
+    [found] = split(splitter_of("chinese"), f"{text[:20]}\n{text[20:40]}\n{text[40:]}")
+    assert found.comment("text") == text
+
+
+def test_lines_of_other_lengths_keep_two_latin_words_apart():
+    [found] = split(splitter_of("chinese"), "他们一家人昨天在那个很大的港口看见了open\nboat号。")
+    assert "open boat" in found.comment("text")
+
+
 def test_a_terminals_codes_are_no_text():
     link = "\x1b]8;;https://a.example\x1b\\ship\x1b]8;;\a"
     text = f"\x1b[1;32mThe\x1b[0m \x1b[4mhar\x1b(B\x1b[mbour {link}\x1b[K."
