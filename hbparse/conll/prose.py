@@ -2,11 +2,10 @@
 
 from array import array
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from hbparse.arrays import Int64s
+if TYPE_CHECKING:
+    from hbparse.arrays import Int64s
 
 WRAP = "\r"  # a line break of the source that its format takes for white space
 _BLANK_LINE = "\n\n"
@@ -73,8 +72,10 @@ class Prose:
         self._parts.append(text)
         self.size += len(text)
 
-    def in_markup(self, spans: Int64s) -> Int64s:
+    def in_markup(self, spans: "Int64s") -> "Int64s":
         """(words, 2): the spans of the markup that those of the prose came from."""
+        import numpy as np  # reading sentences needs none, and starts sooner without it
+
         runs, starts, ends = (
             np.frombuffer(x, np.int64) for x in (self._runs, self._starts, self._ends)
         )

@@ -1,6 +1,6 @@
 """What a model's treebank and lexicon say of a word's lemma, before any network is asked."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hbparse.languages.table import language_named
 from hbparse.model.edit_scripts import ScriptIndex, folded
@@ -12,6 +12,7 @@ from hbparse.model.vocabulary import numbered
 
 _UNDECIDED = (INFLECTED + UNINFLECTED) / 2
 _LISTED_SUPPORT = 0.75
+_REMEMBERED_FORMS = 5_000  # for its other tags, and its scripts' lemmas
 _LISTED_AS = {"AUX": "VERB"}  # few dictionaries tell them apart
 
 
@@ -19,7 +20,8 @@ class KnownLemmas:
     """Forms are given as `spelling.normalised` leaves them."""
 
     def __init__(self, model: Model) -> None:
-        targets, self._lexicon = model.targets, model.lemma_lexicon
+        targets, lexicon = model.targets, model.lemma_lexicon
+        self._entries = lru_cache(_REMEMBERED_FORMS)(lexicon.entries_of if lexicon else _no_entries)
         self._seen = targets.lemmas if model.tuning.lemma_lookup else {}
         self._rates = targets.unchanged_rates
         index = ScriptIndex(targets.classes["lemma"], targets.script_owners)
@@ -72,9 +74,6 @@ class KnownLemmas:
         entries = self._entries(word)
         return any(entry.lemma == word for entry in entries)
 
-    def _entries(self, form: str) -> list[Entry]:
-        return self._lexicon.entries_of(form) if self._lexicon else []
-
     def _listed(self, form: str, upos: str) -> list[str]:
         entries, tag = self._entries(form), _LISTED_AS.get(upos)
         lemmas = [
@@ -85,6 +84,10 @@ class KnownLemmas:
         if len(lemmas) > 1:
             lemmas.sort(key=lambda x: ((x, upos) not in self._lemmas, not x.islower()))
         return lemmas
+
+
+def _no_entries(form: str) -> list[Entry]:
+    return []
 
 
 def _cased_as(form: str, lemmas: list[str]) -> list[str]:

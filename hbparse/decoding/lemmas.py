@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Int64s
+from hbparse.arrays import Float32s, Float64s, Int64s
 from hbparse.conll.batch import Columns, bounds_of
 from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.normal_form import composed
-from hbparse.conll.string_column import StringColumn, distinct_rows
+from hbparse.conll.string_column import StringColumn, distinct, distinct_rows
 from hbparse.decoding.known_lemmas import KnownLemmas
 from hbparse.kernels.jit import inner_loop
 from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
@@ -48,21 +48,22 @@ class LemmaChooser:
         (forms, tags, *others), numbers = distinct_rows(*read)
         found: list[Any] = list(map(self._candidates, forms, tags, *others))
         lemmas = StringColumn(numbers, [x if type(x) is str else "" for x in found])
-        if len(undecided := np.flatnonzero(lemmas.test(not_))):
-            keys = numbers[undecided].tolist()
-            forms, tags, scripts = ([each[key] for key in keys] for each in (forms, tags, found))
-            ranked = self._ranked(scripts, vectors, rows[undecided])
-            lemmas = lemmas.with_values(undecided, map(self._best, forms, tags, *ranked))
+        if len(undecided := lemmas.test(not_).nonzero()[0]):
+            keys = numbers[undecided]
+            ranked = self._ranked([found[key] for key in keys.tolist()], vectors, rows[undecided])
+            lemmas = lemmas.with_values(undecided, self._best(keys, forms, tags, *ranked))
         if not wants_all:
             lemmas = values[LEMMA].with_values(np.flatnonzero(is_wanted), lemmas.tolist())
         values[LEMMA] = lemmas
 
-    def _ranked(self, scripts: list[Any], vectors: Float32s, rows: Int64s) -> tuple[Any, Any]:
-        """For each word, a list of the best of its `scripts`, and one of their scores."""
+    def _ranked(
+        self, scripts: list[Int64s], vectors: Float32s, rows: Int64s
+    ) -> tuple[Int64s, Float64s]:
+        """For each word, the best of its `scripts`, and their scores."""
         choices = np.concatenate(scripts), bounds_of(list(map(len, scripts)))
         best, scores = empty_ranking(len(rows), _CONSIDERED)
         _rank_scripts(best, scores, *choices, self._weight, self._bias, vectors, rows)
-        return best.tolist(), scores.tolist()
+        return best, scores.astype(np.float64)
 
     def is_acronym(self, form: str, upos: str, lemma: str) -> bool:
         """Of a word in capitals among others that are not, which would otherwise get `lemma`."""
@@ -85,21 +86,36 @@ class LemmaChooser:
         scripts = scripts or known.fitting(form)
         return np.array(scripts) if scripts else form
 
-    def _best(self, form: str, upos: str, scripts: list[int], scores: list[float]) -> str:
-        best, best_score, bonus = "", -np.inf, self._bonus
-        for script, score in zip(scripts, scores, strict=True):
-            if score + bonus <= best_score:
+    def _best(
+        self, keys: Int64s, forms: list[str], tags: list[str], scripts: Int64s, scores: Float64s
+    ) -> list[str]:
+        """Word w is `forms[keys[w]]`. A script is applied only if support could make it win."""
+        best, totals = np.full(len(keys), "", object), np.full(len(keys), -np.inf)
+        for rank in range(_CONSIDERED):
+            if not len(words := (scores[:, rank] + self._bonus > totals).nonzero()[0]):
                 break
-            lemma, support = self._result(form, upos, script)
-            if lemma and score + bonus * support > best_score:
-                best, best_score = lemma, score + bonus * support
-        return best or composed(normalised(form))
+            found, numbers = distinct(keys[words] * len(self._bias) + scripts[words, rank])
+            pairs = zip(
+                keys[words[found]].tolist(), scripts[words[found], rank].tolist(), strict=True
+            )
+            results = [self._result(forms[key], tags[key], script) for key, script in pairs]
+            lemmas, bonuses = zip(*results, strict=True)
+            new = scores[words, rank] + np.array(bonuses)[numbers]
+            wins = new > totals[words]
+            best[words[wins]], totals[words[wins]] = (
+                np.array(lemmas, object)[numbers[wins]],
+                new[wins],
+            )
+        for word in np.isinf(totals).nonzero()[0].tolist():
+            best[word] = composed(normalised(forms[keys[word]]))
+        return list(best)
 
     def _find_result(self, form: str, upos: str, script: int) -> tuple[str, float]:
-        """The script's lemma, or nothing if that is no word, and its support."""
+        """The script's lemma, and what its support adds to its score: -inf if it is no word."""
         lemma = self._known.scripts[script].apply(normalised(form))
-        is_word = lemma == " ".join(lemma.split())
-        return composed(lemma) * is_word, self._support(lemma, upos)
+        if not lemma or lemma != " ".join(lemma.split()):
+            return "", -np.inf
+        return composed(lemma), self._bonus * self._support(lemma, upos)
 
 
 @inner_loop

@@ -4,22 +4,23 @@ scoring all follow it, so a new column is one entry here."""
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from hbparse.arrays import Bools
-from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.sentence import Row, is_blank
 from hbparse.model.edit_scripts import script_between
 from hbparse.model.spelling import normalised
+
+if TYPE_CHECKING:
+    from hbparse.arrays import Bools
+    from hbparse.conll.batch import Batch
 
 _UNIVERSAL_FEATURES = frozenset(  # the official scorer compares only these
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905
     "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
 )
 XPOS_TRAIT = "XPOS="
-Wanted = dict[int, Bools]  # for each column that has any, the words whose values are to be chosen
+Wanted = dict[int, "Bools"]  # by column, the words whose values are to be chosen, if any are
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,9 @@ class Column:
         """The columns that share this are chosen together."""
         return self.chooser.partition(":")[0]
 
-    def unknown(self, batch: Batch) -> Bools:
+    def unknown(self, batch: "Batch") -> "Bools":
         """For each word, whether its value is to be predicted."""
-        if self.place in batch.columns:
-            is_unknown = batch.columns[self.place].test(is_blank)
-        else:
-            is_unknown = np.ones(batch.word_count, np.bool_)
+        is_unknown = batch.column(self.place).test(is_blank)
         if self.blank_is_value and not COLUMN_PLACES.isdisjoint(batch.columns):
             is_unknown &= ~self._are_annotated(batch).repeat(batch.lengths)
         for sentence, header in enumerate(batch.headers):
@@ -52,7 +50,7 @@ class Column:
                 is_unknown[words] = [word in header.unknown[self.place] for word in ids]
         return is_unknown
 
-    def _are_annotated(self, batch: Batch) -> Bools:
+    def _are_annotated(self, batch: "Batch") -> "Bools":
         """In a file that has features, a tagged sentence such as "Yes ." may truly have none."""
         found, of_files = batch.fills(self.place), [x.file_columns for x in batch.headers]
         for other in COLUMN_PLACES.intersection(batch.columns) - {self.place}:

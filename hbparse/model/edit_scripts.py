@@ -66,19 +66,26 @@ class ScriptIndex:
         """A script that has `owners` is for those folded forms alone."""
         self.scripts, owners = list(map(read_script, texts)), owners or {}
         self._by_owner: dict[str, list[int]] = defaultdict(list)
-        self._by_cuts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        # By what they cut at the end, and then at the start. Each shorter cut has an entry too.
+        self._by_cuts: dict[str, dict[str, list[int]]] = {}
         for number, (text, script) in enumerate(zip(texts, self.scripts, strict=True)):
             if text not in owners:
-                self._by_cuts[script.cut_end][script.cut_start].append(number)
+                for size in range(len(script.cut_end) + 1):
+                    by_start = self._by_cuts.setdefault(script.cut_end[-size:] if size else "", {})
+                for size in range(len(script.cut_start) + 1):
+                    numbers = by_start.setdefault(script.cut_start[:size], [])
+                numbers.append(number)
             for form in owners.get(text, ()):
                 self._by_owner[form].append(number)
-        self._longest = max((len(s.cut_start + s.cut_end) for s in self.scripts), default=0)
 
     def fitting(self, form: str) -> list[int]:
         """The scripts that leave some of the form, or replace the whole of this very form."""
         source, found = folded(form), list[int]()
-        for end in range(len(source), max(0, len(source) - self._longest) - 1, -1):
-            if by_start := self._by_cuts.get(source[end:]):
-                for start in range(min(max(end, 1), self._longest + 1)):
-                    found += by_start.get(source[:start], ())
+        for end in range(len(source), -1, -1):
+            if (by_start := self._by_cuts.get(source[end:])) is None:
+                break
+            for start in range(end or 1):
+                if (numbers := by_start.get(source[:start])) is None:
+                    break
+                found += numbers
         return found + self._by_owner.get(source, [])

@@ -17,7 +17,7 @@ from hbparse.errors import HbparseError
 from hbparse.model.edit_scripts import folded
 
 ANY_UPOS = ""  # of the words of a plain list, which may hold inflected forms too
-_SIGNPOST_BYTES = 1_000  # of text between the lines that bisection looks at
+_SIGNPOST_BYTES = 400  # of text between the lines that bisection looks at
 
 
 class Entry(NamedTuple):
