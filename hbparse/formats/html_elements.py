@@ -83,7 +83,7 @@ class OpenElements:
     def _shown(self, text: str) -> str:
         self._pre_is_blank = self._pre_is_blank and text.isspace()
         # `tt` is only a typeface, in which whole letters are set too.
-        if self._code != _NOWHERE and self._stack[self._code] == "tt" and len(text.split()) > 1:
+        if self._code != _NOWHERE and self._stack[self._code] == "tt" and text.split() != [text]:
             self._code = _NOWHERE
         for name, script in _SCRIPTS.items():
             if self._depths[name] and (number := _NUMBER.match(text)):

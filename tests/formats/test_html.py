@@ -60,7 +60,7 @@ def test_code_that_is_left_open_or_has_lines_is_ordinary_words(page):
 
 
 def test_a_typewriter_face_is_one_word_only_without_spaces():
-    page = "<tt>We sail. You stay.</tt> Call <tt>os.sync()</tt>"
+    page = "<tt>We <b>sail.</b> <b>You</b> stay.</tt> Call <tt>os.sync()</tt>"
     assert texts(page, "html")[:2] == ["We sail.", "You stay."]
     assert sources(page, "html")[-1] == ("os.sync()", "os.sync()")
 
