@@ -12,7 +12,7 @@ import textwrap
 import pyphen
 
 from hbparse.conll.document import SourceDocument
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.reader import read_conll
 from hbparse.model.file import load_model
 from hbparse.model.ready import model_path
@@ -25,7 +25,7 @@ WORD = re.compile(r"(?<= )[A-Za-z]+(?:-[A-Za-z]+)?(?=[ ,.] ?)")
 
 
 def sentence_starts(stage: SplitStage, text: str) -> set[int]:
-    return {word_places(s)[0][0] for s in stage.string(text, TextOptions(offsets=True))}
+    return {word_offsets(s)[0][0] for s in stage.string(text, TextOptions(offsets=True))}
 
 
 def count_wraps(stage: SplitStage, text: str, width: int) -> None:

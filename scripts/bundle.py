@@ -29,9 +29,11 @@ FROM_TEXT = {"words": "words_f1", "sentences": "sentences_f1", "text_las": "las"
 
 def without_rarest_spellings(model, most):
     """They come last. A treebank in a script of many characters has very many."""
-    lexicon = replace(model.lexicon, spellings=model.lexicon.spellings[:most])
+    vocabularies = replace(model.vocabularies, spellings=model.vocabularies.spellings[:most])
     table = model.weights["spellings.table"][: RESERVED_IDS + most]
-    return replace(model, lexicon=lexicon, weights=model.weights | {"spellings.table": table})
+    return replace(
+        model, vocabularies=vocabularies, weights=model.weights | {"spellings.table": table}
+    )
 
 
 def scores_on(parser, model, test):
@@ -40,7 +42,7 @@ def scores_on(parser, model, test):
     part = model.parts.get(code, model.parts.get("und", model))
     parsed = parser.parse(hbparse.read(test), language=code, overwrite=[*part.targets.classes])
     scores = hbparse.evaluate(test, parsed)
-    filled = [c.name for c in part.targets.columns() if any(s.fills(c.place) for s in gold)]
+    filled = [c.name for c in part.targets.columns() if any(s.fills(c.index) for s in gold)]
     found = {name: getattr(scores, name) for name in FROM_WORDS if name in (*filled, "uas", "las")}
     text = running_text(list(map(written, gold)))
     scores = hbparse.evaluate(test, parser.parse_text(text, language=code, ranges=True))

@@ -33,13 +33,13 @@ RIDGE, ITERATIONS = 10.0, 60
 
 def without_words(teacher, forms):
     """With the vocabulary of `forms`, and fresh weights for it."""
-    lexicon = replace(teacher.lexicon, words=[], spellings=[])
+    vocabularies = replace(teacher.vocabularies, words=[], spellings=[])
     weights = {
         name: weight
         for name, weight in teacher.weights.items()
         if name not in ("words.table", "spellings.table", "token.weight")
     }
-    model = replace(teacher, transformer=None, lexicon=lexicon, weights=weights)
+    model = replace(teacher, transformer=None, vocabularies=vocabularies, weights=weights)
     model = grown_by_counts(model, forms, PRESETS[teacher.provenance.preset].most_words)
     return with_all_weights(model, np.random.default_rng(DEFAULT_SEED))
 
@@ -55,8 +55,8 @@ def token_vectors(teacher, forms):
 def fitted_spellings(student, forms, vectors):
     """The table whose rows, summed over each form's spellings, are nearest to its vector. And the
     part of each vector that this leaves."""
-    lexicon, wanted = student.lexicon, torch.from_numpy(vectors)
-    reader = Spellings(lexicon.spellings, wanted.shape[1], lexicon.inner_spellings)
+    vocabularies, wanted = student.vocabularies, torch.from_numpy(vectors)
+    reader = Spellings(vocabularies.spellings, wanted.shape[1], vocabularies.inner_spellings)
     rows = torch.from_numpy(reader.encode(Types(forms, [], [])))
     table = torch.zeros(reader.table_rows, reader.size, requires_grad=True)
     optimiser = torch.optim.LBFGS([table], max_iter=ITERATIONS, history_size=5)
@@ -76,7 +76,7 @@ def fitted_spellings(student, forms, vectors):
 def start_for(teacher, forms):
     student = without_words(teacher, forms)
     usual = {normalised(form).lower(): normalised(form) for form, _ in forms.most_common()[::-1]}
-    words = [usual[word] for word in student.lexicon.words]
+    words = [usual[word] for word in student.vocabularies.words]
     vectors = token_vectors(teacher, words)
     # Words read alone share an offset. What is left is cut down to its principal components.
     vectors -= vectors.mean(axis=0)

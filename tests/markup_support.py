@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.formats.markup import string_document
 from hbparse.model.file import load_model
 from hbparse.model.ready import model_path
@@ -29,7 +29,7 @@ def placed_words(markup, kind, **options):
     return [
         (form, *place)
         for sentence in split_markup(markup, kind, **options)
-        for form, place in zip(sentence.column(1), word_places(sentence), strict=True)
+        for form, place in zip(sentence.column(1), word_offsets(sentence), strict=True)
     ]
 
 

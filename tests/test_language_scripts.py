@@ -170,7 +170,7 @@ def test_a_ready_model_keeps_only_its_commonest_spellings():
     cut = runpy.run_path(str(ROOT / "scripts" / "bundle.py"))["without_rarest_spellings"]
     model = load_model(FIXTURES / "v3-default.model")
     small = cut(model, 10)
-    assert small.lexicon.spellings == model.lexicon.spellings[:10]
+    assert small.vocabularies.spellings == model.vocabularies.spellings[:10]
     assert small.weights["spellings.table"].shape == small.shapes()["spellings.table"]
     assert (small.weights["spellings.table"][-1] == model.weights["spellings.table"][12]).all()
 

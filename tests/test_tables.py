@@ -38,7 +38,7 @@ WITH_NEW_COLUMN = """
 from hbparse.model import columns
 columns.COLUMNS += (columns.Column("note", 8, lambda word: word[8]),)
 columns.COLUMN_NAMES += ("note",)
-columns.COLUMN_PLACES |= {8}
+columns.COLUMN_INDICES |= {8}
 
 import json, hbparse
 hbparse.train("trees", "trees", "m", preset="fast", epochs=5, splitter=False, siblings=False)

@@ -10,7 +10,7 @@ from hbparse.conll.layout import BLANK, DEPREL, FORM, HEAD, ID, STANDARD_NAMES, 
 from hbparse.conll.sentence import Sentence
 from hbparse.editing import columns, sentences, words
 from hbparse.editing.faults import known_heads
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 
 _ORIGIN = len(STANDARD_NAMES)  # during an edit, one more column says which word each was before
 
@@ -126,7 +126,7 @@ class _Earlier:
         self._target = action.word if self._keeps_words else None
         self._reparses = all(progress.reparses for progress in before)
         self._is_done = all(progress.is_done for progress in before)
-        self._new = ARC | sum(1 << p for p in COLUMN_PLACES if any(s.fills(p) for s in given))
+        self._new = ARC | sum(1 << p for p in COLUMN_INDICES if any(s.fills(p) for s in given))
         for state in self._states.values():
             self._new |= state & TAGS
 

@@ -18,7 +18,7 @@ from hbparse.errors import HbparseError
 from hbparse.evaluation.review import Finding, review, share_of_errors
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.linear import Linear
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 from hbparse.pipeline.enhance import without_deps
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import Result
@@ -119,7 +119,7 @@ class Assistant:
     def probabilities(self, sentence: Sentence, word: int, place: int) -> dict[str, float]:
         """Of the values that the model knows for one cell."""
         model, head = self.pipeline.model, known_heads(sentence)[word - 1]
-        names = {column.place: column.name for column in model.targets.columns("tags")}
+        names = {column.index: column.name for column in model.targets.columns("tags")}
         if not (place in names or (place in (HEAD, DEPREL) and model.architecture.scores_arcs)):
             return dict.fromkeys(model.inventory.labels if place == DEPREL else (), 0.0)
         with self._working():
@@ -154,7 +154,7 @@ def _as_input(sentence: Sentence, progress: Progress) -> Sentence:
     for number, word in enumerate(given.words, 1):
         for place in (HEAD, DEPREL):
             word[place] = BLANK if progress.is_free(number, place) else word[place]
-    given.unknown = {p: {n for n in numbers if progress.is_free(n, p)} for p in COLUMN_PLACES}
+    given.unknown = {p: {n for n in numbers if progress.is_free(n, p)} for p in COLUMN_INDICES}
     return without_deps(given)  # an edit keeps the annotator's own graph in step
 
 

@@ -50,7 +50,7 @@ class Completer:
 
     def _seen_with_tag(self, row: Row, place: int) -> set[str]:
         targets = self._assistant.pipeline.model.targets
-        places = [column.place for column in targets.columns("tags")]
+        places = [column.index for column in targets.columns("tags")]
         seen = (dict(zip(places, values, strict=True)) for values in targets.combinations)
         return {tags[place] for tags in seen if place in tags and tags.get(UPOS) == row[UPOS]}
 

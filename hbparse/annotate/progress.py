@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 from hbparse.conll.layout import DEPREL, HEAD
 from hbparse.conll.sentence import Row, Sentence, comment_key, comment_line, is_blank
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 
 STATUS, DONE, PROGRESS = "hbparse_status", "done", "hbparse_progress"
 # A word's state has the bit of each column that the parser may fill, and this one.
 CONFIRMED = 1
 ARC = 1 << HEAD | 1 << DEPREL
-TAGS = sum(1 << place for place in COLUMN_PLACES)
+TAGS = sum(1 << place for place in COLUMN_INDICES)
 _WRITTEN = re.compile(r"(auto|manual) ([0-9a-f]{1,8})((?: [0-9a-f]{1,2})+)")
 
 
@@ -42,7 +42,7 @@ class Progress:
         """Given tags stay. So do the arcs of a partial tree, which only a person makes."""
         if not any(map(is_blank, sentence.column(HEAD))):
             return cls([ARC] * len(sentence.words), reparses=False)
-        unused = sum(1 << place for place in COLUMN_PLACES if not sentence.fills(place))
+        unused = sum(1 << place for place in COLUMN_INDICES if not sentence.fills(place))
         states = [unused | _blank_arc(word) for word in sentence.words]
         return cls(states, reparses=not sentence.fills(HEAD))
 

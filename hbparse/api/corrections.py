@@ -41,7 +41,7 @@ def with_correction(
         for number in ids.difference(confirmed if place in (HEAD, DEPREL) else ()):
             given.words[number - 1][place] = BLANK
     given.unknown = {
-        c.place: predicted[c.place] for c in COLUMNS if c.blank_is_value and c.place in predicted
+        c.index: predicted[c.index] for c in COLUMNS if c.blank_is_value and c.index in predicted
     }
     if given.fills(DEPS):
         are_by_hand = result and (
@@ -87,9 +87,9 @@ def _predicted(result: Result, rank: int) -> Cells:
         cells[DEPS] = everyone
     for column in COLUMNS:
         if column.name in options.overwritten:
-            cells[column.place] = everyone
-        elif column.place in parse.trees[rank - 1].columns or column.place in given.unknown:
-            cells[column.place] = set(batch.ids[column.unknown(batch)].tolist())
+            cells[column.index] = everyone
+        elif column.index in parse.trees[rank - 1].columns or column.index in given.unknown:
+            cells[column.index] = set(batch.ids[column.unknown(batch)].tolist())
     return cells
 
 
@@ -130,7 +130,7 @@ def _cell(value: Any, place: int) -> str:
 
 def _check_tag(tag: str, model: Model, in_use: Collection[str]) -> None:
     """A small treebank may lack a universal tag, and another tagset has tags of its own."""
-    read = model.lexicon.tags if model.lexicon.tag_column == "upos" else []
+    read = model.vocabularies.tags if model.vocabularies.tag_column == "upos" else []
     known = sorted({*grammar.TAGS, *model.targets.classes.get("upos", read)})
     if tag not in (BLANK, *known, *in_use):
         advice = suggestion(tag.upper(), known)

@@ -24,7 +24,7 @@ from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, checked_path
 from hbparse.formats.markup import checked_string_format, string_document
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 from hbparse.model.file import save_model
 from hbparse.model.model import Model
 from hbparse.model.ready import BY_LANGUAGE, bundled_models, is_by_language, model_path, ready_facts
@@ -99,7 +99,7 @@ class Parser:
             ahead = each_sentence(sentences, "parse")
             annotated = (s for s in ahead if isinstance(s, conllu.TokenList | words.Sentence))
             rows = (as_rows(sentence, 0, skip_invalid=True) for sentence in annotated)
-            filled = filled_columns(rows, COLUMN_PLACES)
+            filled = filled_columns(rows, COLUMN_INDICES)
         return self._parse_all(
             chunks(with_file_columns(converted, filled), ramp=not is_whole), options
         )
@@ -239,7 +239,7 @@ def _split(
         if is_split:
             for document in cast(Iterator[Document], run):
                 rows = document._as_input()
-                known = with_file_columns(rows, filled_columns(rows, COLUMN_PLACES))
+                known = with_file_columns(rows, filled_columns(rows, COLUMN_INDICES))
                 yield from pipeline.split.with_languages(known)
         else:
             yield from pipeline.split.texts(cast(Iterator[SourceDocument], run), options, ramp)

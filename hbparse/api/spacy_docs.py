@@ -16,7 +16,7 @@ from hbparse.conll.deps import enhanced_arcs
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.layout import FEATS, LEMMA, UPOS, XPOS
 from hbparse.conll.normal_form import composed
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.sentence import Sentence, is_blank
 from hbparse.conll.trees import ancestors
 from hbparse.pipeline.parse_options import ParseOptions
@@ -100,7 +100,7 @@ def _found_starts(
     texts = (SourceDocument(None, "<text>", doc.text) for doc in docs)
     starts = []
     for sentence in pipeline.split.texts(texts, options):
-        starts += [place[0] for place in word_places(sentence)[:1] if place]
+        starts += [place[0] for place in word_offsets(sentence)[:1] if place]
         if sentence.ends_document:
             yield starts
             starts = []
@@ -129,7 +129,7 @@ def _as_sentences(
         lines.append(Line(number, number, forms, [bool(t.whitespace_) for t in tokens]))
     split = pipeline.split
     sentences = list(split.tokens(lines, "<spaCy>", skip_invalid, split.writes_ranges))
-    if column := pipeline.model.lexicon.tag_column:
+    if column := pipeline.model.vocabularies.tag_column:
         place, name = (UPOS, "pos_") if column == "upos" else (XPOS, "tag_")
         for sentence, tokens in zip(sentences, spans, strict=True):
             if sentence.problem:

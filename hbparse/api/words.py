@@ -13,7 +13,7 @@ from hbparse.conll.deps import checked_enhanced_arcs
 from hbparse.conll.document_text import DocumentText
 from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.noun_phrases import noun_phrases
-from hbparse.conll.places import END_TIME, START_TIME, Place, recorded_times
+from hbparse.conll.offsets import END_TIME, START_TIME, Offsets, recorded_times
 from hbparse.conll.sentence import BLANKS, SCORE, base_label, column_value, feature_pairs
 from hbparse.conll.sentence import Sentence as Rows
 from hbparse.conll.treebank import require_no_cycle
@@ -144,8 +144,8 @@ class Sentence(Span):
         return trees.children_of(self._heads)
 
     @cached_property
-    def _places(self) -> list[Place]:
-        return self._text.word_places(self._index)
+    def _places(self) -> list[Offsets]:
+        return self._text.word_offsets(self._index)
 
     @cached_property
     def _confidences(self) -> Sequence[float | None]:

@@ -20,7 +20,7 @@ from hbparse.kernels.precisions import INT8
 from hbparse.kernels.quantised import is_large
 from hbparse.kernels.rotated import RotatedLinear
 from hbparse.model import encoder_files
-from hbparse.model.lexicon import Reader
+from hbparse.model.input_encoder import InputEncoder
 from hbparse.model.model import Model
 from hbparse.model.transformer import Checkpoint
 
@@ -47,11 +47,11 @@ class _Window(NamedTuple):
     answers: slice
 
 
-def reader_of(model: Model) -> Reader:
+def input_encoder_of(model: Model) -> InputEncoder:
     """The model's word inputs, with its encoder loaded if it has one."""
     if model.transformer is None:
-        return model.reader()
-    return model.reader(open_encoder(model.transformer.checkpoint, model.precision).embed)
+        return model.input_encoder()
+    return model.input_encoder(open_encoder(model.transformer.checkpoint, model.precision).embed)
 
 
 def find_checkpoint(name: str) -> Checkpoint:

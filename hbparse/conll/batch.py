@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Float64s, Int64s
 from hbparse.conll.layout import BLANK, FORM, HEAD, LEMMA, MISC, STANDARD_NAMES
-from hbparse.conll.places import TOKEN_RANGE, word_places
+from hbparse.conll.offsets import TOKEN_RANGE, word_offsets
 from hbparse.conll.sentence import ARC_PROBABILITY, Row, Sentence, is_blank, numeral
 from hbparse.conll.string_column import Part, StringColumn, distinct
 
@@ -178,7 +178,7 @@ class Batch(Sequence[Sentence]):
         if unknown and any(TOKEN_RANGE in x for x in chain(self.column(MISC).table, lines)):
             spans = spans.copy()
             for sentence in unknown:
-                recorded = [span or (ABSENT, ABSENT) for span in word_places(self[sentence])]
+                recorded = [span or (ABSENT, ABSENT) for span in word_offsets(self[sentence])]
                 spans[self.bounds[sentence] : self.bounds[sentence + 1]] = recorded
         return spans
 

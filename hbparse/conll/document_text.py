@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from hbparse import limits
 from hbparse.conll.layout import FORM
-from hbparse.conll.places import Place, places_in, recorded_place, word_places
+from hbparse.conll.offsets import Offsets, offsets_in, recorded_offsets, word_offsets
 from hbparse.conll.sentence import Row, Sentence, gap_after
 
 
 class _Rebuilt(NamedTuple):
     start: int  # of `text` in the document
     text: str
-    places: list[list[Place]]  # of each sentence's tokens
-    tokens: Sequence[tuple[Place, Row]] = ()  # of the document, if their places were recorded
+    places: list[list[Offsets]]  # of each sentence's tokens
+    tokens: Sequence[tuple[Offsets, Row]] = ()  # of the document, if their places were recorded
 
 
 class DocumentText:
@@ -27,7 +27,7 @@ class DocumentText:
 
     @cached_property
     def original(self) -> str | None:
-        has_places = all(recorded_place(next(s.tokens()).row) for s in self._sentences[:1])
+        has_places = all(recorded_offsets(next(s.tokens()).row) for s in self._sentences[:1])
         return self._given_text if has_places else None
 
     @property
@@ -43,10 +43,10 @@ class DocumentText:
             return _forms_between(self._rebuilt.tokens, start, end)
         return self._rebuilt.text[start:end]
 
-    def word_places(self, sentence: int) -> list[Place]:
+    def word_offsets(self, sentence: int) -> list[Offsets]:
         """The words of a multiword token share its place."""
         if self.original is not None:
-            return [place or (0, 0) for place in word_places(self._sentences[sentence])]
+            return [place or (0, 0) for place in word_offsets(self._sentences[sentence])]
         pairs = zip(self._sentences[sentence].tokens(), self._rebuilt.places[sentence], strict=True)
         return [place for token, place in pairs for _ in token.words]
 
@@ -57,12 +57,12 @@ class DocumentText:
 
 def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
     """With spaces for all that lay between the tokens. None unless each has a credible place."""
-    parts, places, end, padding = list[str](), list[list[Place]](), 0, 0
+    parts, places, end, padding = list[str](), list[list[Offsets]](), 0, 0
     tokens = []
     for sentence in sentences:
         places.append([])
         for token in sentence.tokens():
-            form, place = token.row[FORM], recorded_place(token.row)
+            form, place = token.row[FORM], recorded_offsets(token.row)
             if place is None or not end <= place[0] <= place[1]:
                 return None
             if (padding := padding + place[1] - end - len(form)) > limits.RECORD_CHARACTERS:
@@ -75,7 +75,7 @@ def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
     return _Rebuilt(places[0][0][0] if places else 0, "".join(parts), places, tokens)
 
 
-def _forms_between(tokens: Sequence[tuple[Place, Row]], start: int, end: int) -> str:
+def _forms_between(tokens: Sequence[tuple[Offsets, Row]], start: int, end: int) -> str:
     """A place may be longer than its form, as that of `caf&eacute;` is, and may follow a tag."""
     first, last = (bisect_left(tokens, at, key=lambda token: token[0][0]) for at in (start, end))
     parts = [row[FORM] for _, row in tokens[first:last]]
@@ -97,9 +97,9 @@ def _end_to_end(sentences: Sequence[Sentence]) -> _Rebuilt:
     return _Rebuilt(0, "".join(parts), places)
 
 
-def _as_written(tokens: list[Row], text: str) -> tuple[str, list[Place]]:
+def _as_written(tokens: list[Row], text: str) -> tuple[str, list[Offsets]]:
     """`# text` decides where it agrees with the forms; SpaceAfter does elsewhere."""
-    if found := places_in(text, (token[FORM] for token in tokens)):
+    if found := offsets_in(text, (token[FORM] for token in tokens)):
         return text, found
     found, start = [], 0
     for token in tokens:

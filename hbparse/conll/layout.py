@@ -22,23 +22,23 @@ class Layout:
         return tuple(name for name in self.names if name not in STANDARD_NAMES)
 
     @cached_property
-    def places(self) -> list[int]:
+    def indices(self) -> list[int]:
         """Where each of the file's columns is in memory."""
         return [(STANDARD_NAMES + self.own_names).index(name) for name in self.names]
 
     def read(self, columns: list[str]) -> list[str]:
         row = [BLANK] * (len(STANDARD_NAMES) + len(self.own_names))
-        for place, value in zip(self.places, columns, strict=True):
-            row[place] = value
+        for index, value in zip(self.indices, columns, strict=True):
+            row[index] = value
         return row
 
     def write(self, row: list[str]) -> list[str]:
-        return [row[place] for place in self.places]
+        return [row[index] for index in self.indices]
 
-    def including(self, places: Iterable[int]) -> "Layout":
+    def including(self, indices: Iterable[int]) -> "Layout":
         if self is CONLL_U:
             return self
-        missing = tuple(STANDARD_NAMES[place] for place in places if place not in self.places)
+        missing = tuple(STANDARD_NAMES[index] for index in indices if index not in self.indices)
         if missing and self is SHORT_CONLL_X:  # it has no header that could name nine columns
             return CONLL_U
         return Layout(self.names + missing) if missing else self

@@ -142,7 +142,7 @@ class Sentence:
     @property
     def has_misc(self) -> bool:
         """CoNLL-X keeps a second tree, PHEAD and PDEPREL, where CoNLL-U has DEPS and MISC."""
-        return MISC in self.layout.places and not any(
+        return MISC in self.layout.indices and not any(
             word[DEPS].isdecimal() or word[MISC] == word[DEPREL] not in BLANKS
             for word in self.words
         )
@@ -199,10 +199,10 @@ def is_blank(value: str) -> bool:
     return value in BLANKS
 
 
-def column_value(word: Row, place: int, replacement: str | None = None) -> str | None:
+def column_value(word: Row, index: int, replacement: str | None = None) -> str | None:
     """None where it is blank. But `_` can be a word, and then it can be that word's lemma."""
-    value = replacement or word[place]
-    is_word = place == FORM or (place == LEMMA and word[FORM] == value)
+    value = replacement or word[index]
+    is_word = index == FORM or (index == LEMMA and word[FORM] == value)
     return value if is_word or value not in BLANKS else None
 
 

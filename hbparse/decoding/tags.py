@@ -56,7 +56,7 @@ class TagChooser:
 
     def fill(self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s) -> None:
         """If `values` has labels, the tags suit them wherever the given values allow."""
-        if wanted.keys().isdisjoint(column.place for column in self._columns):
+        if wanted.keys().isdisjoint(column.index for column in self._columns):
             return
         best = np.empty(len(rows), np.int64)
         for part, scores in self._scores(values, wanted, vectors, rows):
@@ -65,7 +65,7 @@ class TagChooser:
             scores.argmax(axis=1, out=best[part])
         used, codes = renumbered(best, self._scorer.size)
         for column, table in zip(self._columns, self._values[:, used].tolist(), strict=True):
-            if (index := column.place) in wanted:
+            if (index := column.index) in wanted:
                 values[index] = values[index].where(wanted[index], StringColumn(codes, table))
 
     def _find_penalties(self, label: str) -> Float32s:
@@ -96,8 +96,8 @@ class TagChooser:
     ) -> Iterator[tuple[slice, Float32s]]:
         given = []  # a value that the model does not know constrains nothing
         for column, ids, classes in zip(self._columns, self._class_ids, self._classes, strict=True):
-            if not (is_wanted := wanted.get(column.place, np.False_)).all():
-                own = values[column.place]
+            if not (is_wanted := wanted.get(column.index, np.False_)).all():
+                own = values[column.index]
                 known = np.array([ids.get(value, _NOT_GIVEN) for value in own.table])
                 given.append((np.where(is_wanted, _NOT_GIVEN, known[own.codes]), classes))
         step = 1 + _SCORES_AT_ONCE // self._scorer.size

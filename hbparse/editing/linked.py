@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from hbparse.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, ID
-from hbparse.conll.places import places_in
+from hbparse.conll.offsets import offsets_in
 from hbparse.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
@@ -119,7 +119,7 @@ class Linked:
     def take_gaps(self, text: str) -> bool:
         """From `text`, if that is just the tokens and white space."""
         tokens = self.tokens
-        places = places_in(text, (token.row[FORM] for token in tokens)) or []
+        places = offsets_in(text, (token.row[FORM] for token in tokens)) or []
         for token, (_, end), (start, _) in zip(tokens, places, places[1:], strict=False):
             token.gap = text[end:start]
         return bool(places)

@@ -1,7 +1,7 @@
 """The notes in MISC, some of which belong to a token rather than to its words."""
 
 from hbparse.conll.layout import BLANK, MISC
-from hbparse.conll.places import TOKEN_RANGE, Place
+from hbparse.conll.offsets import TOKEN_RANGE, Offsets
 from hbparse.conll.sentence import NO_SPACE_AFTER, Row, is_blank
 
 SPACES_AFTER, NEW_PARAGRAPH = "SpacesAfter=", "NewPar=Yes"
@@ -39,6 +39,6 @@ def record_gap(token: Row, gap: str) -> None:
         add_notes(token, [SPACES_AFTER + gap.translate(_ESCAPES) if gap else NO_SPACE_AFTER])
 
 
-def record_place(token: Row, place: Place | None) -> None:
+def record_place(token: Row, place: Offsets | None) -> None:
     remove_notes(token, TOKEN_RANGE)
     add_notes(token, [f"{TOKEN_RANGE}{place[0]}:{place[1]}"] if place else [])

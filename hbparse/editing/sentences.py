@@ -6,7 +6,7 @@ from itertools import count
 
 from hbparse import limits
 from hbparse.conll.layout import DEPREL
-from hbparse.conll.places import END_TIME, START_TIME
+from hbparse.conll.offsets import END_TIME, START_TIME
 from hbparse.conll.reader import too_long
 from hbparse.conll.sentence import ARC_PROBABILITIES, SCORE, Sentence, comment_key, comment_line
 from hbparse.editing.linked import ROOT, ROOT_LABEL, Linked

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hbparse import limits
 from hbparse.conll.layout import BLANK, DEPREL, FORM, LEMMA, UPOS
-from hbparse.conll.places import Place, places_in, recorded_place
+from hbparse.conll.offsets import Offsets, offsets_in, recorded_offsets
 from hbparse.conll.reader import too_long
 from hbparse.conll.sentence import ARC_PROBABILITIES, Sentence, comment_key, is_blank
 from hbparse.editing.columns import checked_form
@@ -101,7 +101,7 @@ def _wrap(linked: Linked, words: list[Node]) -> Token:
     *others, last = parts
     form = "".join(part.row[FORM] + (part.gap and " ") for part in others) + last.row[FORM]
     token = Token(linked.new_row(form), last.gap)
-    start, end = recorded_place(parts[0].row), recorded_place(last.row)
+    start, end = recorded_offsets(parts[0].row), recorded_offsets(last.row)
     for part in others:
         remove_notes(part.row, AFTER_TOKEN)
     add_notes(token.row, remove_notes(last.row, AFTER_TOKEN))
@@ -118,9 +118,9 @@ def _wrap(linked: Linked, words: list[Node]) -> Token:
 def _unwrap(linked: Linked, token: Token) -> bool:
     """Make each of its words a token, if they spell it."""
     words, form = linked.words_of(token), token.row[FORM]
-    if not (places := places_in(form, (word.row[FORM] for word in words))):
+    if not (places := offsets_in(form, (word.row[FORM] for word in words))):
         return False
-    whole, after = recorded_place(token.row), remove_notes(token.row, AFTER_TOKEN)
+    whole, after = recorded_offsets(token.row), remove_notes(token.row, AFTER_TOKEN)
     add_notes(words[0].row, notes(token.row))
     for word, (_, end), (start, _) in zip(words, places, places[1:], strict=False):
         word.token = Token(word.row, form[end:start])
@@ -133,7 +133,7 @@ def _unwrap(linked: Linked, token: Token) -> bool:
     return True
 
 
-def _shared_out(whole: Place, parts: list[Place]) -> list[Place]:
+def _shared_out(whole: Offsets, parts: list[Offsets]) -> list[Offsets]:
     """The source may be longer or shorter than the form, as where it has an entity."""
     start, end = whole
     places = [(min(start + low, end), min(start + high, end)) for low, high in parts]

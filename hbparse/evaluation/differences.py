@@ -53,7 +53,7 @@ def with_differences(
 def _known_values(column: Column, sentences: list[Sentence]) -> list[list[str | None]]:
     unknown = iter(column.unknown(Batch.of(sentences)).tolist())
     return [
-        [None if next(unknown) else x or BLANK for x in s.column(column.place)] for s in sentences
+        [None if next(unknown) else x or BLANK for x in s.column(column.index)] for s in sentences
     ]
 
 
@@ -69,7 +69,7 @@ class _Comparison:
         pairs = zip(aligned.gold, aligned.system, strict=True)
         self._in_gold = {words[s]: gold_words[g] for g, s in pairs}
         self._in_system = {gold: system for system, gold in self._in_gold.items()}
-        self._columns = {c: _known_values(c, truths) for c in COLUMNS if c.place in columns}
+        self._columns = {c: _known_values(c, truths) for c in COLUMNS if c.index in columns}
 
     def of_list(self, number: int) -> Compared:
         return [(tree, list(self._of_tree(tree, number))) for tree in self._lists[number]]
@@ -84,7 +84,7 @@ class _Comparison:
                 value, wanted = values[column][position], truths[match[0]][match[1]]
                 if value is not None and wanted is not None and value != wanted:
                     is_scored = not column.agrees(wanted, value)
-                    for text in _corrections(column.place, value, wanted):
+                    for text in _corrections(column.index, value, wanted):
                         yield Difference(position, text, is_scored=is_scored)
             if difference := self._of_arc(tree, (number, position), match):
                 yield difference

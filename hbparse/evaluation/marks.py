@@ -104,7 +104,7 @@ class Marks:
 
     @cached_property
     def columns(self) -> dict[str, Bools]:
-        return {c.name: np.fromiter(map(c.agrees, *self._values(c.place)), bool) for c in COLUMNS}
+        return {c.name: np.fromiter(map(c.agrees, *self._values(c.index)), bool) for c in COLUMNS}
 
     def arc_with_columns(self, measure: str) -> Bools:
         """The arc is right, and so is each column that the measure counts."""

@@ -8,7 +8,7 @@ import msgspec
 from hbparse.conll.deps import enhanced_arcs
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.places import recorded_times, word_places
+from hbparse.conll.offsets import recorded_times, word_offsets
 from hbparse.conll.sentence import BLANKS, Sentence, column_value, feature_pairs
 from hbparse.formats.records import free_name
 
@@ -87,7 +87,7 @@ def json_sentences(result: "Result") -> list[dict[str, Any]]:
 
 
 def json_words(sentence: Sentence) -> list[dict[str, Any]]:
-    places = [place or (None, None) for place in word_places(sentence)]
+    places = [place or (None, None) for place in word_offsets(sentence)]
     rows = zip(sentence.words, sentence.heads(), places, strict=True)
     words: list[dict[str, Any]] = [
         {

@@ -11,7 +11,7 @@ from hbparse.conll.deps import deps_value
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.layout import BLANK, MISC
 from hbparse.conll.normal_form import composed
-from hbparse.conll.places import TOKEN_RANGE, Place, time_comments
+from hbparse.conll.offsets import TOKEN_RANGE, Offsets, time_comments
 from hbparse.conll.reader import parse_block
 from hbparse.conll.sentence import (
     ARC_PROBABILITY,
@@ -56,7 +56,7 @@ class _Word(msgspec.Struct):
     confidence: float | None = None
 
     @property
-    def place(self) -> Place | None:
+    def place(self) -> Offsets | None:
         return None if self.start is None or self.end is None else (self.start, self.end)
 
 

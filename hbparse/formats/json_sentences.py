@@ -11,7 +11,7 @@ from hbparse.arrays import Float64s, Int64s
 from hbparse.conll.batch import ABSENT, Batch, probability_texts
 from hbparse.conll.deps import arcs_in
 from hbparse.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.places import recorded_times
+from hbparse.conll.offsets import recorded_times
 from hbparse.conll.sentence import SAME_NUMBER, UNNUMBERED, feature_pairs
 from hbparse.conll.string_column import Part, StringColumn
 from hbparse.kernels.strings import written

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
 from hbparse.conll.document import SourceDocument
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.errors import encodable
 from hbparse.formats.word_table import (
     DOCUMENT,
@@ -49,7 +49,7 @@ class TableOutput(ABC):
     @staticmethod
     def render(result: "Result") -> list[Columns]:
         trees = result.annotated() if result.parse.trees else ()
-        return [word_columns(tree, word_places(tree)) for tree in trees]
+        return [word_columns(tree, word_offsets(tree)) for tree in trees]
 
     def write(
         self, pieces: list[list[Columns]], documents: list[tuple[SourceDocument | None, bool]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from hbparse.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.places import Place
+from hbparse.conll.offsets import Offsets
 from hbparse.conll.sentence import RANK, Sentence, column_value
 from hbparse.formats.records import free_name
 
@@ -28,7 +28,7 @@ DOCUMENT = "document"
 Columns = dict[str, list[Any]]
 
 
-def word_columns(sentence: Sentence, places: Sequence[Place | None]) -> Columns:
+def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Columns:
     """All of `WORD_COLUMNS`. `sentence` is None if the sentence has no `sent_id`."""
     rows, heads, rank = sentence.words, sentence.heads(), sentence.comment(RANK) or ""
     by_place = _TEXT_COLUMNS | {"deprel": DEPREL, "deps": DEPS}

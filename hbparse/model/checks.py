@@ -59,7 +59,7 @@ def check_splitter(splitter: Splitter) -> None:
 
 
 def _settings_agree(model: Model) -> bool:
-    size, inventory, lexicon = model.architecture, model.inventory, model.lexicon
+    size, inventory, vocabularies = model.architecture, model.inventory, model.vocabularies
     required = [size.word_size, size.token_size, size.item_size, size.relation_size]
     required += [size.stack_size, size.stack_layers, size.action_size, size.history_size]
     required += [size.state_size, len(inventory.root_labels), len(inventory.word_labels)]
@@ -75,8 +75,8 @@ def _settings_agree(model: Model) -> bool:
         and all(0 <= weight < 1e3 for weight in tuned)
         and bool(size.grandparent_size) == bool(size.arity_size) <= bool(size.sibling_size)
         and bool(size.cutoff_size) == bool(size.cutoff_layers)
-        and bool(size.spelling_size) == bool(lexicon.spellings)
-        and lexicon.tag_column in (TAG_COLUMNS if size.tag_size else [None])
+        and bool(size.spelling_size) == bool(vocabularies.spellings)
+        and vocabularies.tag_column in (TAG_COLUMNS if size.tag_size else [None])
         and {*inventory.root_labels, *inventory.word_labels} == set(inventory.labels)
     )
 

@@ -26,7 +26,7 @@ Wanted = dict[int, "Bools"]  # by column, the words whose values are to be chose
 @dataclass(frozen=True)
 class Column:
     name: str  # of its vocabulary, its weights and its score
-    place: int  # in a word's row
+    index: int  # in a word's row
     target: Callable[[Row], str | None]  # the class that a gold word teaches, if any
     chooser: str = "tags:TagChooser"  # in `hbparse.decoding`; it is a `pipeline.tag.Chooser`
     agrees: Callable[[str, str], bool] = str.__eq__  # is a value right? The gold one is first.
@@ -40,21 +40,21 @@ class Column:
 
     def unknown(self, batch: "Batch") -> "Bools":
         """For each word, whether its value is to be predicted."""
-        is_unknown = batch.column(self.place).test(is_blank)
-        if self.blank_is_value and not COLUMN_PLACES.isdisjoint(batch.columns):
+        is_unknown = batch.column(self.index).test(is_blank)
+        if self.blank_is_value and not COLUMN_INDICES.isdisjoint(batch.columns):
             is_unknown &= ~self._are_annotated(batch).repeat(batch.lengths)
         for sentence, header in enumerate(batch.headers):
-            if self.place in header.unknown:
+            if self.index in header.unknown:
                 ids = range(1, batch.lengths[sentence] + 1)
                 words = slice(*batch.bounds[sentence : sentence + 2])
-                is_unknown[words] = [word in header.unknown[self.place] for word in ids]
+                is_unknown[words] = [word in header.unknown[self.index] for word in ids]
         return is_unknown
 
     def _are_annotated(self, batch: "Batch") -> "Bools":
         """In a file that has features, a tagged sentence such as "Yes ." may truly have none."""
-        found, of_files = batch.fills(self.place), [x.file_columns for x in batch.headers]
-        for other in COLUMN_PLACES.intersection(batch.columns) - {self.place}:
-            found |= batch.fills(other) & [self.place in x and other in x for x in of_files]
+        found, of_files = batch.fills(self.index), [x.file_columns for x in batch.headers]
+        for other in COLUMN_INDICES.intersection(batch.columns) - {self.index}:
+            found |= batch.fills(other) & [self.index in x and other in x for x in of_files]
         return found
 
 
@@ -93,7 +93,7 @@ COLUMNS = (
     ),
 )
 COLUMN_NAMES = tuple(column.name for column in COLUMNS)
-COLUMN_PLACES = frozenset(column.place for column in COLUMNS)
+COLUMN_INDICES = frozenset(column.index for column in COLUMNS)
 
 
 def word_traits(xpos: str, features: str) -> list[str]:

@@ -15,8 +15,8 @@ from hbparse.model import eight_bits
 from hbparse.model.architecture import Architecture
 from hbparse.model.checks import check_model, check_splitter
 from hbparse.model.container import packed, unpacked
+from hbparse.model.input_encoder import Vocabularies
 from hbparse.model.lemma_lexicon import LemmaLexicon
-from hbparse.model.lexicon import Lexicon
 from hbparse.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.model.model import LanguagePart, Model, Tuning
 from hbparse.model.provenance import Provenance
@@ -40,7 +40,7 @@ class _Records:
     architecture: Architecture
     inventory: Inventory
     tuning: Tuning
-    lexicon: Lexicon
+    lexicon: Vocabularies  # `Model.vocabularies`
     targets: Targets
     language: str | None
     provenance: Provenance
@@ -60,7 +60,8 @@ def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> No
 
 
 def model_bytes(model: Model, bits: Bits = 16) -> bytes:
-    metadata = {part.name: getattr(model, part.name) for part in fields(_Records)}
+    own = vars(model) | {"lexicon": model.vocabularies}
+    metadata = {part.name: own[part.name] for part in fields(_Records)}
     metadata["vector_keys"] = model.vectors and model.vectors.keys
     metadata["splitter"] = model.splitter and model.splitter.settings
     tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
@@ -97,6 +98,7 @@ def load_model(path: StrPath) -> Model:
             for part in fields(getattr(records, name)):
                 if part.name not in metadata[name]:
                     raise KeyError(part.name)
+        vars(records)["vocabularies"] = vars(records).pop("lexicon")
         model = Model(**vars(records), format_version=metadata["format_version"])
         if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
             codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")

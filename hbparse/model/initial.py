@@ -11,7 +11,7 @@ from hbparse.conll.layout import FORM, HEAD
 from hbparse.conll.sentence import BLANKS, TAG_COLUMNS
 from hbparse.conll.treebank import GoldTree
 from hbparse.model.architecture import Architecture
-from hbparse.model.lexicon import Lexicon
+from hbparse.model.input_encoder import Vocabularies
 from hbparse.model.model import Model
 from hbparse.model.seen_lemmas import with_seen_lemmas
 from hbparse.model.shapes import OFFSETS, Shapes
@@ -28,8 +28,8 @@ _TRAIT_BIAS = -3.0  # most words lack most traits
 
 
 def empty_model(architecture: Architecture, tag_column: str) -> Model:
-    lexicon = Lexicon([], [], [], tag_column if architecture.tag_size else None)
-    return Model(architecture, lexicon, Inventory([], [], [], swap=False, multi_root=False))
+    vocabularies = Vocabularies([], [], [], tag_column if architecture.tag_size else None)
+    return Model(architecture, vocabularies, Inventory([], [], [], swap=False, multi_root=False))
 
 
 def without_cutoff(model: Model) -> Model:
@@ -42,12 +42,12 @@ def without_cutoff(model: Model) -> Model:
 
 def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int) -> Model:
     """Append the treebank's new words, tags and labels. Old entries keep their numbers."""
-    old, size = model.lexicon, model.architecture
+    old, size = model.vocabularies, model.architecture
     words = [word for tree in trees for word in tree.sentence.words]
     forms = [normalised(word[FORM]) for word in words]
     tags = [word[TAG_COLUMNS[old.tag_column]] for word in words] if old.tag_column else []
     spellings = spelling_features(forms if size.spelling_size else [], old.inner_spellings)
-    lexicon = replace(
+    vocabularies = replace(
         old,
         words=extended(old.words, (form.lower() for form in forms), min_word_count),
         tags=extended(old.tags, tags),
@@ -56,7 +56,7 @@ def grown_to_cover(model: Model, trees: Sequence[GoldTree], min_word_count: int)
     inventory = grown_inventory(model.inventory, trees)
     tagged = [tree.sentence for tree in trees if size.predicts_columns]
     targets = with_seen_lemmas(grown_targets(model.targets, tagged), tagged)
-    return replace(model, lexicon=lexicon, inventory=inventory, targets=targets)
+    return replace(model, vocabularies=vocabularies, inventory=inventory, targets=targets)
 
 
 def grown_inventory(old: Inventory, trees: Sequence[GoldTree]) -> Inventory:
@@ -82,7 +82,7 @@ def grown_inventory(old: Inventory, trees: Sequence[GoldTree]) -> Inventory:
 
 def grown_by_counts(model: Model, forms: Counter[str], most_words: int) -> Model:
     """Append the commonest words and spellings of a corpus, up to that many words in all."""
-    old, words, spellings = model.lexicon, Counter[str](), Counter[str]()
+    old, words, spellings = model.vocabularies, Counter[str](), Counter[str]()
     seen = [normalised(form) for form in forms]
     for form, count in zip(seen, forms.values(), strict=True):
         words[form.lower()] += count
@@ -92,12 +92,12 @@ def grown_by_counts(model: Model, forms: Counter[str], most_words: int) -> Model
     def grown(known: list[str], counts: Counter[str], most: int) -> list[str]:
         return extended(known, counts, _MIN_CORPUS_COUNT)[: max(most, len(known))]
 
-    lexicon = replace(
+    vocabularies = replace(
         old,
         words=grown(old.words, words, most_words),
         spellings=grown(old.spellings, spellings, most_words // 2),
     )
-    return replace(model, lexicon=lexicon)
+    return replace(model, vocabularies=vocabularies)
 
 
 def with_all_weights(model: Model, random: np.random.Generator) -> Model:

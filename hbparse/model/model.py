@@ -15,9 +15,9 @@ from hbparse.model.architecture import (
     SIBLING_ROLES,
     Architecture,
 )
+from hbparse.model.input_encoder import InputEncoder, Vocabularies
 from hbparse.model.inputs import FrozenVectors, TransformerVectors, WordInput
 from hbparse.model.lemma_lexicon import LemmaLexicon
-from hbparse.model.lexicon import Lexicon, Reader
 from hbparse.model.migrations import FORMAT_VERSION
 from hbparse.model.provenance import UNTRAINED, Provenance
 from hbparse.model.shapes import (
@@ -72,7 +72,7 @@ class LanguagePart:
 @dataclass
 class Model:
     architecture: Architecture
-    lexicon: Lexicon
+    vocabularies: Vocabularies
     inventory: Inventory
     targets: Targets = field(default_factory=Targets)
     vectors: Vectors | None = None
@@ -126,15 +126,19 @@ class Model:
         """Of a multilingual model, in the order of their rows in the tables of offsets."""
         return [name for part in self.parts.values() for name in part.treebanks]
 
-    def reader(self, embed: Embed | None = None) -> Reader:
+    def input_encoder(self, embed: Embed | None = None) -> InputEncoder:
         frozen: list[WordInput] = [FrozenVectors(self.vectors)] if self.vectors else []
         if self.transformer:
             frozen.append(TransformerVectors(self.transformer, embed))
-        return Reader(self.architecture, self.lexicon, frozen)
+        return InputEncoder(self.architecture, self.vocabularies, frozen)
 
     def shapes(self) -> Shapes:
         """Every weight's name and shape."""
-        size, inputs, actions = self.architecture, self.reader().inputs, self.inventory.action_count
+        size, inputs, actions = (
+            self.architecture,
+            self.input_encoder().inputs,
+            self.inventory.action_count,
+        )
         summary = size.stack_size * (1 if size.has_bilstm else 2) + size.history_size
         shapes: Shapes = {
             **{f"{kind.name}.table": (kind.table_rows, kind.size) for kind in inputs},

@@ -10,7 +10,7 @@ from hbparse.model.model import LanguagePart, Model
 
 
 def summary(model: Model) -> dict[str, Any]:
-    size, lexicon, inventory = model.architecture, model.lexicon, model.inventory
+    size, vocabularies, inventory = model.architecture, model.vocabularies, model.inventory
     own: list[Model | LanguagePart] = [*model.parts.values()] or [model]
     has_rules = language_named(model.language).column_rules
     return {
@@ -19,7 +19,7 @@ def summary(model: Model) -> dict[str, Any]:
         "preset": model.provenance.preset,
         "language": model.language,
         "languages": model.languages if model.parts else None,
-        "reads_tags": lexicon.tag_column,
+        "reads_tags": vocabularies.tag_column,
         "predicts": [column.name for column in model.targets.columns()],
         "splitter": any(part.splitter for part in own),
         "swap": inventory.swap,
@@ -33,12 +33,12 @@ def summary(model: Model) -> dict[str, Any]:
         "label_guidance": model.tuning.label_guidance,
         "calibrated": all(part.tuning.calibration for part in own),
         "parameters": sum(weight.size for weight in model.weights.values()),
-        "words": len(lexicon.words),
+        "words": len(vocabularies.words),
         "vectors": len(model.vectors.keys) if model.vectors else 0,
         "lemma_lexicon": len(model.lemma_lexicon or ()),
         "column_rules": bool(model.tuning.column_rules and has_rules),
         "transformer": asdict(model.transformer.checkpoint) if model.transformer else None,
-        "tags": sorted(lexicon.tags or model.targets.classes.get("upos", [])),
+        "tags": sorted(vocabularies.tags or model.targets.classes.get("upos", [])),
         "labels": sorted(inventory.labels),
         "architecture": {name: value for name, value in asdict(size).items() if value},
         "training": msgspec.to_builtins(model.provenance),

@@ -49,7 +49,7 @@ def arc_key(label: str, upos: str, head_upos: str) -> str:
 
 
 def gold_classes(column: Column, sentence: Sentence) -> list[str | None]:
-    if column.place not in sentence.file_columns:
+    if column.index not in sentence.file_columns:
         return [None] * len(sentence.words)
     return list(map(column.target, sentence.words))
 

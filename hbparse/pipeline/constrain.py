@@ -46,7 +46,7 @@ def _corrections(tagging: Tagging) -> dict[int, tuple[str, str]]:
     if not (targets.arc_counts and "upos" in targets.classes and is_given.any()):
         return {}
     words = np.flatnonzero(is_given)
-    wanted = {column.place: np.ones(len(words), np.bool_) for column in targets.columns("tags")}
+    wanted = {column.index: np.ones(len(words), np.bool_) for column in targets.columns("tags")}
     own = dict.fromkeys(wanted, given := tagging.given[UPOS].take(words))
     tagging.choosers["tags"].fill(own, wanted, tagging.vectors, rows[words])
     pairs, numbers = distinct_rows(given, own[UPOS])

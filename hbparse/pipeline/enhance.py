@@ -69,7 +69,7 @@ def with_deps(parsed: ParsedBatch, language: Language) -> ParsedBatch:
     is_wanted = np.ones(len(given), np.bool_) if options.enhanced else _outdated(parsed)
     read = [parsed.column(index).tolist() for index in READ_COLUMNS]
     heads, labels = parsed.heads().tolist(), shown_labels(parsed).tolist()
-    values, problems = given.column(DEPS).tolist(), dict[int, str]()
+    values, problems = parsed.column(DEPS).tolist(), dict[int, str]()
     for entry, (_, _, tree) in enumerate(parsed.ranked_trees()):
         if tree and is_wanted[entry]:
             own = slice(*given.bounds[entry : entry + 2].tolist())

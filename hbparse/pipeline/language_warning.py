@@ -38,11 +38,11 @@ class LanguageWarning:
 
     @cached_property
     def _common(self) -> frozenset[str]:
-        return frozenset(self._model.lexicon.words[:_COMMON_WORDS])
+        return frozenset(self._model.vocabularies.words[:_COMMON_WORDS])
 
     @cached_property
     def _known(self) -> frozenset[str]:
-        return frozenset(self._model.lexicon.words)
+        return frozenset(self._model.vocabularies.words)
 
     def _is_strange(self, passage: Sequence[Sentence]) -> bool:
         forms = (word[FORM] for sentence in passage for word in sentence.words)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from hbparse.backends.fast.reading import FastBackend
 from hbparse.backends.interface import Backend
-from hbparse.backends.transformer import reader_of
+from hbparse.backends.transformer import input_encoder_of
 from hbparse.batching import collector_paused
 from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
@@ -21,7 +21,7 @@ from hbparse.decoding.kept import KeptArcs
 from hbparse.errors import HbparseError
 from hbparse.kernels.precisions import FLOAT32
 from hbparse.languages.table import SEVERAL_LANGUAGES, checked_code, language_named
-from hbparse.model.lexicon import Reader
+from hbparse.model.input_encoder import InputEncoder
 from hbparse.model.model import Model
 from hbparse.model.ready import remedy_for
 from hbparse.pipeline.column_rules import apply_column_rules
@@ -64,7 +64,7 @@ class Pipeline:
 
     @property
     def tag_column(self) -> str | None:
-        return self.model.lexicon.tag_column
+        return self.model.vocabularies.tag_column
 
     def for_options(self, options: ParseOptions) -> "Pipeline":
         """The pipeline to run them with, once they are checked."""
@@ -169,7 +169,7 @@ class Pipeline:
     ) -> EncodedBatch:
         network = self._network(options)
         backend = network.dynet if options.backend == "dynet" else network.fast
-        tokens = network.reader.encode(batch := Batch.of(sentences))
+        tokens = network.input_encoder.encode(batch := Batch.of(sentences))
         return EncodedBatch(self.model, batch, tokens, backend.read(tokens, options.cutoff), kept)
 
     def _tagging(
@@ -192,8 +192,8 @@ class _Network:
     model: Model
 
     @cached_property
-    def reader(self) -> Reader:
-        return reader_of(self.model)
+    def input_encoder(self) -> InputEncoder:
+        return input_encoder_of(self.model)
 
     @cached_property
     def choosers(self) -> dict[str, Chooser]:

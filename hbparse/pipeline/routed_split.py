@@ -12,7 +12,7 @@ from hbparse.conll.sentence import LANGUAGE, Sentence, comment_key, comment_line
 from hbparse.errors import HbparseError, error_at
 from hbparse.languages.detection import SAMPLE_CHARACTERS
 from hbparse.languages.table import OTHER_LANGUAGES, exact_language
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 from hbparse.pipeline.language_models import Detector, LanguageModels
 from hbparse.pipeline.split import SplitStage
 from hbparse.text.pretokenised import Line, token_batch
@@ -26,7 +26,7 @@ _TOGETHER = 4 * SPLIT_CHARACTERS  # so that each language still has a good batch
 class RoutedSplitStage:
     """As `SplitStage`. A document that no model suits gives one sentence, with the problem."""
 
-    columns_to_scan = COLUMN_PLACES
+    columns_to_scan = COLUMN_INDICES
 
     def __init__(self, models: LanguageModels, language: str | None) -> None:
         self._models, self._language = models, language

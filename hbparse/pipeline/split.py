@@ -91,7 +91,7 @@ class SplitStage:
     def columns_to_scan(self) -> frozenset[int]:
         """Those of which the model must know whether a file fills them anywhere."""
         targets = self.model.targets
-        return frozenset(c.place for c in targets.columns() if targets.needs_file_columns)
+        return frozenset(c.index for c in targets.columns() if targets.needs_file_columns)
 
     @property
     def language(self) -> Language:
@@ -124,7 +124,7 @@ class SplitStage:
     def splitter(self) -> TextSplitter:
         self.require_splitter()
         keys = self.model.vectors.keys if self.model.vectors else ()
-        known = KnownWords(self.model.lexicon.words, keys, self.model.lemma_lexicon)
+        known = KnownWords(self.model.vocabularies.words, keys, self.model.lemma_lexicon)
         if self.model.splitter:
             return TextSplitter(self.model.splitter, known)
         if self.model.language is None:

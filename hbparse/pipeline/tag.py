@@ -11,7 +11,7 @@ from hbparse.conll.layout import BLANK, DEPREL, FORM, UPOS
 from hbparse.conll.string_column import StringColumn
 from hbparse.decoding.encoded import EncodedBatch
 from hbparse.languages.table import language_named
-from hbparse.model.columns import COLUMN_PLACES, Wanted
+from hbparse.model.columns import COLUMN_INDICES, Wanted
 from hbparse.model.model import Model
 
 
@@ -32,12 +32,12 @@ class Tagging:
         self, choosers: dict[str, Chooser], batch: EncodedBatch, overwritten: Sequence[str]
     ) -> None:
         self.choosers, self.batch, sentences = choosers, batch, batch.sentences
-        self.given = {index: sentences.column(index) for index in (FORM, *COLUMN_PLACES)}
+        self.given = {index: sentences.column(index) for index in (FORM, *COLUMN_INDICES)}
         self.wanted: Wanted = {}
         for column in batch.model.targets.columns():
             if (is_wanted := column.unknown(sentences) | (column.name in overwritten)).any():
-                self.wanted[column.place] = is_wanted
-                self.given[column.place] = self.given[column.place].map(lambda x: x or BLANK)
+                self.wanted[column.index] = is_wanted
+                self.given[column.index] = self.given[column.index].map(lambda x: x or BLANK)
         self._tag_hyphen_clitics()
 
     def _tag_hyphen_clitics(self) -> None:

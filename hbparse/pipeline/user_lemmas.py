@@ -6,7 +6,7 @@ from hbparse.conll.string_column import combined
 from hbparse.model.columns import COLUMNS
 from hbparse.pipeline.parse_options import ParseOptions
 
-_COLUMN = next(column for column in COLUMNS if column.place == LEMMA)
+_COLUMN = next(column for column in COLUMNS if column.index == LEMMA)
 
 
 def add_user_lemmas(given: Batch, filled: Columns, options: ParseOptions) -> None:

@@ -65,7 +65,7 @@ def check_batch(
     problems, kept = [header.problem for header in batch.headers], {}
     shortest_refused = min(limits.SENTENCE_WORDS, limits.CUBIC_SENTENCE_WORDS) + 1
     is_suspect = batch.lengths >= (1 if options.keep_heads else shortest_refused)
-    if tag_column := model.lexicon.tag_column:
+    if tag_column := model.vocabularies.tag_column:
         is_suspect |= batch.any_word(batch.column(TAG_COLUMNS[tag_column]).test(is_blank))
     if options.enhanced:
         is_suspect |= batch.any_word(batch.column(DEPS).test(str.isdecimal))
@@ -84,7 +84,7 @@ def check_sentence(model: Model, sentence: Sentence, options: ParseOptions) -> K
     """Returns the sentence's arcs to keep, if any are wanted."""
     inventory, method = model.inventory, options.method
     by_graph = isinstance(method, GraphDecoder)
-    require_tags(sentence, model.lexicon.tag_column)
+    require_tags(sentence, model.vocabularies.tag_column)
     if len(sentence.words) > limits.SENTENCE_WORDS:
         raise sentence.error(too_long(limits.SENTENCE_WORDS))
     is_cubic = isinstance(method, GraphDecoder) and (method.cubic or options.scores)

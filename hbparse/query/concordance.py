@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wcwidth import wcswidth, wcwidth
 
 from hbparse.conll.layout import FORM
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.sentence import Sentence, gap_after
 from hbparse.printable import printable
 from hbparse.query.matcher import Found
@@ -33,7 +33,7 @@ def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]
 def place_of(sentence: Sentence, match: Found) -> str:
     """Its document, its sentence, its characters or else its line, and its confidence."""
     document, name = sentence.document, sentence.comment("sent_id") or ""
-    words, places = [word for word in match.words.values() if word], word_places(sentence)
+    words, places = [word for word in match.words.values() if word], word_offsets(sentence)
     parts = [str(document.id)] if document else []
     if name and not (parts and name.startswith(parts[0]) and name != parts[0]):
         parts.append(f"#{name}")

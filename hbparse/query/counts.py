@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from hbparse.conll.layout import BLANK
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.sentence import Sentence
 from hbparse.drawing.terminal import padded
 from hbparse.errors import HbparseError
@@ -64,7 +64,7 @@ class Groups(Report):
         )
 
     def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[Group]:
-        table = word_columns(sentence, word_places(sentence)) if self._needs_table else {}
+        table = word_columns(sentence, word_offsets(sentence)) if self._needs_table else {}
 
         def value(match: Found, name: str, column: str) -> Any:
             if name not in match.words:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from hbparse.conll.layout import CONLL_U, HEADER_KEY, SHORT_CONLL_X
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.sentence import Sentence, comment_line
 from hbparse.drawing.diagram import Diagram, Mark, diagram_of
 from hbparse.drawing.report import draw_html
@@ -71,7 +71,7 @@ class Csv(Report):
     """A row a match, and a column for each column of each name."""
 
     def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[list[Any]]:
-        columns = word_columns(sentence, word_places(sentence))
+        columns = word_columns(sentence, word_offsets(sentence))
         for match in matches:
             about = _about(sentence, match)
             if isinstance(about["document"], list | dict):

@@ -11,7 +11,7 @@ from hbparse.conll.normal_form import with_whole_characters
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import BYTE_ORDER_MARK
-from hbparse.model.columns import COLUMN_PLACES
+from hbparse.model.columns import COLUMN_INDICES
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import Result
 from hbparse.pipeline.pipeline import Pipeline
@@ -41,7 +41,7 @@ class _ProcessTask(Task):
             return None
         sentence = next(result.annotated())
         for word, given in zip(sentence.words, result.given.words, strict=True):
-            for index in () if self.tags else COLUMN_PLACES:
+            for index in () if self.tags else COLUMN_INDICES:
                 word[index] = given[index]
         return sentence
 

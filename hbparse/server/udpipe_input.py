@@ -7,7 +7,7 @@ from itertools import islice
 from hbparse.conll.blanks import with_file_columns
 from hbparse.conll.layout import BLANK, MISC
 from hbparse.conll.normal_form import composed
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.conll.reader import blocks, sentences_of
 from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word, gap_after
 from hbparse.files import LINE_OF_TEXT
@@ -61,7 +61,7 @@ def numbered(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 def record_spaces(sentence: Sentence, text: str, keep_spaces: bool, keep_ranges: bool) -> None:
     """Rewrite the MISC of a sentence that was split from `text` with offsets."""
-    places, is_first = iter(word_places(sentence)), sentence.comment("sent_id") == "1"
+    places, is_first = iter(word_offsets(sentence)), sentence.comment("sent_id") == "1"
     for index, token in enumerate(list(sentence.tokens())):
         start, end = list(islice(places, len(token.words)))[-1] or (0, 0)
         after = _GAP.match(text, end)[0]  # type: ignore[index]

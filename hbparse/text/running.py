@@ -10,7 +10,7 @@ from hbparse.arrays import Int64s
 from hbparse.batching import collector_paused
 from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument, line_breaks
-from hbparse.conll.places import time_comments
+from hbparse.conll.offsets import time_comments
 from hbparse.conll.sentence import UNNUMBERED, Row, Sentence, placeholder
 from hbparse.text.boundaries import RUN_ON, RUN_ON_LINE, text_boundaries
 from hbparse.text.characters import (

@@ -9,7 +9,7 @@ import numpy as np
 from hbparse.arrays import Bools, Int64s
 from hbparse.conll.batch import Batch, OtherLines, bounds_of, entries_of
 from hbparse.conll.layout import BLANK, FORM, MISC
-from hbparse.conll.places import TOKEN_RANGE
+from hbparse.conll.offsets import TOKEN_RANGE
 from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word
 from hbparse.conll.string_column import StringColumn
 from hbparse.kernels.strings import written

@@ -12,7 +12,7 @@ from hbparse.arrays import Float16s
 from hbparse.backends.transformer import Forms, open_encoder
 from hbparse.batching import chunks
 from hbparse.conll.treebank import GoldTree
-from hbparse.model.lexicon import read_forms
+from hbparse.model.input_encoder import read_forms
 from hbparse.model.model import Model
 from hbparse.model.transformer import Checkpoint
 from hbparse.workers import ordered_map

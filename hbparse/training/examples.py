@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.backends.transformer import reader_of
+from hbparse.backends.transformer import input_encoder_of
 from hbparse.conll.layout import DEPREL, FEATS, HEAD, XPOS
 from hbparse.conll.sentence import BLANKS, Sentence
 from hbparse.conll.treebank import GoldTree, is_partial
@@ -28,12 +28,12 @@ class Examples:
     """Each list has an array a sentence. `Minibatch` says what they hold."""
 
     def __init__(self, model: Model, trees: Sequence[GoldTree]) -> None:
-        reader, sentences = reader_of(model), [tree.sentence for tree in trees]
-        self._multi_root, self._inputs = model.inventory.multi_root, reader.inputs
-        self._tokens = reader.encode(sentences)
+        encoder, sentences = input_encoder_of(model), [tree.sentence for tree in trees]
+        self._multi_root, self._inputs = model.inventory.multi_root, encoder.inputs
+        self._tokens = encoder.encode(sentences)
         self.lengths = self._tokens.lengths
         word_ids = self._tokens.inputs["words"][self._tokens.types, 0]
-        self.word_counts = np.bincount(word_ids, minlength=reader.inputs[0].table_rows)
+        self.word_counts = np.bincount(word_ids, minlength=encoder.inputs[0].table_rows)
 
         self.is_partial = any(map(is_partial, sentences))
         self._partial_trees = trees if self.is_partial else ()

@@ -104,14 +104,14 @@ def prepare(
     _add_frozen_inputs(model, train + dev, options)
     if base is None and model.architecture.predicts_columns:
         bundles = {word[FEATS] for tree in train for word in tree.sentence.words}
-        model.lexicon.inner_spellings = len(bundles) >= _MANY_BUNDLES
+        model.vocabularies.inner_spellings = len(bundles) >= _MANY_BUNDLES
     guided = preset.guided if options.guidance is None else options.guidance
     model.tuning = STARTING_GUIDANCE if guided else Tuning()
     if folders:
         forms = Counter(form for tree in train for form in tree.sentence.column(FORM))
         model = with_language_parts(grown_by_counts(model, forms, preset.most_words), train)
         if model.transformer:  # which knows the rarer words better
-            del model.lexicon.words[preset.most_words // 4 :]
+            del model.vocabularies.words[preset.most_words // 4 :]
     else:
         model = grown_to_cover(model, train, preset.min_word_count)
     model.lemma_lexicon = with_lexicons(model, options)
@@ -161,7 +161,7 @@ def _read_trees(
     model: Model, treebanks: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
 ) -> tuple[list[GoldTree], list[GoldTree]]:
     if options.unsupervised:
-        tag_column = model.lexicon.tag_column or "upos"
+        tag_column = model.vocabularies.tag_column or "upos"
         train, dev = read_train_dev(model, treebanks, held_out, options, treeless, tag_column)
         induce_trees(train, dev, tag_column, options.head_rules)
         return train, dev

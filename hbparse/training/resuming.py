@@ -30,7 +30,7 @@ def annotation_fingerprint(trees: Sequence[GoldTree]) -> str:
     """Of the predicted columns, and of the tokens and spaces that a splitter learns."""
     digest = hashlib.sha256()
     for tree in trees:
-        cells = [tree.sentence.column(column.place) for column in COLUMNS]
+        cells = [tree.sentence.column(column.index) for column in COLUMNS]
         cells.append([token.form + token.gap for token in written(tree.sentence).tokens])
         digest.update(composed("\n".join(map("\t".join, cells))).encode())
     return digest.hexdigest()[:_DIGITS]
@@ -61,7 +61,7 @@ def difference(saved: Model, fresh: Model, options: TrainingOptions) -> str | No
         "guidance": options.guidance not in (None, hyperparameters_of(saved).guided),
         "swap": options.swap not in (None, saved.inventory.swap),
         "multi_root": options.multi_root and not saved.inventory.multi_root,
-        "tags": options.tags not in (None, saved.lexicon.tag_column or "upos"),
+        "tags": options.tags not in (None, saved.vocabularies.tag_column or "upos"),
         "from_model": options.from_model is not None and old.fine_tuned_from != new.fine_tuned_from,
     }
     flags = [options.flag(name) for name in filter(differs.get, differs)]

@@ -42,7 +42,7 @@ class Census:
     def add(self, tree: GoldTree) -> None:
         self.forms.update(forms := tree.sentence.column(FORM))
         self.checksum = zlib.crc32(f"{forms}{tree.heads}".encode(), self.checksum)
-        columns = [tree.labels, *(tree.sentence.column(column.place) for column in COLUMNS)]
+        columns = [tree.labels, *(tree.sentence.column(column.index) for column in COLUMNS)]
         self.annotation_checksum = zlib.crc32(str(columns).encode(), self.annotation_checksum)
         words = tree.sentence.words
         self.tags.update(map(itemgetter(UPOS, XPOS, FEATS), words))
@@ -53,7 +53,7 @@ class Census:
     def grown(self, model: Model) -> Model:
         """With the classes that `silver_classes` allows."""
         places, tags = (
-            [c.place - UPOS for c in model.targets.columns("tags")],
+            [c.index - UPOS for c in model.targets.columns("tags")],
             Counter[tuple[str, ...]](),
         )
         for row, count in self.tags.items():
@@ -97,7 +97,7 @@ class Silver:
         """None for one that the model could not build, such as one with a label that gold lacks."""
         inventory = model.inventory
         try:
-            require_tags(sentence, model.lexicon.tag_column)
+            require_tags(sentence, model.vocabularies.tag_column)
             tree = gold_tree(sentence, inventory.multi_root)
         except HbparseError:
             if not self.skip_invalid:

@@ -30,7 +30,7 @@ def read_train_dev(
             options.encoding,
             skip_invalid=options.skip_invalid,
             multi_root=model.inventory.multi_root,
-            tag_column=tag_column or model.lexicon.tag_column,
+            tag_column=tag_column or model.vocabularies.tag_column,
             tree_of=tree_of,
         )
 

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from hbparse.conll.document import SourceDocument
-from hbparse.conll.places import word_places
+from hbparse.conll.offsets import word_offsets
 from hbparse.model.file import load_model
 from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
 from hbparse.model.ready import model_path
@@ -73,7 +73,7 @@ def test_offsets_count_in_the_original(line_breaks):
     text = "A har-\r\n  bour is well-\nknown."
     [found] = split_english(text, dehyphenate=True, offsets=True, line_breaks=line_breaks)
     assert found.column(1) == ["A", "harbour", "is", "well", "-", "known", "."]
-    places = [text[start:end] for start, end in word_places(found)]
+    places = [text[start:end] for start, end in word_offsets(found)]
     assert places == ["A", "har-\r\n  bour", "is", "well", "-", "known", "."]
 
 
@@ -125,7 +125,7 @@ def test_each_language_keeps_its_own_hyphens(model, text, expected):
 def test_a_repeated_hyphen_lies_inside_its_word():
     text = "Um beija-\n-flor voa."
     [found] = split(splitter_of("portuguese"), text, offsets=True)
-    assert [text[low:high] for low, high in word_places(found)][1] == "beija-\n-flor"
+    assert [text[low:high] for low, high in word_offsets(found)][1] == "beija-\n-flor"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_wrap_cuts_no_chinese_or_japanese_word(model, text):
         [found] = split(splitter_of(model), wrapped)
         assert found.serialize() == unwrapped.serialize()
         [found] = split(splitter_of(model), wrapped, offsets=True)
-        places = [wrapped[low:high].replace("\r\n", "") for low, high in word_places(found)]
+        places = [wrapped[low:high].replace("\r\n", "") for low, high in word_offsets(found)]
         assert places == unwrapped.column(1)
 
 
@@ -174,5 +174,5 @@ def test_a_terminals_codes_are_no_text():
     [found], [plain] = split_english(text), split_english("The harbour ship.")
     assert found.serialize() == plain.serialize()
     [found] = split_english(text, offsets=True)
-    places = [text[low:high] for low, high in word_places(found)]
+    places = [text[low:high] for low, high in word_offsets(found)]
     assert places == ["The", "har\x1b(B\x1b[mbour", "ship", "."]

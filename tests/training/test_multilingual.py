@@ -106,7 +106,7 @@ def test_a_cut_model_computes_what_was_trained(path, folders, code, name):
     model.weights = {key: value.astype("f") for key, value in model.weights.items()}
     sentences = [tree.sentence for tree in read_treebank(folders[0] / "la_main-ud-dev.conllu")[:2]]
     tokens, cut, whole = (
-        model.reader().encode(sentences),
+        model.input_encoder().encode(sentences),
         in_language(model, code),
         MultilingualNetwork(model),
     )

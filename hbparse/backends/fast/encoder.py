@@ -17,7 +17,7 @@ class Encoder:
         weights, self._size = model.weights, model.architecture
         self._tables = {
             kind.name: (_summable(weights[f"{kind.name}.table"]), kind.size)
-            for kind in model.reader().inputs
+            for kind in model.input_encoder().inputs
             if kind.table_rows
         }
         # Its inputs are of many scales, which suits 8 bits badly, and it runs once a type.

@@ -24,7 +24,7 @@ from hbparse.model.tokens import Tokens
 
 
 @dataclass
-class Lexicon:
+class Vocabularies:
     words: list[str]
     tags: list[str]
     spellings: list[str]
@@ -32,16 +32,18 @@ class Lexicon:
     inner_spellings: bool = False  # for rich morphology: see `spelling.spellings`
 
 
-class Reader:
+class InputEncoder:
     """A model's kinds of word input, together."""
 
-    def __init__(self, size: Architecture, lexicon: Lexicon, frozen: Sequence[WordInput]) -> None:
-        self._words = WholeWords(lexicon.words, size.word_size)
-        self._tag_column = TAG_COLUMNS.get(lexicon.tag_column or "")
+    def __init__(
+        self, size: Architecture, vocabularies: Vocabularies, frozen: Sequence[WordInput]
+    ) -> None:
+        self._words = WholeWords(vocabularies.words, size.word_size)
+        self._tag_column = TAG_COLUMNS.get(vocabularies.tag_column or "")
         inputs: list[WordInput] = [
             self._words,
-            GivenTags(lexicon.tags, size.tag_size),
-            Spellings(lexicon.spellings, size.spelling_size, lexicon.inner_spellings),
+            GivenTags(vocabularies.tags, size.tag_size),
+            Spellings(vocabularies.spellings, size.spelling_size, vocabularies.inner_spellings),
             *frozen,
         ]
         self._reads_context = any(isinstance(kind, TransformerVectors) for kind in frozen)

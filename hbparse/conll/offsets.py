@@ -12,31 +12,31 @@ _RANGE = re.compile(rf"(?:^|\|){TOKEN_RANGE}([0-9]{{1,18}}):([0-9]{{1,18}})")
 _SPACES = re.compile(r"\s*")
 _SECONDS = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
 
-Place = tuple[int, int]
+Offsets = tuple[int, int]
 
 
-def recorded_place(token: Row) -> Place | None:
+def recorded_offsets(token: Row) -> Offsets | None:
     found = _RANGE.search(token[MISC])
     return (int(found[1]), int(found[2])) if found else None
 
 
-def word_places(sentence: Sentence) -> list[Place | None]:
-    """The words of a multiword token share its place."""
-    places: list[Place | None] = []
+def word_offsets(sentence: Sentence) -> list[Offsets | None]:
+    """The words of a multiword token share its offsets."""
+    offsets: list[Offsets | None] = []
     for token in sentence.tokens():
-        places += [recorded_place(token.row)] * len(token.words)
-    return places
+        offsets += [recorded_offsets(token.row)] * len(token.words)
+    return offsets
 
 
-def places_in(text: str, forms: Iterable[str]) -> list[Place] | None:
+def offsets_in(text: str, forms: Iterable[str]) -> list[Offsets] | None:
     """Of each form; or None, unless the text is just those forms and white space."""
-    places, end = [], 0
+    offsets, end = [], 0
     for form in forms:
         start = end if text.startswith(form, end) else _SPACES.match(text, end).end()  # type: ignore[union-attr]
         if not text.startswith(form, start):
             return None
-        places.append((start, end := start + len(form)))
-    return None if text[end:].strip() else places
+        offsets.append((start, end := start + len(form)))
+    return None if text[end:].strip() else offsets
 
 
 def recorded_times(sentence: Sentence) -> dict[str, float]:
