@@ -18,5 +18,7 @@ class TextOptions(Declared):
         "ends one.",
         choices=("auto", "space", "sentence", "only"),
     )
-    dehyphenate: bool = option(True, "Rejoin the words that a line's end has cut.")
+    dehyphenate: bool = option(
+        True, "Rejoin the words that a line's end has cut.", "--dehyphenate/--no-dehyphenate"
+    )
     exceptions: Exceptions | None = None  # `ParseOptions` declares its flag, which serves both

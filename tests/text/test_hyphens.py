@@ -16,7 +16,7 @@ from hbparse.text.hyphens import Dehyphenator
 from hbparse.text.known_words import KnownWords
 from hbparse.text.passages import Passage
 
-from support import english_splitter, shown_split, split, split_all, split_english
+from support import english_splitter, run, shown_split, split, split_all, split_english
 
 
 def rejoined(text, **options):
@@ -176,3 +176,9 @@ def test_a_terminals_codes_are_no_text():
     [found] = split_english(text, offsets=True)
     places = [text[low:high] for low, high in word_offsets(found)]
     assert places == ["The", "har\x1b(B\x1b[mbour", "ship", "."]
+
+
+@pytest.mark.parametrize(("flags", "text"), [([], "harbour"), (["--no-dehyphenate"], "har- bour")])
+def test_the_command_rejoins_unless_it_is_told_not_to(flags, text):
+    output, _ = run("parse", "--input", "text", "-m", "english-fast", *flags, stdin="A har-\nbour")
+    assert f"# text = A {text}\n" in output
