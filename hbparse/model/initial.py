@@ -114,7 +114,9 @@ def fresh_weights(
         if name in old:
             known = len(old[name])
             weights[name][:known] = old[name]
-            if known < shape[0] and not name.endswith(".table"):
+            if name.startswith("traits."):
+                weights[name][known:] = 0  # which adds as little to a tag's score as no trait does
+            elif known < shape[0] and not name.endswith(".table"):
                 # Training lets all of a softmax's logits sink, so a new class at zero would win.
                 # A random one would add noise that a short run cannot undo.
                 weights[name][known:] = old[name].mean(axis=0, dtype=np.float32)

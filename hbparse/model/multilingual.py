@@ -9,22 +9,17 @@ sentence is from (Stymne et al. 2018), and is asked for the main one when parsin
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from hbparse.arrays import Int64s
 from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.model.model import LanguagePart, Model
 from hbparse.model.shapes import OFFSET_LAYERS, offsets_name
+from hbparse.model.subsets import Rows, output_classes, rows_among, with_rows_of
 from hbparse.model.targets import Targets
-from hbparse.model.vocabulary import extended, numbered
-from hbparse.transitions.actions import FIRST_ARC
-
-_TRAITS = "traits"
+from hbparse.model.vocabulary import extended
 
 
 def _classes(targets: Targets, code: str | None = None) -> dict[str, list[str]]:
     """By output layer. With a language's code, as they are named among all languages'."""
-    classes = targets.classes | ({_TRAITS: targets.traits} if targets.traits else {})
+    classes = output_classes(targets)
     if code and "xpos" in classes:
         classes["xpos"] = [f"{code}\t{tag}" for tag in classes["xpos"]]
     return classes
@@ -36,17 +31,13 @@ def pooled_targets(parts: Mapping[str, LanguagePart]) -> Targets:
     for code, part in parts.items():
         for layer, classes in _classes(part.targets, code).items():
             pooled[layer] = extended(pooled.get(layer, []), classes)
-    traits = pooled.pop(_TRAITS, [])
+    traits = pooled.pop("traits", [])
     return Targets(pooled, traits)
 
 
-def class_rows(model: Model, code: str) -> dict[str, Int64s]:
+def class_rows(model: Model, code: str) -> Rows:
     """By output layer, the rows of a language's classes."""
-    pooled = _classes(model.targets)
-    return {
-        layer: np.array([*map(numbered(pooled[layer]).__getitem__, classes)])
-        for layer, classes in _classes(model.parts[code].targets, code).items()
-    }
+    return rows_among(_classes(model.targets), _classes(model.parts[code].targets, code))
 
 
 def settings_in_language(model: Model, code: str) -> Model:
@@ -62,21 +53,12 @@ def settings_in_language(model: Model, code: str) -> Model:
 
 
 def in_language(model: Model, code: str) -> Model:
-    cut, own, weights = (
-        settings_in_language(model, code),
-        _served_by(model, code),
-        {**model.weights},
-    )
+    own, weights = _served_by(model, code), {**model.weights}
     treebank = model.treebanks.index(model.parts[own].treebanks[0])
     for layer in OFFSET_LAYERS:
         weights[f"{layer}.bias"] = weights[f"{layer}.bias"] + weights[offsets_name(layer)][treebank]
-    label_rows = np.array([model.inventory.label_ids[label] for label in cut.inventory.labels])
-    action_rows = np.append(range(FIRST_ARC), FIRST_ARC + 2 * label_rows[:, None] + [0, 1])
-    rows = class_rows(model, own) | {"label.output": label_rows}
-    rows |= dict.fromkeys(["actions", "relations", "output"], action_rows)
-    for name in cut.shapes():
-        cut.weights[name] = weights[name][rows.get(name.rpartition(".")[0], slice(None))]
-    return cut
+    whole = replace(model, weights=weights)
+    return with_rows_of(settings_in_language(model, code), whole, class_rows(model, own))
 
 
 def _served_by(model: Model, code: str) -> str:

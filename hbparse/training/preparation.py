@@ -33,10 +33,12 @@ from hbparse.model.ready import model_path
 from hbparse.model.spelling import normalised
 from hbparse.model.transformer import Transformer
 from hbparse.model.vectors import Vectors, read_vectors
+from hbparse.training.fine_tuning import suited_to
 from hbparse.training.hyperparameters import default_epochs
 from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
 from hbparse.training.multilingual.parts import with_language_parts
 from hbparse.training.multilingual.treebanks import read_folders, treebank_folders
+from hbparse.training.new_classes import copy_rows_for_new_classes
 from hbparse.training.partial import require_arcs, sketched_tree
 from hbparse.training.resuming import annotation_fingerprint, tree_fingerprint
 from hbparse.training.silver import Silver
@@ -81,7 +83,7 @@ def prepare(
     name = _preset_name(options, base)
     preset = PRESETS[name]
     _check_suits_preset(options, name)
-    model = base or empty_model(preset.architecture, options.tags or "upos")
+    model = replace(base) if base else empty_model(preset.architecture, options.tags or "upos")
     model.format_version = FORMAT_VERSION
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
@@ -90,6 +92,8 @@ def prepare(
         train, dev = read_folders(model, folders, options)
     else:
         train, dev = _read_trees(model, treebanks, held_out, options)
+    start = suited_to(model, train, language) if base else None
+    model = start.model if start else model
     projective = [tree for tree in train if is_projective(tree.heads)]
     crossing_share = 1 - len(projective) / len(train)
     swap = (model.inventory.swap or crossing_share > 0) if options.swap is None else options.swap
@@ -127,9 +131,13 @@ def prepare(
         checksums = census.checksum, census.annotation_checksum
         silver_record = SilverRecord(files, census.words, *checksums)
     model = with_all_weights(model, np.random.default_rng(options.chosen_seed))
-    _set_language(model, SEVERAL_LANGUAGES if folders else language)
+    if base and start:
+        sentences = [tree.sentence for tree in train]
+        copy_rows_for_new_classes(model, base, sentences, not start.is_foreign)
+    model.language = SEVERAL_LANGUAGES if folders else language or model.language
 
-    words, rate = sum(len(tree.heads) for tree in train), _FINE_TUNING_RATE if base else 1
+    words = sum(len(tree.heads) for tree in train)
+    rate = _FINE_TUNING_RATE if start and not start.is_foreign else 1
     silver_words = silver_record.words if silver_record else 0
     model.provenance = Provenance(
         preset=name,
@@ -221,11 +229,3 @@ def _vectors_for(trees: Sequence[GoldTree], path: StrPath, options: TrainingOpti
     vectors = read_vectors(path, needed, options.max_vectors, options.encoding)
     log.info("kept %d vectors of size %d", len(vectors.keys), vectors.size)
     return vectors
-
-
-def _set_language(model: Model, language: str | None) -> None:
-    """A splitter is of no use in another language."""
-    if language and model.language:
-        is_same = language_named(language).code == language_named(model.language).code
-        model.splitter = model.splitter if is_same else None
-    model.language = language or model.language

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
+from hbparse.conll.sentence import Sentence
 from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
 from hbparse.languages.table import OTHER_LANGUAGES, Language, known_languages, language_named
@@ -56,6 +57,11 @@ def chosen_splitter(
     usual = default_epochs(PRESETS[record.preset], model, record.words, record.silver_words)
     effort = min(1.0, record.epochs / usual)  # a short run has a short splitter too
     return fit_splitter(as_written, language, effort, record.seed, options.progress)
+
+
+def suffices_for_splitter(sentences: Sequence[Sentence]) -> bool:
+    words = sum(len(sentence.words) for sentence in sentences)
+    return words >= _LEAST_WORDS and has_spacing(sentences)
 
 
 def _guessed_language(sentences: Sequence[WrittenSentence]) -> Language:
