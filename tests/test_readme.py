@@ -1,28 +1,49 @@
-"""The README's questions, and the examples of the pages that it leads to, run as written."""
+"""The examples of the README and the docs run as written, on small files of the names they use."""
 
 import re
 import shlex
+from pathlib import Path
+from textwrap import dedent
 
 import pandas
 import pytest
 from click.testing import CliRunner
+from doc_examples import ARTICLES, PAGES, blocks, run_pipeline, shell_examples, supply
 
 from hbparse.cli.main import cli
 
 from support import ROOT
 
-ARTICLES = {
-    "a.txt": "Ann bought and sold shares. The old bridge is closed.",
-    "b.html": "<h1>News</h1><p>The council sold the <b>old</b> bridge.</p>",
-}
-
 
 @pytest.fixture(autouse=True)
 def articles(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "articles").mkdir()
-    for name, text in ARTICLES.items():
-        (tmp_path / "articles" / name).write_text(text)
+    supply(["articles/"])
+
+
+def pages_with(*languages):
+    found = [page for page in PAGES if blocks(page, *languages)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.stem)
+
+
+@pages_with("sh", "console")
+def test_the_shell_examples_of_a_page(page):
+    for block in blocks(page, "sh", "console"):
+        for command, shown in shell_examples(*block):
+            if shown and (name := re.fullmatch(r"cat (\S+)", command)):
+                Path(name[1]).write_text(shown, "utf-8")
+            elif (output := run_pipeline(command)) is not None:
+                assert output, command
+                assert not shown or output.decode().split() == shown.split(), command
+
+
+@pages_with("python")
+def test_the_python_examples_of_a_page(page, capsys):
+    names = {}
+    for _, code in blocks(page, "python"):
+        supply(re.findall(r'"([^"\s]+)"', code))
+        exec(dedent(code), names)
+        assert bool(capsys.readouterr().out) == ("print(" in code), code
 
 
 def first_block(page, language, after=""):
