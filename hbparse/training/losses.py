@@ -4,7 +4,7 @@ import numpy as np
 
 from hbparse.arrays import Int32s, Int64s, Records
 from hbparse.backends.dynet.constants import Numbers, constant
-from hbparse.backends.dynet.layers import as_rows, by_level, pick
+from hbparse.backends.dynet.layers import as_rows, by_level, pick, product
 from hbparse.backends.dynet.multilingual import MultilingualNetwork
 from hbparse.backends.dynet.network import Network
 from hbparse.backends.dynet.runtime import Expression, dy
@@ -141,7 +141,7 @@ def arc_scores(network: Network, batch: Minibatch, encoded: Expression) -> Expre
         shape = (network.architecture.arc_size, width)
         return dy.reshape(pick(factors, grid.ravel()), shape, batch_size=count)
 
-    scores = dy.transpose(by_sentence(heads)) * by_sentence(dependents)
+    scores = product(dy.transpose(by_sentence(heads)), by_sentence(dependents), (width, width))
     scores = dy.reshape(scores, (width,), batch_size=count * width)
     is_word = (np.arange(width) < tokens.lengths[:, None]).ravel()
     masks = pick(constant(padding * _FORBIDDEN), np.repeat(np.arange(count), tokens.lengths))

@@ -112,3 +112,11 @@ def test_the_grandparent_loss_compares_whole_trees():
     choices.sibling_loss(list(map(constant, siblings)))
     loss = choices.grandparent_loss(list(map(constant, grandparents)))
     assert as_rows(loss).item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_nan_that_an_earlier_run_left_in_memory_does_no_harm():
+    model, _, examples, chosen = setting("default")
+    dy.renew_cg()
+    dy.constant(4_000_000, np.nan).forward()
+    *_, found = losses(model, examples.minibatch(chosen))
+    assert np.isfinite([loss.value() for loss in found.values()]).all()

@@ -56,7 +56,9 @@ class Layers:
     def dense(self, name: str, *inputs: Expression) -> Expression:
         weight, bias = self.weight_and_bias(name)
         joined = dy.concatenate(list(inputs)) if len(inputs) > 1 else inputs[0]
-        return weight * joined if bias is None else dy.affine_transform([bias, weight, joined])
+        if bias is None:
+            return product(weight, joined, weight.shape()[:1])
+        return dy.affine_transform([bias, weight, joined])
 
     def lstm_step(self, name: str, inputs: Expression, state: LstmState | None) -> LstmState:
         """Advance every layer by one input; `state` None is the zero state."""
@@ -93,6 +95,12 @@ class Layers:
             state = self.lstm_step(name, pick(inputs, level), state)
             outputs.append(state[-1][0])
         return pick(dy.concatenate_to_batch(outputs), np.argsort(np.concatenate(levels)))
+
+
+def product(left: Expression, right: Expression, shape: tuple[int, ...]) -> Expression:
+    """DyNet's `*` clears its result by multiplying with zero, and so keeps any NaN that an earlier
+    graph left in that memory."""
+    return dy.affine_transform([dy.zeros(shape), left, right])
 
 
 def pick(values: Expression, indices: Indices | Sequence[int]) -> Expression:
