@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import click
+from source_tables import licence_of
 
 import hbparse
 from hbparse.conll.reader import read_conll
@@ -22,7 +23,6 @@ from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.splitter.spacing import running_text, written
 from hbparse.training.treebank_folders import language_of
 
-LICENCE = "CC BY-SA 4.0"  # every source allows it, and most ask for it
 FROM_WORDS = ("upos", "xpos", "feats", "lemma", "uas", "las")
 FROM_TEXT = {"words": "words_f1", "sentences": "sentences_f1", "text_las": "las"}
 
@@ -52,7 +52,7 @@ def scores_on(parser, model, test):
 
 def facts_of(path, tests):
     parser, model = hbparse.load(path), load_model(path)
-    facts = {"languages": model.languages, "licence": LICENCE}
+    facts = {"languages": model.languages, "licence": licence_of(model)}
     if model.transformer:
         facts |= {"extra": "transformer", "encoder": asdict(model.transformer.checkpoint)}
     trees = [tree for test in tests for tree in read_treebank(test, multi_root=True)]

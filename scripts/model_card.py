@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-from source_tables import code_of, rows
+from source_tables import LICENCE, code_of, other_licences, rows
 
 from hbparse.languages.table import language_named
 from hbparse.model.file import load_model
@@ -85,6 +85,13 @@ def scores_table(facts):
     return "\n\n".join([table(["language", *HEADINGS.values()], body), SCORES, *note])
 
 
+def terms(model):
+    others = " and ".join(other_licences(model))
+    but = f", but for the part of its lemma lexicon that is under {others}" if others else ""
+    splitters = "splitters" if model.parts else "splitter"
+    return f"It and its {splitters} are under {LICENCE}{but}. Pass this page on with them."
+
+
 def sources(model):
     """Its splitter and its labeller learned from all of its language's treebanks."""
     used = model.treebanks or [
@@ -116,8 +123,7 @@ if __name__ == "__main__":
         "## Limits",
         LIMITS,
         "## Credit and licence",
-        f"It and its splitter{'s' * bool(model.parts)} are under {facts['licence']}. "
-        "Pass this page on with them.",
+        terms(model),
         sources(model),
     ]
     path.with_suffix(".md").write_text("\n\n".join(sections) + "\n", "utf-8")

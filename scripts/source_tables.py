@@ -1,7 +1,10 @@
 """Reading the tables in `sources/`."""
 
 import csv
+import re
 from pathlib import Path
+
+LICENCE = "CC BY-SA 4.0"  # every treebank and raw text allows it, and most ask for it
 
 
 def rows(name):
@@ -11,3 +14,14 @@ def rows(name):
 
 def code_of(folder):
     return folder.partition("_")[0]
+
+
+def other_licences(model):
+    """Those of its lemma lexicon's dictionaries that cannot be passed on under `LICENCE`."""
+    works = rows("lexicons") if model.lemma_lexicon else []
+    terms = {work["licence"] for work in works if work["language"] in model.languages}
+    return sorted(re.sub(r"\[(.*)]\(.*\)", r"\1", x) for x in terms if not x.startswith("CC BY"))
+
+
+def licence_of(model):
+    return "; lexicon partly ".join([LICENCE, *other_licences(model)])

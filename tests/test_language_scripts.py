@@ -5,6 +5,7 @@ import json
 import re
 import runpy
 import sys
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -166,7 +167,8 @@ def test_words_are_labelled_in_raw_text_as_the_treebank_has_them(script):
     assert found[1].column(MISC)[:2] == ["_", "SpaceAfter=No"]
 
 
-def test_a_ready_model_keeps_only_its_commonest_spellings():
+def test_a_ready_model_keeps_only_its_commonest_spellings(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     cut = runpy.run_path(str(ROOT / "scripts" / "bundle.py"))["without_rarest_spellings"]
     model = load_model(FIXTURES / "v3-default.model")
     small = cut(model, 10)
@@ -188,3 +190,17 @@ def test_japanese_words_keep_their_spaces_and_a_quote_stays_in_its_sentence(scri
     first, second = read_conll("words.conllu")
     assert "|".join(first.column(FORM)) == "「|あ|。|」|と|。"
     assert second.column(MISC) == ["_", "SpaceAfter=No"]
+
+
+@pytest.mark.parametrize("name", ["swedish", "german"])
+def test_a_ready_models_facts_and_card_name_its_lexicons_licence(name, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    path, tables = ROOT / "hbparse" / "bundled" / name, import_module("source_tables")
+    model = load_model(path.with_suffix(".model"))
+    licence = json.loads(path.with_suffix(".json").read_text())["licence"]
+    terms = import_module("model_card").terms(model)
+    assert (licence, terms in path.with_suffix(".md").read_text("utf-8")) == (
+        tables.licence_of(model),
+        True,
+    )
+    assert ("ODbL" in licence) == ("ODbL" in terms) == (name == "swedish")
