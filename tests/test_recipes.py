@@ -173,6 +173,5 @@ def test_english_goes_on_from_the_first_models_with_new_text(tmp_path):
             f"old/{start}.model",
             ("./english-lexicon.tsv",),
         )
-        assert call["vary_case"] > 0
     bundled = {path.name for path in (tmp_path / "hbparse" / "bundled").iterdir()}
     assert bundled == {"x", "english.model", "english-fast.model", "WORDNET-LICENSE.txt"}

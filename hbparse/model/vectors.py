@@ -1,6 +1,7 @@
 """Pretrained word vectors: reading word2vec and GloVe text, and looking words up."""
 
 import logging
+import sys
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,10 +14,11 @@ from hbparse.conll.normal_form import composed
 from hbparse.errors import HbparseError, error_at
 from hbparse.files import StrPath, has_undecoded_bytes, read_lines, source_name, wrong_encoding
 from hbparse.model.eight_bits import in_bytes
-from hbparse.model.word_pieces import Cutter, cutter_for
+from hbparse.model.word_pieces import Cutter, cutter_for, holds_pieces
 
 log = logging.getLogger(__name__)
 _FEW_KEYS, _ONE_KEY_IN = 10, 100  # more undecodable keys than this mean another encoding
+_USUAL_LIMIT = 100_000  # vectors
 _REMEMBERED_FORMS = 20_000
 _VECTOR_LENGTH = 2.0  # much longer ones saturate the first LSTM's gates
 
@@ -84,11 +86,18 @@ class Vectors:
         return self._cut(form) if self._cut else []
 
 
-def read_vectors(path: StrPath, needed: Container[str], limit: int, encoding: str) -> Vectors:
-    """Keep a file's first `limit` vectors, and any later ones whose keys are `needed`."""
+def read_vectors(
+    path: StrPath, needed: Container[str], limit: int | None, encoding: str
+) -> Vectors:
+    """Keep a file's first `limit` vectors, and any later ones whose keys are `needed`.
+
+    With no limit given, a table of word pieces is kept whole, since any word may need any piece.
+    """
     table: dict[str, Float32s] = {}
     for number, key, values in _entries(path, encoding):
-        if key in table or (len(table) >= limit and key not in needed):
+        if limit is None and len(table) == _USUAL_LIMIT:
+            limit = sys.maxsize if holds_pieces(table) else _USUAL_LIMIT
+        if key in table or (limit is not None and len(table) >= limit and key not in needed):
             continue
         try:
             with np.errstate(over="ignore"):

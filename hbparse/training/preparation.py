@@ -43,10 +43,10 @@ from hbparse.training.partial import require_arcs, sketched_tree
 from hbparse.training.resuming import annotation_fingerprint, tree_fingerprint
 from hbparse.training.silver import Silver
 from hbparse.training.train_dev import read_train_dev
-from hbparse.training.training_options import TrainingOptions
+from hbparse.training.training_options import DEFAULT_CASE_SHARE, TrainingOptions
 from hbparse.training.treebank_folders import file_name, files_in
 from hbparse.training.tuning import STARTING_GUIDANCE
-from hbparse.training.unsupervised import induce_trees, treeless
+from hbparse.training.unsupervised import has_universal_tags, induce_trees, treeless
 from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
@@ -88,8 +88,11 @@ def prepare(
     multi_root = options.multi_root or model.inventory.multi_root
     model.inventory = replace(model.inventory, multi_root=multi_root)
 
+    unsupervised = None
     if folders:
         train, dev = read_folders(model, folders, options)
+    elif options.unsupervised:
+        train, dev, unsupervised = _induced_trees(model, treebanks, held_out, options)
     else:
         train, dev = _read_trees(model, treebanks, held_out, options)
     start = suited_to(model, train, language) if base else None
@@ -138,6 +141,7 @@ def prepare(
 
     words = sum(len(tree.heads) for tree in train)
     rate = _FINE_TUNING_RATE if start and not start.is_foreign else 1
+    case_share = DEFAULT_CASE_SHARE * model.architecture.predicts_columns
     silver_words = silver_record.words if silver_record else 0
     model.provenance = Provenance(
         preset=name,
@@ -154,10 +158,10 @@ def prepare(
         jobs=options.jobs or 1,
         dropout=options.dropout,
         guided=None if guided == preset.guided else guided,
-        unsupervised=UnsupervisedRecord(options.head_rules) if options.unsupervised else None,
+        unsupervised=unsupervised,
         silver=silver_record,
         lexicons=tuple(map(file_name, options.lexicon)),
-        vary_case=options.vary_case or 0.0,
+        vary_case=case_share if options.vary_case is None else options.vary_case,
         multilingual=options.multilingual,
     )
     if options.embeddings is not None:
@@ -165,14 +169,19 @@ def prepare(
     return Prepared(model, train, dev, silver)
 
 
+def _induced_trees(
+    model: Model, treebanks: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
+) -> tuple[list[GoldTree], list[GoldTree], UnsupervisedRecord]:
+    tag_column, rules = model.vocabularies.tag_column or "upos", options.head_rules
+    train, dev = read_train_dev(model, treebanks, held_out, options, treeless, tag_column)
+    rules = has_universal_tags(train, tag_column) if rules is None else rules
+    induce_trees(train, dev, tag_column, rules)
+    return train, dev, UnsupervisedRecord(rules)
+
+
 def _read_trees(
     model: Model, treebanks: Sequence[Treebank], held_out: Treebank | None, options: TrainingOptions
 ) -> tuple[list[GoldTree], list[GoldTree]]:
-    if options.unsupervised:
-        tag_column = model.vocabularies.tag_column or "upos"
-        train, dev = read_train_dev(model, treebanks, held_out, options, treeless, tag_column)
-        induce_trees(train, dev, tag_column, options.head_rules)
-        return train, dev
     tree_of = sketched_tree if options.partial else None
     train, dev = read_train_dev(model, treebanks, held_out, options, tree_of)
     require_arcs(train, dev, list(map(treebank_name, files_among([*treebanks, held_out]))))

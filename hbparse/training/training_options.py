@@ -10,6 +10,7 @@ from hbparse.files import StrPath
 from hbparse.model.presets import PRESETS
 
 DEFAULT_SEED = 1
+DEFAULT_CASE_SHARE = 0.06
 _MAX_EPOCHS = 100_000
 _FOR_ONE_LANGUAGE = ("language", "silver", "lexicon", "partial", "unsupervised", "from_model")
 
@@ -48,8 +49,10 @@ class TrainingOptions(RunOptions):
     embeddings: StrPath | None = option(
         None, "word2vec or GloVe text, plain or .gz.", metavar="FILE"
     )
-    max_vectors: int = option(
-        100_000, "Keep this many vectors from the top of the file, besides the treebank's words."
+    max_vectors: int | None = option(
+        None,
+        "Keep this many vectors from the top of the file, besides the treebank's words.  "
+        "[default: 100,000, or all of a table of word pieces]",
     )
     transformer: StrPath | None = option(
         None,
@@ -70,7 +73,8 @@ class TrainingOptions(RunOptions):
     vary_case: float | None = option(
         None,
         "Also learn this share of the sentences in capitals, in Title Case, in lower case or "
-        "without the last stop.  [default: 0]",
+        "without the last stop.  "
+        f"[default: {DEFAULT_CASE_SHARE}, or 0 for a preset that reads tags]",
         metavar="SHARE",
         high=1,
     )
@@ -84,7 +88,12 @@ class TrainingOptions(RunOptions):
     )
     partial: bool = option(False, "Also learn from trees in which some heads or labels are _.")
     unsupervised: bool = option(False, "Learn unlabelled trees from tagged text that has none.")
-    head_rules: bool = option(False, "--unsupervised: prefer the arcs that UD has in any language.")
+    head_rules: bool | None = option(
+        None,
+        "--unsupervised: prefer the arcs that UD has in any language.  "
+        "[default: on, if the tags are UD's]",
+        "--head-rules/--no-head-rules",
+    )
     tags: str | None = option(
         None, "What the paper and tagged presets read.", choices=tuple(TAG_COLUMNS)
     )

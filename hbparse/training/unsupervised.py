@@ -38,6 +38,11 @@ def treeless(sentence: Sentence, multi_root: bool) -> GoldTree:
     return GoldTree(sentence, [], [])
 
 
+def has_universal_tags(trees: Sequence[GoldTree], tag_column: str) -> bool:
+    tags = {tag for tree in trees for tag in tree.sentence.column(TAG_COLUMNS[tag_column])}
+    return "VERB" in tags or {"NOUN", "ADJ"} <= tags
+
+
 def induce_trees(
     train: Sequence[GoldTree], dev: Sequence[GoldTree], tag_column: str, head_rules: bool
 ) -> None:

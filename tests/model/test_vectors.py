@@ -67,3 +67,10 @@ def test_an_unknown_word_is_the_mean_of_its_pieces(tmp_path):
 def test_errors(tmp_path, text, message):
     with pytest.raises(HbparseError, match=message):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(("mark", "limit", "kept"), [("", None, 3), ("##", None, 5), ("##", 4, 4)])
+def test_by_default_only_whole_words_are_limited(tmp_path, monkeypatch, mark, limit, kept):
+    monkeypatch.setattr("hbparse.model.vectors._USUAL_LIMIT", 3)
+    text = "".join(f"{mark}{key} 1.0 0.5\n" for key in "abcde")
+    assert len(read(tmp_path, text, limit=limit).keys) == kept

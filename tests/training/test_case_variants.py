@@ -8,9 +8,11 @@ from hbparse.conll.treebank import gold_tree
 from hbparse.model.file import load_model
 from hbparse.training.case_variants import case_variant
 from hbparse.training.examples import Examples
+from hbparse.training.preparation import prepare
+from hbparse.training.training_options import TrainingOptions
 
 from languages import treebank
-from support import FIXTURES, sentence
+from support import DEV, FIXTURES, TRAIN, sentence
 
 MODEL = load_model(FIXTURES / "v2-text.model")
 
@@ -68,3 +70,18 @@ def test_both_gold_and_silver_are_varied(tmp_path, monkeypatch):
     (gold, has_gold_capitals), silver = shown
     assert (50 < gold < 70, has_gold_capitals, silver) == (True, True, (40, True))
     assert parser.info()["training"]["sentences"] == 40
+
+
+@pytest.mark.parametrize(
+    ("options", "is_varied"),
+    [
+        ({}, True),
+        ({"preset": "fast"}, True),
+        ({"vary_case": 0}, False),
+        ({"preset": "paper"}, False),
+    ],
+)
+def test_a_model_that_tags_learns_varied_case_by_default(options, is_varied):
+    start = prepare([TRAIN], DEV, TrainingOptions(**options))
+    copies = [case_variant(tree, start.model, Random(n)) for n, tree in enumerate(start.train)]
+    assert any(copies) == is_varied

@@ -72,15 +72,23 @@ def test_the_likelihood_is_that_of_enumeration_and_never_falls():
 def test_unsupervised_training_ignores_trees_and_gives_an_ordinary_model(tmp_path):
     for name, share in [("a", 0), ("b", 1)]:
         (tmp_path / "t").write_text(blanked(TRAIN.read_text(), share))
-        parser = hbparse.train(
-            tmp_path / "t", None, tmp_path / name, unsupervised=True, head_rules=True, epochs=6
-        )
+        parser = hbparse.train(tmp_path / "t", None, tmp_path / name, unsupervised=True, epochs=6)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert parser.info()["labels"] == ["dep", "root"]
     for decoder in ("bounded", "mst"):
         assert (
             hbparse.evaluate(TEST, parser.parse(read_token_lists(TEST), decoder)).uas > 45
         )  # neighbours get under 40
+
+
+def test_head_rules_are_used_where_the_tags_allow(tmp_path):
+    def has_rules(path, **options):
+        start = prepare([path], path, TrainingOptions(unsupervised=True, **options))
+        return start.model.provenance.unsupervised.head_rules
+
+    (other := tmp_path / "other").write_text(conll(("a", "DT"), ("dog", "NN")))
+    assert has_rules(DEV)
+    assert (has_rules(DEV, head_rules=False), has_rules(other)) == (False, False)
 
 
 def test_info_counts_the_classes_of_trees():

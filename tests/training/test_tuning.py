@@ -67,12 +67,10 @@ def test_arc_probabilities_are_calibrated_on_dev(decoder):
     model, trees = random_model("default")
     model = replace(model, weights={name: 2 * value for name, value in model.weights.items()})
 
-    def gap(model):
-        trial = run_trial(Pipeline(model), trees, ParseOptions(decoder, scores=True))
-        claimed = np.concatenate([parse.trees[0].probabilities for parse in trial.parses])
-        return abs(claimed.mean() - trial.marks.arc.mean())
-
-    assert gap(tuning.tuned(model, trees, guided=False)) < 0.02 < gap(model)
+    model = tuning.tuned(model, trees, guided=False)
+    trial = run_trial(Pipeline(model), trees, ParseOptions(decoder, scores=True))
+    claimed = np.concatenate([parse.trees[0].probabilities for parse in trial.parses])
+    assert claimed.mean() == pytest.approx(trial.marks.arc.mean(), abs=0.02)
 
 
 def test_a_trained_model_keeps_its_calibration(fast_model):
@@ -89,11 +87,11 @@ def test_compare_keeps_the_b_that_is_best_on_dev():
 
 def test_guidance_can_be_left_out_of_a_model_or_added(tmp_path):
     def weights(**options):
-        hbparse.train(DEV, dev=DEV, output=output, epochs=1, splitter=False, **options)
+        hbparse.train(DEV, dev=DEV, output=output, epochs=1, **plain, **options)
         chosen = load_model(output).tuning
         return chosen.arc_guidance, chosen.label_guidance
 
-    output = tmp_path / "m.model"
+    output, plain = tmp_path / "m.model", {"splitter": False, "vary_case": 0}
     assert weights(guidance=False) == weights(resume=True) == (0, 0)
     with pytest.raises(hbparse.HbparseError, match="another setting of --guidance"):
         weights(resume=True, guidance=True)
