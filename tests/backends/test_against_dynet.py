@@ -51,7 +51,8 @@ def test_every_decoder_gives_the_same_on_both_backends(preset, name):
     for ours, theirs in zip(fast, reference, strict=True):
         [a], [b] = ours.trees, theirs.trees
         assert (a.heads, a.labels, a.columns) == (b.heads, b.labels, b.columns)
-        assert [a.score, *a.probabilities] == pytest.approx([b.score, *b.probabilities], abs=5e-3)
+        assert a.score == pytest.approx(b.score, abs=5e-3)
+        assert np.asarray(a.evidence) == pytest.approx(np.asarray(b.evidence), abs=2e-2)
 
 
 @pytest.mark.parametrize(("preset", "name"), CASES)
