@@ -11,7 +11,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple, cast
 
@@ -22,6 +22,19 @@ from hbparse.errors import HbparseError, error_at
 
 StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+COMPRESSIONS = (
+    ".zst",
+    ".zstd",
+    ".xz",
+    ".lzma",
+    ".bz2",
+    ".lz4",
+    ".br",
+    ".zip",
+    ".7z",
+    ".tar",
+    ".tgz",
+)
 BYTE_ORDER_MARK = "\ufeff"
 LINE_OF_TEXT = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")  # its group is without the ending
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
@@ -80,9 +93,29 @@ def read_pieces(
     yield from pieces
 
 
-def read_blocks(path: StrPath, encoding: str, size: int) -> Iterator[tuple[int, str]]:
-    """Yield (first line's number, text) for `size` characters at a time. Lines end in LF."""
-    return _numbered_pieces(path, encoding, size, None, strict=True, by_line=False)
+def read_blocks(
+    path: StrPath, encoding: str | None = "utf-8", strict: bool = True
+) -> Iterator[str]:
+    """The text as it is after any byte-order mark, as much at a time as has come, up to a limit.
+    No block ends between a CR and its LF."""
+    name, number, first_block = source_name(path), 1, True
+    with _opened(path, lambda: number) as binary:
+        data = binary.readline(_MARK_BYTES)  # a pipe's first line may be shorter than a mark
+        codec = _codec_of(data, encoding)
+        characters = codecs.getincrementaldecoder(codec.python_name)(_AS_SURROGATE)
+        decoder = io.IncrementalNewlineDecoder(characters, translate=False)
+        data += binary.read1(_PIECE_CHARACTERS) if is_regular_file(path) else b""
+        while True:
+            block = decoder.decode(data, final=not data)
+            _check(block, name, number, codec, strict and not block.isascii())
+            number += block.count("\n")
+            if first_block and block:
+                block, first_block = block.removeprefix(BYTE_ORDER_MARK), False
+            if block:
+                yield block
+            if not data:
+                return
+            data = binary.read1(_PIECE_CHARACTERS)
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -100,21 +133,6 @@ def decoded(data: bytes, name: str, encoding: str) -> str:
     text = data.decode(codec.python_name, _AS_SURROGATE)
     _check(text, name, 1, codec, strict=True)
     return text.removeprefix(BYTE_ORDER_MARK)
-
-
-def whole_lines(pieces: Iterable[str], source: str, limit: int) -> Iterator[str]:
-    """With their endings."""
-    parts, size, number = list[str](), 0, 1
-    for piece in pieces:
-        parts.append(piece)
-        if (size := size + len(piece.rstrip("\r\n"))) > limit:
-            raise line_too_long(source, number, limit)
-        # A piece of the full size may have been cut between a CR and its LF.
-        if piece[-1] == "\n" or (piece[-1] == "\r" and len(piece) < _PIECE_CHARACTERS - 1):
-            yield "".join(parts)
-            parts, size, number = [], 0, number + 1
-    if parts:
-        yield "".join(parts)
 
 
 def _numbered_pieces(

@@ -12,7 +12,6 @@ from spacy.training import Example
 from spacy.util import minibatch, registry
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.pipeline import Pipeline
     from hbparse.pipeline.router import Router
 
 _FILE_NAME = "parser.model"
@@ -57,15 +56,15 @@ class Component:
         from hbparse.pipeline.parse_options import ParseOptions
 
         self.name, self._error_handler = name, error_handler
-        self._model, self._options = model, ParseOptions.from_keywords(options)
+        self._model, self._options = model or "english", ParseOptions.from_keywords(options)
 
     def __call__(self, doc: Doc) -> Doc:
         """Raises any error: here it is spaCy that calls the handler."""
-        self._pipeline.for_options(self._options)
+        self._pipeline.check(self._options)
         return self._annotated([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        self._pipeline.for_options(self._options)
+        self._pipeline.check(self._options)
         for batch in minibatch(docs, batch_size):
             yield from self._handling_errors(batch)
 
@@ -112,7 +111,7 @@ class Component:
     def _annotated(self, docs: list[Doc]) -> list[Doc]:
         from hbparse.api.spacy_docs import annotate
 
-        annotate(self._pipeline.for_options(self._options), docs, self._options)
+        annotate(self._pipeline, docs, self._options)
         return docs
 
     def _handling_errors(self, docs: list[Doc]) -> list[Doc]:
@@ -128,11 +127,11 @@ class Component:
         return self._handling_errors(docs[:half]) + self._handling_errors(docs[half:])
 
     @cached_property
-    def _pipeline(self) -> "Pipeline | Router":
+    def _pipeline(self) -> "Router":
         return _opened(self._model)
 
 
-def _opened(model: str | Path | None) -> "Pipeline | Router":
+def _opened(model: str | Path | None) -> "Router":
     from hbparse.pipeline.router import open_pipeline
 
     return open_pipeline(model)

@@ -7,11 +7,12 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, cast
 
 from hbparse.errors import HbparseError
-from hbparse.files import STANDARD_STREAM, StrPath, is_gzip
+from hbparse.files import COMPRESSIONS, STANDARD_STREAM, StrPath, is_gzip
 
 _DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd")
 _drafts: set[Path] = set()
@@ -35,7 +36,7 @@ def write_whole(path: StrPath) -> Iterator[IO[bytes]]:
 
 def check_writable(path: StrPath, spare: Sequence[StrPath | None] = ()) -> None:
     """Fail now, not after hours of work, if `write_whole(path)` could not succeed, or would
-    replace one of the files in `spare`."""
+    write over one of the files in `spare`."""
     with _naming_failures(path):
         if path == STANDARD_STREAM:
             require_standard_output()
@@ -43,12 +44,39 @@ def check_writable(path: StrPath, spare: Sequence[StrPath | None] = ()) -> None:
             os.write(descriptor, b"")
         elif os.path.isdir(path) or os.path.basename(path) in ("", os.curdir, os.pardir):
             raise HbparseError(f"cannot write {path}: that names a folder; give a file's name")
+        elif (ending := os.path.splitext(path)[1].lower()) in COMPRESSIONS:
+            raise HbparseError(f"cannot write {path}: hbparse writes no {ending} files, but .gz")
         elif not _is_special(path):
-            if os.path.realpath(path) in [os.path.realpath(other) for other in spare if other]:
-                cause = "this command needs that file for something else"
-                raise HbparseError(f"cannot write {path}: {cause}")
             with _draft_beside(_target(path)) as draft:
                 draft.touch()
+        if any(is_same_file(other, path) for other in spare if other):
+            name = "to standard output" if path == STANDARD_STREAM else path
+            raise HbparseError(
+                f"cannot write {name}: this command needs that file for something else"
+            )
+
+
+def is_same_file(source: StrPath, output: StrPath) -> bool:
+    """Whether writing the one would change the other. `-` is standard input, or output."""
+    if output != STANDARD_STREAM and not os.path.exists(output):
+        return source != STANDARD_STREAM and os.path.realpath(source) == os.path.realpath(output)
+    try:
+        first = os.stat(sys.stdin.fileno() if source == STANDARD_STREAM else source)
+        second = os.stat(sys.stdout.fileno() if output == STANDARD_STREAM else output)
+    except (OSError, ValueError, AttributeError):  # a standard stream may be closed, or no file
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
+
+
+def keep_copy(path: StrPath) -> str:
+    """Beside it, under a name that is free, which is returned."""
+    stem = os.fspath(path)
+    names = (f"{stem}.orig{number if number > 1 else ''}" for number in count(1))
+    name = next(name for name in names if not os.path.lexists(name))
+    with open(path, "rb") as source, write_whole(name) as copy:
+        shutil.copyfileobj(source, copy)
+    shutil.copymode(path, name)
+    return name
 
 
 def require_standard_output() -> None:

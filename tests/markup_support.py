@@ -17,7 +17,7 @@ def _stage():
 
 def split_markup(markup, kind, **options):
     options = TextOptions(**{"offsets": True, **options})
-    return list(_stage().document(string_document(markup, kind), options))
+    return list(filter(lambda s: s.words, _stage().texts([string_document(markup, kind)], options)))
 
 
 def texts(markup, kind, **options):

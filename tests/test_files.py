@@ -35,7 +35,8 @@ def pipe(monkeypatch):
 
 
 def markup_text(path, encoding="utf-8", kind="html"):
-    [document] = markup.read(InputFile(path, encoding, kind=kind), None)
+    [part] = markup.read(InputFile(path, encoding, kind=kind), None)
+    [document] = part.contents(None)
     return document.text
 
 
@@ -46,7 +47,7 @@ def test_a_byte_order_mark_decides(saved, encoding, flag, name):
     path = saved(f"\ufeff{TEXT}".encode(encoding), name)
     assert "".join(read_pieces(path, flag)) == TEXT
     assert list(read_lines(path, flag)) == [(1, "Zoë’s 🚲"), (2, "Ċ costs €9")]
-    assert "Zoë’s 🚲\nĊ" in next(read_blocks(path, flag, 99))[1]
+    assert "".join(read_blocks(path, flag)) == TEXT
     assert markup_text(path, flag) == markup_text(path, flag, "subtitles") == TEXT
 
 

@@ -11,27 +11,43 @@ from hbparse.annotate.assistant import Assistant
 from hbparse.annotate.progress import Progress
 from hbparse.annotate.treebank_file import TreebankFile
 from hbparse.batching import chunks
+from hbparse.conll.document import Opening
 from hbparse.conll.layout import DEPS, FORM
 from hbparse.conll.sentence import NO_SPACE_AFTER, Sentence, comment_key, comment_line
 from hbparse.editing.linked import Linked
 from hbparse.editing.misc import remove_notes
 from hbparse.errors import HbparseError
 from hbparse.formats.corpus import read_corpus
-from hbparse.formats.input_file import InputFile, Splitting
-from hbparse.formats.registry import INPUT_FORMATS, input_format_of
+from hbparse.formats.format_choice import with_format
+from hbparse.formats.input_file import InputFile, Reading
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.router import Router
 from hbparse.text.text_options import TextOptions
 
 log = logging.getLogger(__name__)
 _DOCUMENT = "newdoc id"
 
 
+def language_of(file: TreebankFile, text: InputFile | None, pipeline: Router) -> str | None:
+    """Where it is to be chosen: that of the treebank, or else of the text that starts it."""
+    if not pipeline.models.are_several:
+        return None
+    opening = Opening.of(sentence.text for sentence in file.sentences)
+    if text and not opening.text:
+        sentences = read_corpus([text], Reading(pipeline, TextOptions(), ParseOptions()))
+        opening = Opening.of(sentence.text for sentence in sentences)
+    code = pipeline.models.chooser.of_opening(opening)
+    if cause := pipeline.models.obstacle(code):
+        raise HbparseError(f"{file.path}: {cause}")
+    return code
+
+
 def add_text(file: TreebankFile, assistant: Assistant, text: InputFile) -> None:
     """Its document's name has a checksum, so the same command can be run again to carry on."""
-    kind = input_format_of(text.path) or "text"
-    if INPUT_FORMATS[kind].has_sentences:
+    if with_format(text).kind == "conllu":
         raise HbparseError(f"--add takes text, and {text.source} is a treebank; open it as FILE")
-    splitting = Splitting(assistant.pipeline.split, TextOptions(ranges=True))
-    if not (sentences := [s for s in read_corpus([text], kind, splitting) if s.words]):
+    reading = Reading(Router(assistant.pipeline.model), TextOptions(ranges=True), ParseOptions())
+    if not (sentences := list(read_corpus([text], reading))):
         raise HbparseError(f"{text.source} has no words to add")
     checksum, old = _checksum(sentences), file.sentences
     if any(checksum in (sentence.comment(_DOCUMENT) or "") for sentence in old):

@@ -23,7 +23,7 @@ def evaluate(
 
     Files with the same text but other word or sentence boundaries are aligned first.
     """
-    if gold == system == STANDARD_STREAM:
+    if all(isinstance(given, str) and given == STANDARD_STREAM for given in (gold, system)):
         raise HbparseError("only one of the two files can be standard input")
     truth, guess = _sentences(gold, encoding), _sentences(system, encoding)
     return score_sentences(truth, guess, no_punct, full_labels)

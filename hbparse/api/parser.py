@@ -1,11 +1,11 @@
 """The public face of a trained model."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, groupby
-from typing import Any, cast
+from itertools import chain
+from typing import Any
 
 import conllu
 import msgspec
@@ -15,12 +15,12 @@ from hbparse.api.arguments import Sentences, Texts, as_rows, as_view, each_sente
 from hbparse.api.corrections import with_correction
 from hbparse.api.documents import Document, parsed_documents
 from hbparse.api.parsed import ParsedSentence, parsed_sentences
-from hbparse.batching import chunks
+from hbparse.batching import Pace, chunks
+from hbparse.conll.batch import Batch
 from hbparse.conll.blanks import filled_columns, with_file_columns
-from hbparse.conll.document import SourceDocument
+from hbparse.conll.document import Opening, SourceDocument
 from hbparse.conll.layout import DEPREL, HEAD, UPOS
 from hbparse.conll.normal_form import with_whole_characters
-from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, checked_path
 from hbparse.formats.markup import checked_string_format, string_document
@@ -29,10 +29,11 @@ from hbparse.model.file import save_model
 from hbparse.model.model import Model
 from hbparse.model.ready import BY_LANGUAGE, bundled_models, is_by_language, model_path, ready_facts
 from hbparse.model.summary import summary
+from hbparse.pipeline.language_choice import with_shared_opening
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import Result
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.pipeline.router import Router, open_model, pipeline_of
+from hbparse.pipeline.router import Content, Router, open_model
+from hbparse.text.running import numbered_by_document
 from hbparse.text.text_options import TextOptions
 
 _FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
@@ -45,7 +46,7 @@ class Parser:
     """Get one from `hbparse.load` or `hbparse.train`; the constructor is private."""
 
     def __init__(self, model: Model | None, origin: _Identity | None = None) -> None:
-        self._pipeline, self._origin = pipeline_of(model), origin
+        self._pipeline, self._origin = Router(model), origin
 
     def parse(
         self,
@@ -95,14 +96,18 @@ class Parser:
             for number, given in enumerate(each_sentence(sentences, "parse"), 1)
         )
         is_whole, filled = isinstance(sentences, Sequence | Document), frozenset[int]()
-        if is_whole and self._pipeline.split.columns_to_scan:
+        if is_whole:
             ahead = each_sentence(sentences, "parse")
             annotated = (s for s in ahead if isinstance(s, conllu.TokenList | words.Sentence))
             rows = (as_rows(sentence, 0, skip_invalid=True) for sentence in annotated)
             filled = filled_columns(rows, COLUMN_INDICES)
-        return self._parse_all(
-            chunks(with_file_columns(converted, filled), ramp=not is_whole), options
+        known = with_file_columns(converted, filled)
+        told = with_shared_opening(known, lambda sentence: sentence.text, self._is_sure(options))
+        batches = (
+            self._pipeline.with_languages(Batch.of([s for s, _ in some]), options, some[0][1], True)
+            for some in chunks(told, ramp=not is_whole, weigh=lambda pair: len(pair[0].lines))
         )
+        return self._sentences(batches, options)
 
     def parse_text(
         self,
@@ -112,7 +117,7 @@ class Parser:
         offsets: bool = False,
         ranges: bool = False,
         line_breaks: str = TextOptions.line_breaks,
-        dehyphenate: bool = False,
+        dehyphenate: bool = TextOptions.dehyphenate,
         **options: Any,
     ) -> Iterator[ParsedSentence]:
         """Split text into sentences and words, and parse them; other options as for `parse`."""
@@ -121,8 +126,10 @@ class Parser:
         document = string_document(with_whole_characters(text), checked_string_format(input))
         checked = self._checked(ParseOptions.from_keywords(options))
         splitting = TextOptions(offsets, ranges, line_breaks, dehyphenate, checked.exceptions)
-        sentences = self._pipeline.for_options(checked).split.document(document, splitting)
-        return self._parse_all(chunks(sentences), checked)
+        if not self._pipeline.finds_language(checked):
+            self._pipeline.in_language(checked.language).split.require_splitter()
+        batches = self._pipeline.batches([document], splitting, checked, Pace())
+        return self._sentences(numbered_by_document(batches), checked)
 
     def parse_documents(
         self,
@@ -130,7 +137,7 @@ class Parser:
         *,
         input: str = "text",
         line_breaks: str = TextOptions.line_breaks,
-        dehyphenate: bool = False,
+        dehyphenate: bool = TextOptions.dehyphenate,
         **options: Any,
     ) -> Iterator[Document]:
         """Lazily parse strings, (id, string) pairs or a dictionary of them, in shared batches.
@@ -150,8 +157,10 @@ class Parser:
             exceptions=checked.exceptions,
         )
         documents = each_text(texts, input, checked.skip_invalid)
-        sentences = _split(self._pipeline.for_options(checked), documents, splitting, ramp)
-        return parsed_documents(self._results(chunks(sentences, ramp=ramp), checked))
+        told = with_shared_opening(documents, _text_of, self._is_sure(checked))
+        contents = (self._content(document, opening, checked) for document, opening in told)
+        batches = self._pipeline.batches(contents, splitting, checked, Pace(ramp=ramp))
+        return parsed_documents(self._results(numbered_by_document(batches), checked))
 
     def correct(
         self,
@@ -175,48 +184,64 @@ class Parser:
         settings = vars(earlier.options) if earlier and "decoder" not in options else {}
         settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
         chosen = self._checked(ParseOptions.from_keywords(settings))
-        pipeline = self._pipeline.for_options(chosen)
-        if isinstance(pipeline, Router):
-            rows, split = view._rows, pipeline.split
-            language = split.recorded_language(rows) or split.detector().language_of(rows.text)
-            pipeline = pipeline.in_language(language)
-        given = with_correction(view, word, changes, confirmed, pipeline.model)
+        told = self._pipeline.with_languages(Batch.of([view._rows.copy()]), chosen, None, True)[0]
+        if told.problem:
+            raise HbparseError(told.problem)
+        stages = self._pipeline.in_language(told.language)
+        given = with_correction(view, word, changes, confirmed, stages.model)
+        given.language = told.language
         search = chosen
         is_default = "decoder" not in options and chosen.name == ParseOptions().name
         if is_default and chosen.b is None and given.fills(HEAD):
             search = replace(chosen, **AROUND_KEPT_ARCS)
-        [result] = self._results([[given]], search)
+        [result] = self._results([Batch.of([given])], search)
         return next(parsed_sentences(result._replace(options=chosen)))
 
     def _checked(self, options: ParseOptions) -> ParseOptions:
-        self._pipeline.for_options(options)
+        self._pipeline.check(options)
         return options
 
-    def _parse_all(
-        self, batches: Iterable[list[Sentence]], options: ParseOptions
-    ) -> Iterator[ParsedSentence]:
-        return chain.from_iterable(map(parsed_sentences, self._results(batches, options)))
+    def _is_sure(self, options: ParseOptions) -> Callable[[str], bool] | None:
+        finds_language = self._pipeline.finds_language(options)
+        return self._pipeline.models.chooser.is_sure if finds_language else None
 
-    def _results(
-        self, batches: Iterable[list[Sentence]], options: ParseOptions
-    ) -> Iterator[Result]:
-        pipeline = self._pipeline.for_options(options)
+    def _content(
+        self, document: SourceDocument | Document, opening: Opening, options: ParseOptions
+    ) -> Content:
+        if isinstance(document, SourceDocument):
+            document.opening = opening
+            return document
+        rows = document._as_input()
+        batch = Batch.of([*with_file_columns(rows, filled_columns(rows, COLUMN_INDICES))])
+        own = Opening.of(sentence.text for sentence in rows)
+        return self._pipeline.with_languages(batch, options, replace(own, outer=opening))
+
+    def _sentences(
+        self, batches: Iterable[Batch], options: ParseOptions
+    ) -> Iterator[ParsedSentence]:
+        results = (r for r in self._results(batches, options) if not _only_ends_document(r))
+        return chain.from_iterable(map(parsed_sentences, results))
+
+    def _results(self, batches: Iterable[Batch], options: ParseOptions) -> Iterator[Result]:
         for batch in batches:
-            pipeline.warn_of_other_language(batch, options)
-            yield from pipeline.run(batch, options)
+            problems = (header.problem for header in batch.headers if header.problem)
+            if not options.skip_invalid and (problem := next(problems, None)):
+                raise HbparseError(problem)
+            yield from self._pipeline.run(batch, options)
 
     def info(self) -> dict[str, Any]:
-        """What `hbparse info --json` prints. For `auto`, `models` has the ready models."""
-        if self._pipeline.model is None:
-            return {"models": msgspec.to_builtins(ready_facts())}
-        return summary(self._pipeline.model)
+        """What `hbparse info --json` prints. For the ready models it describes `english`, and
+        `models` lists them all."""
+        listed = {} if self._pipeline.model else {"models": msgspec.to_builtins(ready_facts())}
+        return summary(self._own_model) | listed
 
     def save(self, path: StrPath) -> None:
-        if self._pipeline.model is None:
-            raise HbparseError(
-                "auto stands for the ready models, and has nothing of its own to save"
-            )
-        save_model(self._pipeline.model, checked_path(path, "save"))
+        """Of the ready models, it saves `english`."""
+        save_model(self._own_model, checked_path(path, "save"))
+
+    @property
+    def _own_model(self) -> Model:
+        return self._pipeline.model or self._pipeline.in_language(None).model
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A loaded parser pickles as its path, and each process then loads it once."""
@@ -229,27 +254,18 @@ class Parser:
         return _reopen, (names.get(self._origin[0], self._origin[0]), model.fingerprint)
 
 
-def _split(
-    pipeline: Pipeline | Router,
-    documents: Iterable[SourceDocument | Document],
-    options: TextOptions,
-    ramp: bool,
-) -> Iterator[Sentence]:
-    for is_split, run in groupby(documents, lambda document: isinstance(document, Document)):
-        if is_split:
-            for document in cast(Iterator[Document], run):
-                rows = document._as_input()
-                known = with_file_columns(rows, filled_columns(rows, COLUMN_INDICES))
-                yield from pipeline.split.with_languages(known)
-        else:
-            yield from pipeline.split.texts(cast(Iterator[SourceDocument], run), options, ramp)
+def _text_of(document: SourceDocument | Document) -> str:
+    is_marked_up = isinstance(document, SourceDocument) and document.prose
+    return document.prose.text if is_marked_up else document.text or ""  # type: ignore[union-attr]
+
+
+def _only_ends_document(result: Result) -> bool:
+    return result.given.ends_document and not (result.given.lines or result.parse.problem)
 
 
 def load(path: StrPath | None = None) -> Parser:
-    """Open a model file, or a ready model by its name or language; by default, `"english"`.
-
-    `"auto"` chooses a ready model for each document.
-    """
+    """Open a model file, or a ready model by its name or language. By default, each paragraph gets
+    the ready model for its language."""
     path = None if path is None else checked_path(path, "load")
     origin = None if is_by_language(path) else _identity(model_path(path))
     return Parser(open_model(path), origin)
@@ -261,7 +277,9 @@ def parse(
     """`load(model).parse(sentences, **options)`, keeping the model loaded between calls."""
     given = None if model is None else checked_path(model, "model")
     path = BY_LANGUAGE if is_by_language(given) else os.fspath(model_path(given))
-    return _cached(path, _identity(path)).parse(sentences, **options)
+    return _cached(path, None if path == BY_LANGUAGE else _identity(path)).parse(
+        sentences, **options
+    )
 
 
 def _identity(path: StrPath) -> _Identity | None:

@@ -8,9 +8,9 @@ from hbparse.api.documents import Document
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath, checked_path
-from hbparse.formats.folders import input_files
+from hbparse.formats.folders import find_inputs
 from hbparse.formats.input_file import InputFile
-from hbparse.formats.registry import DEFAULT_FORMAT, OUTPUT_FORMATS, output_format_of, resolved
+from hbparse.formats.registry import DEFAULT_FORMAT, OUTPUT_FORMATS, input_format_of, resolved
 
 _READERS = {name: entry.reader for name, entry in OUTPUT_FORMATS.items() if entry.reader}
 
@@ -24,13 +24,15 @@ def read(
     """
     if format not in (None, *_READERS):
         raise HbparseError(f"format must be among {', '.join(_READERS)}, not {format!r:.40}")
-    names = input_files([os.fsdecode(checked_path(path, "read"))], format or DEFAULT_FORMAT)
-    files = [InputFile(name, encoding, skip_invalid) for name in names]
+    inputs = find_inputs([os.fsdecode(checked_path(path, "read"))], format or DEFAULT_FORMAT)
+    if inputs.failures and not skip_invalid:
+        raise HbparseError(inputs.failures[0])
+    files = [InputFile(name, encoding, skip_invalid) for name in inputs.paths]
     return (document for file in files for document in _documents(read_sentences(file, format)))
 
 
 def read_sentences(file: InputFile, format: str | None = None) -> Iterator[Sentence]:
-    reader = _READERS.get(format or output_format_of(file.path), _READERS[DEFAULT_FORMAT])
+    reader = _READERS.get(format or input_format_of(file.path) or "", _READERS[DEFAULT_FORMAT])
     sentences: Iterator[Sentence] = resolved(reader)(file)
     return sentences
 

@@ -31,18 +31,19 @@ from hbparse.text.text_options import TextOptions
 _Arc = tuple[int, str]  # a token's head, and its label
 
 
-def annotate(pipeline: Pipeline | Router, docs: Sequence[Doc], options: ParseOptions) -> None:
-    if isinstance(pipeline, Pipeline):
-        _annotate(pipeline, docs, options)
+def annotate(pipeline: Router, docs: Sequence[Doc], options: ParseOptions) -> None:
+    if not pipeline.models.are_several:
+        _annotate(pipeline.in_language(options.language), docs, options)
         return
-    groups, detector = defaultdict(list), pipeline.split.detector()
+    groups, given = defaultdict(list), options.language and pipeline.models.code(options.language)
     for doc in docs:
-        doc._.hbparse_language = detector.language_of(doc.text)
+        found = given or pipeline.models.chooser.of_document(SourceDocument(None, "", doc.text))
+        doc._.hbparse_language = found if doc.text.strip() else "und"
         groups[doc._.hbparse_language].append(doc)
     for language, own in groups.items():
         if not all(token.is_space for doc in own for token in doc):
             told = replace(options, language=language)
-            _annotate(pipeline.in_language(language).for_options(told), own, told)
+            _annotate(pipeline.in_language(language), own, told)
         else:
             for doc in own:
                 _set_arcs(doc, {})
@@ -66,7 +67,8 @@ def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) ->
     errors: dict[int, list[dict[str, int | str]]] = defaultdict(list)
     for batch in chunks(spans, weigh=lambda span: len(span[1])):
         sentences = _as_sentences(pipeline, [tokens for _, tokens in batch], options.skip_invalid)
-        pipeline.warn_of_other_language(sentences, options)
+        if options.language is None:
+            pipeline.warn_of_other_language(sentences)
         for (number, tokens), result in zip(batch, pipeline.run(sentences, options), strict=True):
             if problem := result.parse.problem:
                 errors[number].append(

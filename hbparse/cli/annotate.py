@@ -48,21 +48,27 @@ def annotate(
     gc.disable()  # all that is loaded here stays, and looking through it takes long
     import uvicorn
 
-    from hbparse.annotate.adding import add_text
+    from hbparse.annotate.adding import add_text, language_of
     from hbparse.annotate.app import make_app
     from hbparse.annotate.assistant import Assistant
     from hbparse.annotate.guard import LOOPBACK
     from hbparse.annotate.session import Session
     from hbparse.annotate.treebank_file import TreebankFile, only_editor_of
     from hbparse.formats.input_file import InputFile
+    from hbparse.languages.table import language_named
     from hbparse.pipeline.router import open_pipeline
 
     with only_editor_of(path), listening_socket(LOOPBACK, port) as listener:
-        file, assistant = TreebankFile(path), Assistant(open_pipeline(model).in_language(language))
+        file, pipeline = TreebankFile(path), open_pipeline(model)
+        added = InputFile(text, encoding) if text else None
+        language = language or language_of(file, added, pipeline)
+        assistant = Assistant(pipeline.in_language(language))
+        if pipeline.models.are_several:
+            log.info("the model for %s is helping", language_named(language).name)
         gc.freeze()
         gc.enable()
-        if text:
-            add_text(file, assistant, InputFile(text, encoding))
+        if added:
+            add_text(file, assistant, added)
             gc.freeze()
         app = make_app(Session(file, assistant))
         server = uvicorn.Server(uvicorn.Config(app, ws="none", lifespan="off", log_level="warning"))

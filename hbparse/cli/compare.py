@@ -46,6 +46,7 @@ def compare(
     **options: Any,
 ) -> None:
     """Compare the decoders' accuracy and cost on a treebank."""
+    from hbparse.conll.document import Opening
     from hbparse.conll.treebank import read_treebank
     from hbparse.evaluation.compare import Contest, compare_decoders
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
@@ -53,10 +54,11 @@ def compare(
 
     require_standard_output()
     if plot:
-        check_writable(plot)
+        check_writable(plot, [gold, dev, model])
         figure = new_figure(plot)
-    pipeline = open_pipeline(model).in_language(language)
     trees = read_treebank(gold, encoding, multi_root=True)
+    opening = Opening.of(tree.sentence.text for tree in trees)
+    pipeline = open_pipeline(model).in_language(language, opening)
     held_out = read_treebank(dev, encoding, multi_root=True) if dev else None
     contest = Contest(decoders.replace(",", " ").split(), widths, options, no_punct)
     comparison = compare_decoders(pipeline, trees, held_out, contest)

@@ -6,24 +6,24 @@ from typing import Any
 
 import click
 
-from hbparse import limits
 from hbparse.cli import flags
-from hbparse.errors import HbparseError
+from hbparse.cli.inputs import input_files
 from hbparse.files import STANDARD_STREAM
-from hbparse.formats.folders import input_files
-from hbparse.formats.input_file import InputFile
-from hbparse.formats.registry import AUTO, INPUT_FORMATS, OUTPUT_FORMATS, chosen_format, ending_of
+from hbparse.formats.failures import Failures
+from hbparse.formats.folders import find_inputs
+from hbparse.formats.registry import OUTPUT_FORMATS, output_format_of
+from hbparse.formats.stream import LazyParser
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.printable import PrintableStream
 from hbparse.text.text_options import TextOptions
 from hbparse.writing import check_writable, write_whole
 
 _ENDINGS = {
-    "text": (".txt",),
+    "text": (),
     **{name: OUTPUT_FORMATS[name].endings for name in ("jsonl", "csv", "conllu")},
     "html": (".html", ".htm"),
 }
-_NOT_WRITTEN = (".parquet", ".xlsx", ".svg", ".png", ".pdf", ".tex")
-_PARSING = ("decoder", "b", "grammar", "enhanced", "exceptions", "skip_invalid")
+_PARSING = ("language", "decoder", "b", "grammar", "enhanced", "exceptions", "skip_invalid")
 _SPLITTING = [f.name for f in fields(TextOptions) if f.name not in ("offsets", *_PARSING)]
 _OBJECTS_A_COLLECTION = 100_000
 
@@ -47,18 +47,14 @@ _OBJECTS_A_COLLECTION = 100_000
     help="[default: by the ending of -o, else text, which is a concordance]",
 )
 @flags.output_file
-@click.option(
-    "--input",
-    "kind",
-    type=click.Choice([*INPUT_FORMATS, AUTO]),
-    help="As for parse. What has no tree is parsed.  [default: by a file's ending, else conllu]",
-)
+@flags.input_kind
 @flags.text_field
 @flags.id_field
+@flags.language_field
 @flags.model
 @flags.declared(ParseOptions, _PARSING)
 @flags.declared(TextOptions, _SPLITTING)
-@click.option("-j", "--jobs", type=click.IntRange(1, limits.JOBS), default=1, help="Cores to use.")
+@flags.jobs
 @flags.encoding
 def find(
     pattern: str,
@@ -69,12 +65,8 @@ def find(
     as_json: bool,
     output_format: str | None,
     output: str,
-    kind: str | None,
-    text_field: str | None,
-    id_field: str | None,
     model: str | None,
-    jobs: int,
-    encoding: str,
+    jobs: int | None,
     **settings: Any,
 ) -> None:
     """Search trees, or raw documents, with a request in Grew's language.
@@ -83,37 +75,37 @@ def find(
     hbparse find 'pattern { V [lemma="buy"]; V -[obj]-> O }' articles/
     """
     from hbparse.query.counts import Count, Groups
-    from hbparse.query.inputs import LazyParser, kind_of, parts_of
+    from hbparse.query.inputs import trees_of
     from hbparse.query.matcher import Matcher
     from hbparse.query.reports import REPORTS, Report
     from hbparse.query.search import Search
 
     matcher = Matcher(pattern, min_confidence)
-    request, style = matcher.request, _style(output, "jsonl" if as_json else output_format)
+    request = matcher.request
+    style = output_format_of(output, _ENDINGS, "jsonl" if as_json else output_format)
     report: Report = Count(request) if count else REPORTS[style](request)
     if group_by:
         report = Groups(request, group_by, style)
-    paths = input_files(sources or [STANDARD_STREAM], kind or AUTO, [output])
-    check_writable(output, spare=[model, *paths])
+    inputs = find_inputs(sources or [STANDARD_STREAM], settings["kind"], [output])
+    check_writable(output, spare=[model, settings["exceptions"], *inputs.paths])
 
     options = ParseOptions.among(settings)
-    is_enhanced = options.enhanced or request.needs_deps
-    shows_confidence = min_confidence is not None or not (count or group_by)
-    options = replace(options, scores=shows_confidence, enhanced=is_enhanced)
-    reading = encoding, options.skip_invalid, text_field or "text", id_field, len(paths) > 1
-    files = [
-        InputFile(path, *reading, kind=chosen_format(path, kind) if kind else kind_of(path))
-        for path in paths
-    ]
-    parser = LazyParser(model, options, TextOptions.among(settings))
+    failures = Failures(options.skip_invalid)
+    options = replace(
+        options,
+        scores=min_confidence is not None or not (count or group_by),
+        enhanced=options.enhanced or request.needs_deps,
+        skip_invalid=options.skip_invalid or bool(inputs.folders or inputs.paths[1:]),
+    )
+    files = input_files(inputs.paths, settings, options.skip_invalid)
+    splitting = TextOptions.among(settings | {"offsets": True, "exceptions": options.exceptions})
+    parser = LazyParser(model, splitting, options)
     gc.set_threshold(_OBJECTS_A_COLLECTION)
-    with write_whole(output) as stream:
-        for text in Search(matcher, report, parser).run(parts_of(files, parser), jobs):
-            stream.write(text.encode(errors="backslashreplace"))
-
-
-def _style(output: str, asked: str | None) -> str:
-    ending = ending_of(output)
-    if ending in _NOT_WRITTEN and not asked:
-        raise HbparseError(f"cannot write {output}: this command writes {', '.join(_ENDINGS)} only")
-    return asked or next((name for name, found in _ENDINGS.items() if ending in found), "text")
+    with write_whole(output) as file:
+        stream = PrintableStream(file) if file.isatty() else file
+        failures.add(inputs.failures)
+        texts = Search(matcher, report, parser).run(trees_of(files, parser), jobs, failures)
+        for number, data in enumerate(text.encode(errors="backslashreplace") for text in texts):
+            is_first_tree = style == "conllu" and not (number or count)
+            stream.write(inputs.as_output(data, output) if is_first_tree else data)
+    failures.conclude()

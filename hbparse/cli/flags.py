@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from hbparse import limits
 from hbparse.declared_options import (
     Declaration,
     Declared,
@@ -16,7 +17,7 @@ from hbparse.declared_options import (
     value_type,
 )
 from hbparse.files import STANDARD_STREAM
-from hbparse.formats.registry import AUTO, DEFAULT_FORMAT, INPUT_FORMATS, described
+from hbparse.formats.registry import AUTO, INPUT_FORMATS, described
 
 Command = Callable[..., Any]
 
@@ -60,23 +61,39 @@ model = click.option(
     "-m",
     "--model",
     metavar="MODEL",
-    help="A file, or a name or language from `hbparse models`.  [default: english]",
+    help="A file, or a name or language from `hbparse models`.  [default: by language]",
 )
-language = click.option("--language", metavar="CODE", help="Chooses one of a multilingual model's.")
-encoding = click.option("--encoding", default="utf-8", help="Of the input. Output is UTF-8.")
+language = click.option(
+    "--language", metavar="CODE", help="What the input is in.  [default: found]"
+)
+encoding = click.option(
+    "--encoding", default="utf-8", help="Of input that declares none. Output is UTF-8."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 input_kind = click.option(
     "--input",
     "kind",
     type=click.Choice([*INPUT_FORMATS, AUTO]),
-    default=DEFAULT_FORMAT,
-    help=f"{described(INPUT_FORMATS)} {AUTO}: by each file's ending.",
+    default=AUTO,
+    callback=lambda context, option, kind: None if kind == AUTO else kind,
+    metavar="FORMAT",
+    help=f"{described(INPUT_FORMATS)} {AUTO}: by each file's ending, or else CoNLL or text.",
 )
 text_field = click.option(
     "--text-field", metavar="NAME", help="jsonl, csv: holds the text.  [default: text]"
 )
 id_field = click.option(
     "--id-field", metavar="NAME", help="[default: id, or else the line's number]"
+)
+language_field = click.option(
+    "--language-field", metavar="NAME", help="jsonl, csv: holds the text's language."
+)
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, limits.JOBS),
+    metavar="N",
+    help="Cores to use.  [default: all, as far as memory allows]",
 )
 dev = click.option(
     "--dev", metavar="FILE", help="Held-out trees.  [default: every tenth training sentence]"

@@ -14,6 +14,7 @@ import click
 from hbparse import __version__
 from hbparse.cli.signals import end_on_signals
 from hbparse.errors import HbparseError
+from hbparse.printable import PrintableFormatter, printable
 
 _COMMANDS = {  # by name: the module of this package, and the function
     "annotate": "annotate:annotate",
@@ -54,7 +55,7 @@ def cli() -> None:
     """Train dependency parsers, and parse CoNLL files or raw text.
 
     \b
-    echo "The last train leaves at six." | hbparse parse --input text | hbparse show
+    echo "The last train leaves at six." | hbparse parse | hbparse show
     """
 
 
@@ -64,7 +65,8 @@ def main() -> NoReturn:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # a transformer, too, gets one core a job
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     atexit.register(gc.freeze)  # collecting Numba's objects on the way out only delays the exit
-    logging.basicConfig(format="%(message)s")
+    (handler := logging.StreamHandler()).setFormatter(PrintableFormatter())
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("hbparse").setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
@@ -83,5 +85,5 @@ def main() -> NoReturn:
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    click.echo(f"hbparse: error: {' '.join(message.splitlines())}", err=True)
+    click.echo(f"hbparse: error: {printable(' '.join(message.splitlines()))}", err=True)
     sys.exit(status)

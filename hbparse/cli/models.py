@@ -16,15 +16,19 @@ _SCORES = {"upos": "UPOS", "lemma": "lemmas", "las": "LAS"}
 
 
 @click.command()
+@click.option("--download", is_flag=True, help="Fetch the encoders that the models read with.")
 @flags.as_json
-def models(as_json: bool) -> None:
+def models(download: bool, as_json: bool) -> None:
     """List the ready models, which -m takes by name or by language."""
     import msgspec
 
+    from hbparse.model import encoder_files
     from hbparse.model.ready import ready_facts
 
     require_standard_output()
     facts = ready_facts()
+    for encoder in filter(None, (model.encoder for model in facts if download)):
+        encoder_files.download(encoder)
     if as_json:
         click.echo(json.dumps(msgspec.to_builtins(facts), indent=2))
         return
@@ -36,7 +40,9 @@ def models(as_json: bool) -> None:
         if len(model.languages) > 1:
             needs = f" needs the [{model.extra}] extra, and" if model.extra else ""
             click.echo(f"{model.name}{needs} has learned {' '.join(model.languages)}.")
-    click.echo("-m auto chooses a model for each document.")
+        if model.encoder and not encoder_files.is_downloaded(model.encoder):
+            click.echo(f"The encoder of {model.name} is not here; --download fetches it.")
+    click.echo("With no -m, each paragraph gets the model for its language.")
 
 
 def _cells(model: "Facts") -> list[object]:

@@ -1,44 +1,66 @@
 """`hbparse parse`."""
 
-import gc
 import json
-import os
+import logging
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict, replace
-from typing import Any
+from functools import partial
+from typing import IO, Any
 
 import click
 
-from hbparse import limits
-from hbparse.batching import BATCH_LINES, Pace, chunks
+from hbparse.batching import BATCH_LINES
 from hbparse.cli import flags
+from hbparse.cli.grouped_help import grouped
+from hbparse.cli.inputs import input_files, total_size
+from hbparse.cli.progress import word_counter
 from hbparse.errors import HbparseError
 from hbparse.files import STANDARD_STREAM, is_regular_file
-from hbparse.formats.corpus import read_corpus
-from hbparse.formats.folders import input_files
-from hbparse.formats.input_file import InputFile, Splitting
+from hbparse.formats.chunks import Chunk, file_chunks, stream_chunks
+from hbparse.formats.corpus import corpus_parts
+from hbparse.formats.failures import Failures
+from hbparse.formats.folders import find_inputs
+from hbparse.formats.input_file import InputFile
 from hbparse.formats.registry import (
-    AUTO,
     INPUT_FORMATS,
+    OUTPUT_ENDINGS,
     OUTPUT_FORMATS,
-    chosen_format,
+    OutputFormat,
     described,
     output_format_of,
     resolved,
 )
+from hbparse.formats.stream import Job, LazyParser, Stats, Writer
+from hbparse.formats.writers import ConlluWriter
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.printable import PrintableStream
 from hbparse.text.text_options import TextOptions
-from hbparse.writing import check_writable, write_whole
+from hbparse.workers import ordered_map
+from hbparse.writing import check_writable, is_same_file, keep_copy, write_whole
 
-_OBJECTS_A_COLLECTION = 20_000  # Python's 700 would walk each batch's rows over and over
+log = logging.getLogger(__name__)
+_GROUPS = {
+    "Everyday": "output model language decoder b scores enhanced jobs",
+    "Reading": "kind text_field id_field language_field encoding skip_invalid",
+    "Splitting text": "line_breaks dehyphenate exceptions ranges",
+    "Writing": "output_format offsets n_best stats",
+    "Given annotation": "keep_heads retag overwrite",
+    "Rules for trees": "grammar at_most_one",
+    "Transition decoders": "cutoff heuristic prune margin guidance merge max_work",
+    "Graph decoders": "min_marginal grandparent_weight arity_weight time_limit sweeps cooling seed",
+    "Computing": "batch_size precision backend",
+}
 
 
-@click.command()
+@click.command(cls=grouped(_GROUPS))
 @click.argument("sources", metavar="[INPUT]...", nargs=-1)
 @flags.model
 @flags.output_file
 @flags.input_kind
 @flags.text_field
 @flags.id_field
+@flags.language_field
 @click.option(
     "--output-format",
     type=click.Choice(list(OUTPUT_FORMATS)),
@@ -46,12 +68,12 @@ _OBJECTS_A_COLLECTION = 20_000  # Python's 700 would walk each batch's rows over
 )
 @flags.declared(TextOptions)
 @flags.declared(ParseOptions)
-@click.option("-j", "--jobs", type=click.IntRange(1, limits.JOBS), default=1, help="Cores to use.")
+@flags.jobs
 @click.option(
     "--batch-size",
     type=click.IntRange(min=1),
     default=BATCH_LINES,
-    help="Words parsed together. 1 answers each sentence at once, but is slower.",
+    help="Words parsed together. Fewer need less memory, but are slower.",
 )
 @click.option("--stats", metavar="FILE", help="Write counts and the decoding time as JSON.")
 @flags.encoding
@@ -59,61 +81,89 @@ def parse(
     sources: tuple[str, ...],
     model: str | None,
     output: str,
-    kind: str,
-    text_field: str | None,
-    id_field: str | None,
     output_format: str | None,
-    jobs: int,
+    jobs: int | None,
     batch_size: int,
     stats: str | None,
-    encoding: str,
     **settings: Any,
 ) -> None:
-    """Parse files, folders or standard input."""
+    """Parse files, folders or standard input. Their formats and languages are found.
+
+    \b
+    hbparse parse letters/ -o words.csv
+    """
     options = ParseOptions.among(settings)
-    splitting = TextOptions.among(settings | {"exceptions": None})  # those suit any input
-    writes = OUTPUT_FORMATS[output_format or output_format_of(output)]
-    _check_flags(kind, splitting, names_fields=bool(text_field or id_field))
-    paths = input_files(sources or [STANDARD_STREAM], kind, [output, stats or output])
-    first, *others = (INPUT_FORMATS[chosen_format(path, kind)] for path in paths)
-    in_place = not (others or first.has_records or first.prose_reader)
-    check_writable(output, spare=[model, settings["exceptions"], *([] if in_place else paths)])
+    inputs = find_inputs(sources or [STANDARD_STREAM], settings["kind"], [output, stats or output])
+    failures = Failures(options.skip_invalid)
+    if inputs.folders or inputs.paths[1:]:  # one bad file must not cost the others
+        options = replace(options, skip_invalid=True)
+    files = input_files(inputs.paths, settings, options.skip_invalid)
+    is_replaced = any(is_same_file(path, output) for path in inputs.paths)
+    name = output_format_of(output, OUTPUT_ENDINGS, output_format)
+    keeps_input = name == "conllu" and output != STANDARD_STREAM and _is_lone_conll(files)
+    needed = [model, settings["exceptions"]]
+    check_writable(output, [*needed, *([] if keeps_input else inputs.paths)])
     if stats is not None:
-        check_writable(stats, spare=[model, settings["exceptions"], *paths, output])
+        output_format_of(stats, {"json": [".json"]}, None)
+        check_writable(
+            stats, [*needed, *inputs.paths, None if output == STANDARD_STREAM else output]
+        )
 
-    gc.disable()  # imports make many objects and no garbage
-    from hbparse.pipeline.router import open_pipeline
-    from hbparse.pipeline.stream import parse_stream
-
-    pipeline = open_pipeline(model).for_options(options)
-    pace = Pace(batch_size, ramp=jobs > 1 or not is_regular_file(paths[0]))
-    is_named = writes.needs_documents or any(map(os.path.isdir, sources))
-    reading = encoding, options.skip_invalid, text_field or "text", id_field, len(paths) > 1
-    files = [InputFile(path, *reading) for path in paths]
-    splitting = replace(splitting, offsets=splitting.offsets or writes.needs_documents)
-    splitting = replace(splitting, exceptions=options.exceptions)
-    sentences = read_corpus(files, kind, Splitting(pipeline.split, splitting, pace), is_named)
-    batches = chunks(sentences, *pace)
-    gc.freeze()  # or every collection would walk Numba's many objects again
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
-    gc.enable()
-    with write_whole(output) as stream:
-        if writes.is_binary and stream.isatty():
-            raise HbparseError("this format is not text; name a file with -o")
-        totals = parse_stream(pipeline, batches, stream, options, jobs, resolved(writes.writer))
+    writes = OUTPUT_FORMATS[name]
+    offsets = settings["offsets"] or writes.needs_documents
+    splitting = TextOptions.among(settings | {"offsets": offsets, "exceptions": options.exceptions})
+    parser, is_named = LazyParser(model, splitting, options), bool(inputs.folders or files[1:])
+    job = Job(parser, writes.renderer, batch_size, is_named, is_replaced, stats is not None)
+    totals, loses_values = Stats(), False
+    with write_whole(output) as stream, word_counter(stream) as count:
+        writer = _writer(writes, stream, options)
+        if isinstance(writer, ConlluWriter):
+            writer.at_start = partial(inputs.as_output, output=output)
+        failures.add(inputs.failures)
+        chunks = _chunks(files, writes, job, jobs)
+        with closing(ordered_map(job, chunks, jobs, lambda chunk: chunk.repays_workers)) as results:
+            for finished in results:
+                for rendered in finished.rendered:
+                    writer.write(rendered)
+                stream.flush()
+                failures.add(finished.problems, has_output=finished.stats.sentences > 0)
+                totals += finished.stats
+                loses_values |= finished.loses_values
+                count(finished.stats.words)
+        failures.require_output()
+        writer.finish()
+        if loses_values:
+            log.warning(
+                "%s had annotation of its own, which is kept in %s", output, keep_copy(output)
+            )
     if stats is not None:
         with write_whole(stats) as stream:
             stream.write(json.dumps(asdict(totals), indent=2).encode() + b"\n")
+    failures.conclude()
 
 
-def _check_flags(kind: str, splitting: TextOptions, names_fields: bool) -> None:
-    if kind == AUTO:  # each flag goes to the files that have a use for it
-        return
-    if INPUT_FORMATS[kind].has_sentences and splitting != TextOptions():
-        changed = next(
-            n for n, value in vars(splitting).items() if value != getattr(TextOptions, n)
-        )
-        raise HbparseError(f"{TextOptions.flag(changed)} needs text; say what it is with --input")
-    if names_fields and not INPUT_FORMATS[kind].has_fields:
-        suitable = (f"--input {name}" for name, entry in INPUT_FORMATS.items() if entry.has_fields)
-        raise HbparseError(f"--text-field and --id-field need {' or '.join(suitable)}")
+def _is_lone_conll(files: list[InputFile]) -> bool:
+    """Only then does the output hold its input's lines."""
+    return [file.kind for file in files] == ["conllu"]
+
+
+def _writer(writes: OutputFormat, stream: IO[bytes], options: ParseOptions) -> Writer:
+    if stream.isatty() and writes.is_binary:
+        raise HbparseError("this format is not text; name a file with -o")
+    writer: Writer = resolved(writes.writer)(
+        PrintableStream(stream) if stream.isatty() else stream, options
+    )
+    return writer
+
+
+def _chunks(
+    files: list[InputFile], writes: OutputFormat, job: Job, jobs: int | None
+) -> Iterator[Chunk | None]:
+    parts, streams = corpus_parts(files), [f for f in files if not is_regular_file(f.path)]
+    if streams:
+        job.parser.open()  # a mistake in the flags should not wait for the input
+    # Output that is whole only at the end of a document has nothing to answer before that.
+    has_records = any(INPUT_FORMATS[file.kind or "text"].has_records for file in streams)
+    if streams and (has_records or not writes.needs_documents):
+        return stream_chunks(parts, job.batch_size, job.parser.is_sure)
+    return file_chunks(parts, job.batch_size, jobs, total_size(files))

@@ -4,20 +4,26 @@ import json
 import logging
 import os
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hbparse.cli import flags
+from hbparse.cli.inputs import input_files
 from hbparse.cli.picture_formats import picture_format
 from hbparse.cli.tables import text_table
 from hbparse.conll.layout import FORM
 from hbparse.errors import HbparseError
+from hbparse.languages.table import DEFAULT_LANGUAGE
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.text.text_options import TextOptions
 from hbparse.training.training_options import TrainingOptions
 from hbparse.writing import check_writable, write_whole
 
 if TYPE_CHECKING:
     from hbparse.evaluation.review import Finding
+    from hbparse.pipeline.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 _FORMATS = ("text", "json", "html")
@@ -47,7 +53,7 @@ def review(
     model: str | None,
     language: str | None,
     output: str,
-    kind: str,
+    kind: str | None,
     text_field: str | None,
     top: int,
     as_json: bool,
@@ -59,16 +65,20 @@ def review(
     """Rank a treebank's most doubtful annotations, or the sentences most worth annotating."""
     from hbparse.evaluation.review import review as ranked
     from hbparse.formats.corpus import read_corpus
-    from hbparse.formats.input_file import InputFile, Splitting
+    from hbparse.formats.input_file import Reading
     from hbparse.model.ready import model_path
     from hbparse.pipeline.router import open_pipeline
 
     check_writable(output, spare=[model, source])
     style = picture_format(output, _FORMATS, "json" if as_json else style)
-    pipeline = open_pipeline(model).in_language(language)
-    file = InputFile(source, encoding, text_field=text_field or InputFile.text_field)
-    corpus = read_corpus([file], kind, Splitting(pipeline.split))
-    sentences = enumerate((s for s in corpus if s.words), 1)
+    pipeline, settings = (
+        open_pipeline(model),
+        {"kind": kind, "text_field": text_field, "encoding": encoding},
+    )
+    # Models that are trained here need none for the treebank's language.
+    named = language or (DEFAULT_LANGUAGE if folds and pipeline.models.are_several else None)
+    reading = Reading(pipeline, TextOptions(), ParseOptions(language=named))
+    sentences = enumerate(read_corpus(input_files([source], settings, skips=False), reading), 1)
     if folds:
         from hbparse.training.folds import unseen_parts
 
@@ -86,11 +96,18 @@ def review(
     else:
         if TrainingOptions(**training) != TrainingOptions():
             raise HbparseError("--preset, --epochs, --jobs and --multi-root need --folds")
-        if os.path.basename(source) in pipeline.model.provenance.treebank.split(", "):
-            log.warning("the model has learned %s, errors and all; use --folds 5", source)
-        findings = ranked([(pipeline, sentences)], top)
+        runs = groupby(sentences, lambda numbered: numbered[1].language)
+        findings = ranked(
+            ((_unbiased(pipeline.in_language(x), source), run) for x, run in runs), top
+        )
     with write_whole(output) as stream:
         stream.writelines(piece.encode() for piece in _report(findings, style))
+
+
+def _unbiased(stages: "Pipeline", source: str) -> "Pipeline":
+    if os.path.basename(source) in stages.model.provenance.treebank.split(", "):
+        log.warning("the model has learned %s, errors and all; use --folds 5", source)
+    return stages
 
 
 def _report(findings: list["Finding"], style: str) -> Iterable[str]:

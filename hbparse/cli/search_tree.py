@@ -6,10 +6,12 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
+from hbparse.cli.inputs import input_files
 from hbparse.cli.picture_formats import picture_format
 from hbparse.errors import HbparseError
 from hbparse.files import source_name
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.text.text_options import TextOptions
 from hbparse.writing import check_writable, write_whole
 
 _SEARCH_OPTIONS = (
@@ -31,30 +33,24 @@ _SEARCH_OPTIONS = (
 def search_tree(
     source: str,
     model: str | None,
-    language: str | None,
     output: str,
-    kind: str,
-    text_field: str | None,
     number: int,
-    encoding: str,
     **settings: Any,
 ) -> None:
     """Draw the states that a decoder explores for one sentence, as SVG."""
     from hbparse.drawing.trace import search_picture
     from hbparse.formats.corpus import read_corpus
-    from hbparse.formats.input_file import InputFile, Splitting
+    from hbparse.formats.input_file import Reading
     from hbparse.pipeline.router import open_pipeline
 
-    options = ParseOptions(**settings)
+    options = ParseOptions.among(settings)
     check_writable(output, spare=[model, source])
     picture_format(output, ["svg"])
-    pipeline = open_pipeline(model).in_language(language)
-    file = InputFile(source, encoding, text_field=text_field or InputFile.text_field)
-    corpus = read_corpus([file], kind, Splitting(pipeline.split))
-    sentences = (s for s in corpus if s.words)
+    reading = Reading(pipeline := open_pipeline(model), TextOptions(), options)
+    sentences = read_corpus(input_files([source], settings, skips=False), reading)
     sentence = next(islice(sentences, number - 1, None), None)
     if sentence is None:
         raise HbparseError(f"{source_name(source)} has no sentence {number}")
-    picture = search_picture(pipeline, sentence, options)
+    picture = search_picture(pipeline.in_language(sentence.language), sentence, options)
     with write_whole(output) as stream:
         stream.write(picture.encode())

@@ -35,7 +35,9 @@ SCORE, ERROR, LANGUAGE = "hbparse_score", "hbparse_error", "hbparse_language"  #
 NO_SPACE_AFTER = "SpaceAfter=No"
 # They stand for a `sent_id` until all the sentences before it have been counted: the next number,
 # and the last one again.
-UNNUMBERED, SAME_NUMBER = "\0", "\1"
+UNNUMBERED, SAME_NUMBER = "\0", "\0="
+OPEN_ID = f"# sent_id = {UNNUMBERED}"
+MADE_FROM = "hbparse_made_from"  # a comment, on output that lies among its inputs
 TYPO = "Typo=Yes"
 _BREAKS = re.compile(r"\r\n|[\0-\x1f\x85\u2028\u2029]")
 _PROBABILITY = re.compile(rf"(?:^|\|){ARC_PROBABILITY}([0-9]+(?:\.[0-9]+)?)(?:\||$)")
@@ -184,7 +186,7 @@ class Sentence:
     def error(self, cause: str, position: int | None = None) -> HbparseError:
         """An error at the word at `position`, or at the sentence's first line."""
         line = self.line_number if position is None else self.line_of(position)
-        name = self.comment("sent_id")
+        name = (self.comment("sent_id") or "").replace(UNNUMBERED, "")
         return error_at(self.source, line, f"{cause} (sentence {name})" if name else cause)
 
     def serialize(self) -> str:
@@ -244,7 +246,17 @@ def bare_word(number: int | str, form: str, misc: str = BLANK) -> Row:
     return [str(number), form, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, BLANK, misc]
 
 
+def numbered(sentence: Sentence, numbers: Iterator[int]) -> Sentence:
+    """In place, if its `sent_id` is still open."""
+    for index, line in enumerate(sentence.lines[:3]):
+        if line == OPEN_ID:
+            sentence.lines[index] = f"# sent_id = {next(numbers)}"
+    return sentence
+
+
 def placeholder(document: SourceDocument) -> Sentence:
     """Stands in a stream of sentences for a document that is empty, or could not be read."""
     place = document.source, document.line
-    return Sentence([], *place, document.problem, document=document, ends_document=True)
+    sentence = Sentence([], *place, document.problem, document=document, ends_document=True)
+    sentence.language = document.language
+    return sentence

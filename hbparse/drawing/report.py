@@ -28,7 +28,7 @@ from hbparse.printable import printable
 SHARED_FILES = Path(__file__).with_name("page")
 
 _START = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
+<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="hbparse">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>{title}</title>
 <style>
 {style}</style></head><body class="report">

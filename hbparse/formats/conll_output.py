@@ -1,6 +1,7 @@
 """CoNLL-U, written from columns."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +9,13 @@ from hbparse.conll.batch import Batch
 from hbparse.conll.layout import BLANK, CONLL_U, FORM, MISC
 from hbparse.conll.string_column import Part, StringColumn
 from hbparse.kernels.strings import written
+
+if TYPE_CHECKING:
+    from hbparse.pipeline.parsed_batch import ParsedBatch
+
+
+def render(parsed: "ParsedBatch") -> bytes:
+    return conllu_bytes(parsed.annotated)
 
 
 def conllu_bytes(batch: Batch) -> bytes:

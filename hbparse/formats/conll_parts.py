@@ -1,7 +1,7 @@
-"""A CoNLL file cut, unread, into parts that several processes can read apart from each other."""
+"""A CoNLL file cut, unread, into blocks of sentences that can be read apart from each other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hbparse import limits
@@ -9,67 +9,119 @@ from hbparse.conll.document import SourceDocument
 from hbparse.conll.layout import HEADER_KEY, Layout
 from hbparse.conll.reader import blocks_of_text, sentences_in
 from hbparse.conll.sentence import Sentence
-from hbparse.files import BYTE_ORDER_MARK, read_blocks
-from hbparse.formats.conll import in_documents
+from hbparse.files import BYTE_ORDER_MARK
 from hbparse.formats.input_file import InputFile
+from hbparse.formats.line_blocks import line_blocks
 
-PART_CHARACTERS = 1 << 17
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
 _TO_FIRST_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\Z")
+_FIRST_WORD = re.compile(r"^[^#\s]", re.MULTILINE)
 
 
-class ConllPart(NamedTuple):
-    """Whole sentences, with what the file before them says of them."""
+class ConllBlock(NamedTuple):
+    """Whole sentences, with what the file before them says of them. Lines end in LF."""
 
     text: str
     first_line: int
     source: str
     skip_invalid: bool
     layout: Layout | None
-    document: str
+    document: str  # the id of the one that is open where it starts
+
+    def rows(self) -> Iterator[Sentence]:
+        blocks = blocks_of_text(self.text, self.first_line, self.source)
+        return sentences_in(blocks, self.source, self.skip_invalid, self.layout)
 
     def sentences(self) -> Iterator[Sentence]:
-        blocks = blocks_of_text(self.text, self.first_line, self.source)
-        sentences = sentences_in(blocks, self.source, self.skip_invalid, self.layout)
-        return in_documents(sentences, SourceDocument(self.document, self.source))
+        return in_documents(self.rows(), SourceDocument(self.document, self.source))
+
+    def following(self) -> "ConllBlock":
+        """The next one, with no text yet. Only a few sentences are read for it."""
+        layout, document = self.layout, self.document
+        if last := self._last_sentence_with(HEADER_KEY):
+            layout = last.layout
+        elif not layout and (word := _FIRST_WORD.search(self.text)):
+            first = self._sentence_at(word.start())
+            layout = first.layout if first.words else None
+        if (last := self._last_sentence_with("newdoc")) and last.document:
+            document = last.document.id
+        line = self.first_line + self.text.count("\n")
+        return self._replace(text="", first_line=line, layout=layout, document=document)
+
+    def documents(self) -> Iterator[tuple[bool, "ConllBlock"]]:
+        """Cut at each `# newdoc`. Each comes with whether it starts with one."""
+        block, start, is_new = self, 0, False
+        for at in self._comments("newdoc"):
+            if (end := self._sentence_start(at)) > start:
+                yield is_new, (block := block._replace(text=self.text[start:end]))
+                if block.layout and HEADER_KEY not in block.text:
+                    block = block._replace(first_line=block.first_line + block.text.count("\n"))
+                else:
+                    block = block.following()
+            start, is_new = end, True
+        yield is_new, block._replace(text=self.text[start:])
+
+    def _last_sentence_with(self, comment: str) -> Sentence | None:
+        at = max(self._comments(comment), default=None)
+        return None if at is None else self._sentence_at(at)
+
+    def _comments(self, key: str) -> Iterator[int]:
+        at = -1
+        while (at := self.text.find(key, at + 1)) >= 0:
+            if self.text[(start := self.text.rfind("\n", 0, at) + 1) : at].rstrip() == "#":
+                yield start
+            if (at := self.text.find("\n", at)) < 0:
+                return
+
+    def _sentence_start(self, line_start: int) -> int:
+        while (
+            line_start
+            and self.text[
+                (before := self.text.rfind("\n", 0, line_start - 1) + 1) : line_start
+            ].strip()
+        ):
+            line_start = before
+        return line_start
+
+    def _sentence_at(self, line_start: int) -> Sentence:
+        start, after = (
+            self._sentence_start(line_start),
+            _TO_FIRST_BLANK_LINE.search(self.text, line_start),
+        )
+        text, line = self.text[start : after and after.start()], self.text.count("\n", 0, start)
+        alone = self._replace(text=text, first_line=self.first_line + line, skip_invalid=True)
+        return next(alone.sentences())
 
 
-def conll_parts(file: InputFile) -> Iterator[ConllPart]:
-    part = ConllPart("", 1, file.source, file.skip_invalid, None, file.source)
-    for text in _whole_sentences(file):
-        if BYTE_ORDER_MARK in text:  # on any line: files get concatenated
-            text = text.removeprefix(BYTE_ORDER_MARK).replace(f"\n{BYTE_ORDER_MARK}", "\n")
-        yield (part := part._replace(text=text))
-        if last := _last_sentence_with(HEADER_KEY, part):
-            part = part._replace(layout=last.layout)
-        if (last := _last_sentence_with("newdoc", part)) and last.document:
-            part = part._replace(document=last.document.id)
-        part = part._replace(first_line=part.first_line + text.count("\n"))
+def conll_blocks(file: InputFile, blocks: Iterable[str]) -> Iterator[ConllBlock]:
+    block = ConllBlock("", 1, file.source, file.skip_invalid, None, file.source)
+    for text in _whole_sentences(blocks, file.source):
+        yield (block := block._replace(text=text))
+        block = block.following()
 
 
-def _whole_sentences(file: InputFile) -> Iterator[str]:
+def in_documents(sentences: Iterable[Sentence], document: SourceDocument) -> Iterator[Sentence]:
+    """Each `# newdoc` starts another. One without an id is named by its place."""
+    for sentence in sentences:
+        if sentence.starts_document:
+            source, line = sentence.source, sentence.line_number
+            name = sentence.comment("newdoc id") or f"{source}:{line}"
+            document = SourceDocument(name, source, line=line)
+        sentence.document = document
+        yield sentence
+
+
+def _whole_sentences(blocks: Iterable[str], source: str) -> Iterator[str]:
     """A sentence that is over the limit is handed on unfinished, for the reader to refuse."""
     held = ""
-    for _, block in read_blocks(file.path, file.encoding, PART_CHARACTERS):
-        start, held = max(0, held.rfind("\n")), held + block
+    for text, *_ in line_blocks(blocks, source, limits.LINE_CHARACTERS):
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        if BYTE_ORDER_MARK in text:  # on any line: files get concatenated
+            text = text.removeprefix(BYTE_ORDER_MARK).replace(f"\n{BYTE_ORDER_MARK}", "\n")
+        start, held = max(0, len(held) - 1), held + text
         found = _TO_LAST_BLANK_LINE.match(held, start)
         if end := found.end() if found else len(held) * (len(held) > limits.SENTENCE_CHARACTERS):
             yield held[:end]
             held = held[end:]
-    yield held
-
-
-def _last_sentence_with(comment: str, part: ConllPart) -> Sentence | None:
-    """Only that sentence is read, since the point is to leave the reading to others."""
-    text, at = part.text, len(part.text)
-    while (at := text.rfind(comment, 0, at)) >= 0:
-        line_start = text.rfind("\n", 0, at) + 1
-        if text[line_start:at].rstrip() == "#":
-            before = _TO_LAST_BLANK_LINE.match(text, 0, line_start)
-            after = _TO_FIRST_BLANK_LINE.search(text, at)
-            start, end = before.end() if before else 0, after.start() if after else None
-            line = part.first_line + text.count("\n", 0, start)
-            alone = part._replace(text=text[start:end], first_line=line, skip_invalid=True)
-            return next(alone.sentences())
-        at = line_start
-    return None
+    if held:
+        yield held

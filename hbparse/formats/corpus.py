@@ -1,97 +1,111 @@
-"""The sentences of a command's inputs, each knowing its document."""
+"""A command's input files: cut into parts, and those read as batches of sentences."""
 
+import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby
-from typing import cast
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.layout import HEADER_KEY
-from hbparse.conll.sentence import Sentence, comment_key, comment_line, placeholder
+from hbparse import limits
+from hbparse.batching import Pace
+from hbparse.conll.sentence import Sentence, numbered
 from hbparse.errors import HbparseError
-from hbparse.formats.input_file import InputFile, Reader, Splitting
-from hbparse.formats.registry import INPUT_FORMATS, chosen_format, resolved
+from hbparse.formats.format_choice import opened
+from hbparse.formats.input_file import InputFile, Part, Reader, Reading
+from hbparse.formats.line_blocks import line_blocks
+from hbparse.formats.registry import INPUT_FORMATS, resolved
+from hbparse.formats.whole_files import ending_of_file, last_part
+
+if TYPE_CHECKING:
+    from hbparse.conll.batch import Batch
+    from hbparse.pipeline.router import Content
+
+_SENT_ID = re.compile(r"^(#[ \t]*sent_id[ \t]*=[ \t]*)([^\r\n]*?)(?=[ \t]*[\r\n])", re.MULTILINE)
 
 
-def read_corpus(
-    files: Sequence[InputFile], kind: str, splitting: Splitting, names_documents: bool = False
-) -> Iterator[Sentence]:
-    """Several documents each start with `# newdoc`, and with `names_documents` so does one."""
-    kinds = [chosen_format(file.path, kind) for file in files]
-    entries = {INPUT_FORMATS[name] for name in kinds}
-    if any(entry.needs_splitter for entry in entries) or splitting.options.ranges:
-        splitting.stage.require_splitter()  # its lack is no fault of a file's, to be skipped
-    is_named = names_documents or len(files) > 1 or any(entry.has_records for entry in entries)
-    # These are made one at a time, so that none keeps its document's text once that is parsed.
-    chosen = (replace(file, kind=name) for file, name in zip(files, kinds, strict=True))
-    contents = (_contents(file, splitting, is_named) for file in chosen)
-    sentences = splitting.stage.with_languages(_split(chain.from_iterable(contents), splitting))
-    if not is_named:
-        return sentences
-    has_ids = any(entry.has_sentences for entry in entries)
-    return _with_newdocs(_with_unique_ids(sentences) if has_ids else sentences)
+def corpus_parts(files: Sequence[InputFile]) -> Iterator[Part]:
+    """A `sent_id` that an earlier file has used gains its own file's number."""
+    ids = _UniqueIds(has_text=any(file.kind != "conllu" for file in files))
+    for number, given in enumerate(files, 1):
+        try:
+            # A copy, so that no file's document keeps its text once that is parsed.
+            file, blocks = opened(replace(given))
+        except HbparseError as error:
+            yield last_part(given, False, error)
+            continue
+        is_renamed = file.kind == "conllu" and files[1:]
+        yield from file_parts(file, ids.renamed(blocks, file, number) if is_renamed else blocks)
 
 
-def _contents(
-    file: InputFile, splitting: Splitting, is_named: bool
-) -> Iterator[Sentence | SourceDocument]:
-    """A file that is a named document keeps its place even if it is empty, or is skipped."""
-    entry = INPUT_FORMATS[file.kind]
+def file_parts(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    entry, has_begun = INPUT_FORMATS[file.kind or ""], False
     read: Reader = resolved(entry.reader)
-    if entry.has_records:
-        yield from read(file, splitting)
-        return
-    is_missing = True
     try:
-        for item in read(file, splitting):
-            if isinstance(item, Sentence):
-                item.document = file.document
-            is_missing = False
-            yield item
+        for part in read(file, blocks):
+            yield part
+            has_begun = not entry.has_records
     except HbparseError as error:
-        if not (is_named and file.skip_invalid):
+        yield last_part(file, has_begun, error)
+
+
+def batches_of(parts: Iterable[Part], reading: Reading, pace: Pace) -> Iterator["Batch"]:
+    """Their `sent_id`s are still open."""
+    contents = (content for part in parts for content in _contents(part, reading))
+    return reading.pipeline.batches(contents, reading.splitting, reading.options, pace)
+
+
+def read_corpus(files: Sequence[InputFile], reading: Reading) -> Iterator[Sentence]:
+    """Those with words, as rows. Whatever cannot be parsed is an error."""
+    numbers = count(1)
+    for batch in batches_of(whole_openings(corpus_parts(files)), reading, Pace()):
+        for sentence in batch:
+            if sentence.problem:
+                raise HbparseError(sentence.problem)
+            if sentence.words:
+                yield numbered(sentence, numbers)
+
+
+def whole_openings(parts: Iterable[Part]) -> Iterator[Part]:
+    """Each part is held back until all that may tell its language has been read."""
+    held = deque[Part]()
+    for part in parts:
+        held.append(part)
+        while held and not waits(held[0], part):
+            yield held.popleft()
+    yield from held
+
+
+def waits(part: Part, latest: Part) -> bool:
+    return latest.file is part.file and part.opening is not None and not part.opening.is_whole
+
+
+def _contents(part: Part, reading: Reading) -> Iterator["Content"]:
+    """Among others, a file that cannot be read keeps its place, with its problem."""
+    try:
+        yield from part.contents(reading)
+    except HbparseError as error:
+        if not (part.file.among_others and part.file.skip_invalid):
             raise
-        file.document.problem = str(error)
-        is_missing = True
-    if is_named and is_missing:
-        yield placeholder(file.document)
+        part.file.document.problem = str(error)
+        yield ending_of_file(part.file)
 
 
-def _split(items: Iterable[Sentence | SourceDocument], splitting: Splitting) -> Iterator[Sentence]:
-    settings = splitting.options, splitting.pace.ramp, splitting.sent_ids
-    for is_split, run in groupby(items, lambda item: isinstance(item, Sentence)):
-        if is_split:
-            yield from cast(Iterator[Sentence], run)
-        else:
-            yield from splitting.stage.texts(cast(Iterator[SourceDocument], run), *settings)
+class _UniqueIds:
+    def __init__(self, has_text: bool) -> None:
+        """With `has_text`, the plain numbers are kept for the sentences that are found in it."""
+        self._earlier, self._has_text = set[int](), has_text
 
+    def renamed(self, blocks: Iterator[str], file: InputFile, number: int) -> Iterator[str]:
+        own: list[int] = []
+        for text, *_ in line_blocks(blocks, file.source, limits.LINE_CHARACTERS):
+            yield _SENT_ID.sub(partial(self._unique, number, own), text)
+        self._earlier.update(own)
 
-def _with_newdocs(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """A CoNLL-U file that names its own first document keeps that name."""
-    document = None
-    for sentence in sentences:
-        if sentence.document and sentence.document is not document:
-            document, lines = sentence.document, sentence.lines
-            if (lines or sentence.problem) and not sentence.starts_document:
-                first = lines[0] if lines else ""
-                after_header = isinstance(first, str) and comment_key(first) == HEADER_KEY
-                lines.insert(after_header, comment_line("newdoc id", document.id))
-                sentence.line_number -= not sentence.is_plain_text  # its words' lines stay right
-        yield sentence
-
-
-def _with_unique_ids(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """An id that an earlier file has used gains its own file's number."""
-    earlier: set[int] = set()
-    for number, (_, of_file) in enumerate(groupby(sentences, lambda s: s.document), 1):
-        own = []
-        for sentence in of_file:
-            for index, line in enumerate(sentence.lines):
-                if isinstance(line, str) and comment_key(line) == "sent_id":
-                    name = line.partition("=")[2].strip()
-                    while hash(name) in earlier:
-                        name = f"{name}-file{number}"
-                        sentence.lines[index] = comment_line("sent_id", name)
-                    own.append(hash(name))
-            yield sentence
-        earlier.update(own)
+    def _unique(self, number: int, own: list[int], comment: re.Match[str]) -> str:
+        name = comment[2]
+        while hash(name) in self._earlier or (self._has_text and name.isdecimal()):
+            name = f"{name}-file{number}"
+        own.append(hash(name))
+        return comment[1] + name

@@ -8,55 +8,83 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hbparse import limits
-from hbparse.conll.document import SourceDocument
 from hbparse.errors import HbparseError, error_at
-from hbparse.formats.input_file import InputFile, Splitting
+from hbparse.formats.input_file import InputFile, Part
+from hbparse.formats.line_blocks import LineBlock
 from hbparse.formats.records import (
     Fields,
+    Record,
     Records,
-    as_documents,
     field_named,
-    record_lines,
+    record_blocks,
+    record_parts,
     undecodable,
 )
 from hbparse.formats.registry import ending_of
 
 log = logging.getLogger(__name__)
 
+_BLOCK_CHARACTERS = 1 << 16
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # as a separator: in a table of one column, commas are text
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')  # Excel's own first line
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[SourceDocument]:
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    """Only reading a row tells where the next starts, so a part's rows are already read."""
     csv.field_size_limit(limits.RECORD_CHARACTERS)
-    return as_documents(_Table(file).records(), file)
+    table = _Table(file, blocks)
+    return record_parts(file, _listed, table.blocks())
+
+
+def _listed(file: InputFile, records: list[Record]) -> Records:
+    """Copies, since a document takes its record apart."""
+    return ((n, dict(record) if isinstance(record, dict) else record) for n, record in records)
 
 
 class _Lines(Iterator[str]):
     """A file's lines. Those of the present row can be put back, to be read another way."""
 
-    def __init__(self, file: InputFile) -> None:
-        self._unread, self._put_back = record_lines(file), deque[str]()
-        self.number, self.of_row = 1, list[str]()
+    def __init__(self, blocks: Iterator[LineBlock]) -> None:
+        self._blocks, self.ahead = blocks, deque[str]()  # the lines that need no waiting for
+        self.number, self.of_row, self.size = 1, list[str](), 0
 
     def __next__(self) -> str:
-        self.of_row.append(self._put_back.popleft() if self._put_back else next(self._unread))
+        if not self.ahead:
+            block = next(self._blocks)
+            self.ahead += (line for _, line in block.numbered_lines())
+            self.size += len(block.text)
+        self.of_row.append(self.ahead.popleft())
         return self.of_row[-1]
 
     def start_row(self) -> None:
         self.number, self.of_row = self.number + len(self.of_row), []
 
     def put_back(self, kept: int = 0) -> None:
-        self._put_back.extendleft(reversed(self.of_row[kept:]))
+        self.ahead.extendleft(reversed(self.of_row[kept:]))
         del self.of_row[kept:]
 
 
 class _Table:
-    def __init__(self, file: InputFile) -> None:
-        self._file, self._lines, self._has_warned = file, _Lines(file), False
+    def __init__(self, file: InputFile, blocks: Iterator[str]) -> None:
+        self._file, self._has_warned = file, False
+        self._lines = _Lines(record_blocks(file, blocks))
 
-    def records(self) -> Records:
+    def blocks(self) -> Iterator[tuple[list[Record], int]]:
+        """Of records, each with its size. One ends where the next row may have to be waited for."""
+        held, done, lines = list[Record](), 0, self._lines
+        try:
+            for record in self._records():
+                held.append(record)
+                if not lines.ahead or lines.size - done > _BLOCK_CHARACTERS:
+                    yield held, lines.size - done
+                    held, done = [], lines.size
+        except HbparseError:
+            yield held, lines.size - done
+            raise
+        yield held, lines.size - done
+
+    def _records(self) -> Records:
         if (separator := self._separator()) is None:
             return
         header: list[str] = []

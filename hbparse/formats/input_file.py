@@ -1,21 +1,21 @@
-"""What a format's reader is given, and what it gives."""
+"""What a format's reader is given, and what it gives.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+A reader only cuts its file into parts, which is quick. A part is made sense of later, perhaps in
+another process.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from hbparse.batching import Pace
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.document import Opening, SourceDocument
 from hbparse.files import StrPath, source_name
-from hbparse.formats.registry import DEFAULT_FORMAT
-from hbparse.text.text_options import TextOptions
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.routed_split import RoutedSplitStage
-    from hbparse.pipeline.split import SplitStage
+    from hbparse.pipeline.parse_options import ParseOptions
+    from hbparse.pipeline.router import Content, Router
+    from hbparse.text.text_options import TextOptions
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,9 @@ class InputFile:
     skip_invalid: bool = False
     text_field: str = "text"
     id_field: str | None = None  # by default `id`, where a record has one
+    language_field: str | None = None
     among_others: bool = False  # the command reads several files
-    kind: str = DEFAULT_FORMAT  # of input; never `auto`
+    kind: str | None = None  # its format, if that is not to be found
 
     @property
     def source(self) -> str:
@@ -38,15 +39,22 @@ class InputFile:
         return SourceDocument(self.source, self.source)
 
 
-@dataclass(frozen=True)
-class Splitting:
-    """How one command turns all its files into sentences."""
+class Reading(NamedTuple):
+    """How one command turns all its parts into sentences."""
 
-    stage: "SplitStage | RoutedSplitStage"
-    options: TextOptions = field(default_factory=TextOptions)
-    pace: Pace = field(default_factory=Pace)
-    sent_ids: Iterator[int] = field(default_factory=lambda: count(1))
+    pipeline: "Router"
+    splitting: "TextOptions"
+    options: "ParseOptions"
 
 
-# It yields sentences, or documents that hold their texts, which are then split many at a time.
-Reader = Callable[[InputFile, Splitting], Iterator[Sentence | SourceDocument]]
+class Part(NamedTuple):
+    file: InputFile
+    contents: Callable[[Reading], Iterable["Content"]]  # it can be pickled
+    size: int  # in bytes, roughly
+    words: int  # roughly
+    opening: Opening | None = None  # which may tell its language, and may not be whole yet
+    is_continuation: bool = False  # the file is one document, and an earlier part has started it
+
+
+# It is given the file and, unless it reads that in a way of its own, the file's text in blocks.
+Reader = Callable[[InputFile, Iterator[str]], Iterator[Part]]

@@ -1,9 +1,7 @@
 """JSON Lines output: a document a line, with its sentences and their words."""
 
 import json
-from typing import IO, TYPE_CHECKING, Any
-
-import msgspec
+from typing import TYPE_CHECKING, Any
 
 from hbparse.conll.deps import enhanced_arcs
 from hbparse.conll.document import SourceDocument
@@ -13,47 +11,31 @@ from hbparse.conll.sentence import BLANKS, Sentence, column_value, feature_pairs
 from hbparse.formats.records import free_name
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.parsed_batch import Result
+    from hbparse.pipeline.parsed_batch import ParsedBatch, Result
 
 
 OWN_KEYS = ("id", "sentences", "error")
 _LINE_ENDS = str.maketrans({c: f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"})
 
 
-class JsonLinesOutput:
-    """A document a line, written as it comes, so that a long one needs no memory."""
+def render(parsed: "ParsedBatch") -> tuple[bytes, bytes]:
+    """The start of its first document's line, which may have been written before; and the rest."""
+    from hbparse.formats.json_sentences import sentences_json  # reading our output needs no Numba
 
-    def __init__(self, stream: IO[bytes], options: "ParseOptions") -> None:
-        self._stream = stream
-        self._open: SourceDocument | None = None
-        self._separator = ""
-
-    @staticmethod
-    def render(result: "Result") -> str:
-        return msgspec.json.encode(json_sentences(result))[1:-1].decode()
-
-    def write(self, pieces: list[str], documents: list[tuple[SourceDocument | None, bool]]) -> None:
-        parts = []
-        for piece, (document, is_last) in zip(pieces, documents, strict=True):
-            if document and document is not self._open:
-                parts += [self._closing(), _opening(document)]
-                self._open, self._separator = document, ""
-            if piece:
-                parts += [self._separator, piece]
-                self._separator = ","
-            if is_last:
-                parts.append(self._closing())
-        self._stream.write(on_one_line("".join(parts)).encode(errors="backslashreplace"))
-
-    def finish(self) -> None:
-        self._stream.write(self._closing().encode())
-
-    def _closing(self) -> str:
-        document, self._open = self._open, None
-        if document is None:
-            return ""
-        return f'],"error":{json.dumps(document.problem)}}}\n' if document.problem else "]}\n"
+    openings, pieces, document, separator = list[bytes](), list[bytes](), None, b","
+    for header, piece in zip(parsed.given.headers, sentences_json(parsed), strict=True):
+        if header.document and header.document is not document:
+            opening = _opening(document := header.document).encode(errors="backslashreplace")
+            (pieces if openings else openings).append(opening)
+            separator = b"" if pieces else b","
+        if piece:
+            pieces += separator, piece
+            separator = b","
+        if header.ends_document and document:
+            problem = document.problem
+            pieces.append(f'],"error":{json.dumps(problem)}}}\n'.encode() if problem else b"]}\n")
+    first, rest = (on_one_line(b"".join(x).decode()).encode() for x in (openings, pieces))
+    return first, rest
 
 
 def _opening(document: SourceDocument) -> str:
@@ -74,6 +56,7 @@ def json_sentences(result: "Result") -> list[dict[str, Any]]:
     given, parse, options, outputs = result
     head: dict[str, Any] = {"sent_id": given.comment("sent_id"), "text": given.comment("text")}
     head |= recorded_times(given)
+    head |= {"language": parse.language} if parse.language else {}
     if parse.problem and given.document and parse.problem != given.document.problem:
         return [head | {"start": None, "end": None, "words": [], "error": parse.problem}]
     sentences = []

@@ -1,6 +1,6 @@
 """Reading our own JSON Lines output back into sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -16,6 +16,7 @@ from hbparse.conll.reader import parse_block
 from hbparse.conll.sentence import (
     ARC_PROBABILITY,
     ERROR,
+    LANGUAGE,
     NO_SPACE_AFTER,
     RANK,
     SCORE,
@@ -29,7 +30,8 @@ from hbparse.errors import HbparseError, error_at
 from hbparse.formats.input_file import InputFile
 from hbparse.formats.json_lines_output import OWN_KEYS
 from hbparse.formats.json_records import json_objects
-from hbparse.formats.records import Fields
+from hbparse.formats.line_blocks import LineBlock
+from hbparse.formats.records import Fields, record_blocks
 from hbparse.languages.table import exact_language
 
 _Cell = Annotated[str, msgspec.Meta(pattern="\\A[^\t\n\r]*\\Z")]
@@ -68,6 +70,7 @@ class _Sentence(msgspec.Struct):
     end_time: float | None = None
     rank: int = 1
     score: float | None = None
+    language: str | None = None
     error: str | None = None
 
 
@@ -77,10 +80,12 @@ class _Document(msgspec.Struct):
     error: str | None = None
 
 
-def read_parsed(
-    file: InputFile, lines: Iterable[tuple[int, str]] | None = None
-) -> Iterator[Sentence]:
-    for number, record in json_objects(file, lines):
+def read_parsed(file: InputFile) -> Iterator[Sentence]:
+    return (sentence for block in record_blocks(file) for sentence in parsed_in(file, block))
+
+
+def parsed_in(file: InputFile, block: LineBlock) -> Iterator[Sentence]:
+    for number, record in json_objects(file, block):
         document = SourceDocument(number, file.source, line=number)
         try:
             if isinstance(record, HbparseError):
@@ -136,6 +141,7 @@ def _text_field(fields: Fields, words: list[_Word]) -> str | None:
 
 def _lines(sentence: _Sentence, is_ranked: bool) -> list[str]:
     comments = {"sent_id": sentence.sent_id, "text": sentence.text, ERROR: sentence.error}
+    comments[LANGUAGE] = sentence.language
     comments[RANK] = str(sentence.rank) if is_ranked else None
     comments[SCORE] = None if sentence.score is None else f"{sentence.score:.6f}"
     lines = [comment_line(key, value) for key, value in comments.items() if value is not None]

@@ -2,25 +2,24 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from hbparse import limits
-from hbparse.conll.document import SourceDocument
 from hbparse.errors import HbparseError, error_at
-from hbparse.formats.input_file import InputFile, Splitting
-from hbparse.formats.records import Fields, Records, as_documents, record_lines, undecodable
+from hbparse.formats.input_file import InputFile, Part
+from hbparse.formats.line_blocks import LineBlock
+from hbparse.formats.records import Fields, Records, record_blocks, record_parts, undecodable
 
 _TOO_DEEP = f"the record is nested more deeply than the limit of {limits.JSON_DEPTH}"
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[SourceDocument]:
-    return as_documents(json_objects(file), file)
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    return record_parts(file, json_objects, ((b, len(b.text)) for b in record_blocks(file, blocks)))
 
 
-def json_objects(file: InputFile, lines: Iterable[tuple[int, str]] | None = None) -> Records:
-    """Of the file's lines, or of some of them, each with its number."""
-    for number, line in enumerate(record_lines(file), 1) if lines is None else lines:
+def json_objects(file: InputFile, block: LineBlock) -> Records:
+    for number, line in block.numbered_lines():
         if line.strip():
             yield number, undecodable(line, file, number) or _object(line, file.source, number)
 

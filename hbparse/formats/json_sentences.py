@@ -35,6 +35,8 @@ def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
         if name == UNNUMBERED:
             name = _FIRST_ID if rank == 1 else _SAME_ID
         found = {"sent_id": name, "text": header.comment("text"), **recorded_times(header)}
+        if parse.language:
+            found["language"] = parse.language
         if tree:
             start, end = spans.item(first, 0), spans.item(stop - 1, 1)
             found["start"] = None if start == ABSENT else start

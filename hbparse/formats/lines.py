@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from hbparse.conll.document import SourceDocument
-from hbparse.formats.input_file import InputFile, Splitting
-from hbparse.formats.records import as_documents, record_lines, undecodable
+from hbparse.formats.input_file import InputFile, Part
+from hbparse.formats.line_blocks import LineBlock
+from hbparse.formats.records import Records, record_blocks, record_parts, undecodable
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[SourceDocument]:
-    records = (
-        (number, undecodable(line, file, number) or {file.text_field: line.rstrip("\r\n")})
-        for number, line in enumerate(record_lines(file), 1)
-    )
-    return as_documents(records, file)
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    return record_parts(file, _records, ((b, len(b.text)) for b in record_blocks(file, blocks)))
+
+
+def _records(file: InputFile, block: LineBlock) -> Records:
+    for number, line in block.numbered_lines():
+        yield number, undecodable(line, file, number) or {file.text_field: line.rstrip("\r\n")}

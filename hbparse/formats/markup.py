@@ -2,27 +2,34 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from hbparse import limits
 from hbparse.conll.document import SourceDocument
 from hbparse.conll.prose import Prose
 from hbparse.errors import HbparseError
 from hbparse.files import decoded, read_bytes
-from hbparse.formats.input_file import InputFile, Splitting
+from hbparse.formats.input_file import InputFile, Part, Reading
 from hbparse.formats.registry import AUTO, INPUT_FORMATS, STRING_FORMATS, input_format_of, resolved
 
 # It is given markup, its name for errors, and prose to add to. It yields often, so that a server
 # can turn to other requests.
 ProseReader = Callable[[str, str, Prose], Iterator[None]]
 _BYTES_A_CHARACTER = 4  # at most
+_BYTES_A_WORD = 8
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[SourceDocument]:
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    """As bytes, since a page says its own encoding."""
     most_bytes = _BYTES_A_CHARACTER * limits.MARKUP_CHARACTERS
     data = read_bytes(file.path, most_bytes + _BYTES_A_CHARACTER)
     _check_size(len(data) // _BYTES_A_CHARACTER, file.source)
+    yield Part(file, partial(_document, file, data), len(data), len(data) // _BYTES_A_WORD)
+
+
+def _document(file: InputFile, data: bytes, reading: Reading) -> Iterator[SourceDocument]:
     decode = resolved("html:page_text") if file.kind == "html" else decoded
-    yield with_markup(file.document, decode(data, file.source, file.encoding), file.kind)
+    yield with_markup(file.document, decode(data, file.source, file.encoding), file.kind or "")
 
 
 def checked_string_format(kind: object) -> str:

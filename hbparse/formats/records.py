@@ -1,30 +1,53 @@
 """What the formats with many documents a file share: finding each record's text and id."""
 
-from collections.abc import Collection, Container, Iterator
-from typing import Any
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 from hbparse import limits
-from hbparse.conll.document import SourceDocument
+from hbparse.conll.document import Opening, SourceDocument
 from hbparse.conll.normal_form import with_whole_characters
 from hbparse.errors import HbparseError, error_at
-from hbparse.files import (
-    BYTE_ORDER_MARK,
-    has_undecoded_bytes,
-    read_pieces,
-    whole_lines,
-    wrong_encoding,
-)
-from hbparse.formats.input_file import InputFile
+from hbparse.files import has_undecoded_bytes, read_blocks, wrong_encoding
+from hbparse.formats.input_file import InputFile, Part, Reading
+from hbparse.formats.line_blocks import LineBlock, line_blocks
+from hbparse.languages.table import OTHER_LANGUAGES, checked_code
+from hbparse.text.passages import BYTES_A_WORD
 
+Block = TypeVar("Block")
 Fields = dict[str, Any]
-Records = Iterator[tuple[int, Fields | HbparseError]]  # each with its first line's number
+Record = tuple[int, Fields | HbparseError]  # with its first line's number
+Records = Iterator[Record]
 
 
-def record_lines(file: InputFile) -> Iterator[str]:
+def record_blocks(file: InputFile, blocks: Iterable[str] | None = None) -> Iterator[LineBlock]:
     """Undecodable bytes come through, so that only their own record is lost."""
-    pieces = read_pieces(file.path, file.encoding, strict=False)
-    lines = whole_lines(pieces, file.source, limits.RECORD_CHARACTERS)
-    return (line.removeprefix(BYTE_ORDER_MARK) for line in lines)
+    blocks = read_blocks(file.path, file.encoding, strict=False) if blocks is None else blocks
+    return line_blocks(blocks, file.source, limits.RECORD_CHARACTERS)
+
+
+def record_parts(
+    file: InputFile,
+    records_in: Callable[[InputFile, Block], Records],
+    blocks: Iterable[tuple[Block, int]],
+) -> Iterator[Part]:
+    """Each block comes with its size. Only the first few records are read here."""
+    opening, lenient = Opening(), replace(file, skip_invalid=True)
+    for block, size in blocks:
+        opening.add_each(d.text or "" for d in _as_documents(records_in(file, block), lenient))
+        contents = partial(_documents, file, records_in, block, opening)
+        yield Part(file, contents, size, size // BYTES_A_WORD, opening)
+
+
+def _documents(
+    file: InputFile,
+    records_in: Callable[[InputFile, Block], Records],
+    block: Block,
+    opening: Opening,
+    reading: Reading,
+) -> Iterator[SourceDocument]:
+    return _as_documents(records_in(file, block), file, opening)
 
 
 def undecodable(text: str, file: InputFile, number: int) -> HbparseError | None:
@@ -32,11 +55,13 @@ def undecodable(text: str, file: InputFile, number: int) -> HbparseError | None:
     return wrong_encoding(file.source, number, file.encoding) if is_bad else None
 
 
-def as_documents(records: Records, file: InputFile) -> Iterator[SourceDocument]:
+def _as_documents(
+    records: Records, file: InputFile, opening: Opening | None = None
+) -> Iterator[SourceDocument]:
     """A record without an id gets its line's number, and among several files its file's name."""
     for number, record in records:
         name = f"{file.source}:{number}" if file.among_others else number
-        document = SourceDocument(name, file.source, "", number)
+        document = SourceDocument(name, file.source, "", number, opening=opening)
         try:
             if isinstance(record, HbparseError):
                 raise record
@@ -62,6 +87,20 @@ def _fill(document: SourceDocument, record: Fields, file: InputFile) -> None:
     if not isinstance(text := record[name], str | None):
         raise error_at(file.source, document.line, f"{name!r} holds {text!r:.40}, not text")
     document.text, document.text_field = with_whole_characters(text or ""), name
+    if file.language_field:
+        document.given_language = _language(record, file.language_field, document)
+
+
+def _language(record: Fields, field: str, document: SourceDocument) -> str | None:
+    """None where the record leaves it to be found."""
+    if (name := field_named(record, field)) is None:
+        raise error_at(document.source, document.line, _lacks(record, field, "--language-field"))
+    if (value := str(record[name] or "").strip()) in ("", OTHER_LANGUAGES):
+        return None
+    try:
+        return checked_code(value)
+    except HbparseError as error:
+        raise error_at(document.source, document.line, str(error)) from None
 
 
 def field_named(record: Collection[str], name: str) -> str | None:

@@ -1,12 +1,13 @@
 """Every input and output format. Their code is imported when it is needed, so `--help` is quick."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
 from hbparse.errors import HbparseError
-from hbparse.files import STANDARD_STREAM, StrPath
+from hbparse.files import COMPRESSIONS, StrPath
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,6 @@ class InputFormat:
     help: str
     other_endings: tuple[str, ...] = ()  # also taken from a folder, when it is asked for by name
     prose_reader: str | None = None  # "module:function", which is a `markup.ProseReader`
-    needs_splitter: bool = True
     has_records: bool = False  # then a file holds many documents
     has_fields: bool = False  # which --text-field and --id-field choose among
     has_sentences: bool = False  # with their own words and ids, so there is nothing to split
@@ -24,7 +24,8 @@ class InputFormat:
 
 @dataclass(frozen=True)
 class OutputFormat:
-    writer: str  # "module:class", which is a `pipeline.stream.Output`
+    renderer: str  # "module:function", from a parsed batch to what the writer takes
+    writer: str  # "module:class", which is a `formats.stream.Writer`
     reader: str | None  # "module:function", which gives an `InputFile`'s sentences back
     endings: tuple[str, ...]
     help: str
@@ -36,7 +37,46 @@ _CONLL = (".conllu", ".conll", ".conllx", ".conllup", ".cupt")
 _JSON = (".jsonl", ".ndjson", ".json")
 _TEXT = (".txt", ".text", "")
 _PLAIN = (*_TEXT, ".md")
-DEFAULT_FORMAT = "conllu"
+# Other formats, which a name must not promise.
+_OTHERS = [
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".docx",
+    ".doc",
+    ".odt",
+    ".rtf",
+    ".pdf",
+    ".epub",
+    ".xml",
+    ".tei",
+    ".ps",
+    ".eps",
+    ".tex",
+    ".svg",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".arrow",
+    ".feather",
+    ".avro",
+    ".orc",
+    ".pkl",
+    ".pickle",
+    ".db",
+    ".sqlite",
+    ".duckdb",
+    ".rds",
+    ".yaml",
+    ".yml",
+    ".spacy",
+]
+DEFAULT_FORMAT, TEXT = "conllu", "text"
 AUTO = "auto"
 
 
@@ -49,7 +89,6 @@ INPUT_FORMATS = {
         "conll:read",
         _CONLL,
         "CoNLL-U, CoNLL-U Plus or CoNLL-X",
-        needs_splitter=False,
         has_sentences=True,
     ),
     "tokens": InputFormat(
@@ -57,7 +96,6 @@ INPUT_FORMATS = {
         (".tok",),
         "a sentence a line, with spaces between its words",
         _PLAIN,
-        needs_splitter=False,
     ),
     "text": InputFormat("text:read", _TEXT, "running text", (".md",)),
     "lines": InputFormat("lines:read", (), "a document a line", _PLAIN, has_records=True),
@@ -75,15 +113,19 @@ INPUT_FORMATS = {
 STRING_FORMATS = ("text", *(name for name, f in INPUT_FORMATS.items() if f.prose_reader), AUTO)
 
 OUTPUT_FORMATS = {
-    "conllu": OutputFormat("conll:ConlluOutput", "conll:read_parsed", _CONLL, "CoNLL-U"),
+    "conllu": OutputFormat(
+        "conll_output:render", "writers:ConlluWriter", "conll:read_parsed", _CONLL, "CoNLL-U"
+    ),
     "jsonl": OutputFormat(
-        "json_lines_output:JsonLinesOutput",
+        "json_lines_output:render",
+        "writers:JsonLinesWriter",
         "json_lines_parsed:read_parsed",
         _JSON,
         "a document a line",
         needs_documents=True,
     ),
     "csv": OutputFormat(
+        "table_output:render",
         "csv_output:CsvOutput",
         None,
         (".csv",),
@@ -91,6 +133,7 @@ OUTPUT_FORMATS = {
         needs_documents=True,
     ),
     "parquet": OutputFormat(
+        "table_output:render",
         "parquet_output:ParquetOutput",
         None,
         (".parquet",),
@@ -99,6 +142,7 @@ OUTPUT_FORMATS = {
         is_binary=True,
     ),
 }
+OUTPUT_ENDINGS = {name: entry.endings for name, entry in OUTPUT_FORMATS.items()}
 
 
 def resolved(name: str) -> Any:
@@ -120,32 +164,28 @@ def input_format_of(path: StrPath) -> str | None:
     return next((name for name, entry in INPUT_FORMATS.items() if ending in entry.endings), None)
 
 
-def chosen_format(path: StrPath, kind: str) -> str:
-    """`kind` itself, unless that is `auto`."""
-    if kind != AUTO:
-        return kind
-    if path == STANDARD_STREAM:
-        cause = "standard input has no name"
-    elif found := input_format_of(path):
-        return found
-    else:
-        cause = f"no format has that of {os.fspath(path)}"
-    raise HbparseError(
-        f"--input auto goes by a file's ending, and {cause}; name its format, as in --input text"
-    )
+def other_format_of(path: StrPath) -> str | None:
+    """Its ending, if that names a format which is not read."""
+    return ending if (ending := ending_of(path)) in (*_OTHERS, *COMPRESSIONS, ".parquet") else None
 
 
-def folder_endings(kind: str) -> tuple[str, ...]:
+def folder_endings(kind: str | None) -> tuple[str, ...]:
     """Of the files that are taken from a folder."""
-    if kind == AUTO:
+    if kind is None:
         return tuple(ending for entry in INPUT_FORMATS.values() for ending in entry.endings)
     return INPUT_FORMATS[kind].endings + INPUT_FORMATS[kind].other_endings
 
 
-def output_format_of(path: StrPath) -> str:
-    """By its last ending; or if that means nothing, as in `a.jsonl.tmp`, by the one before."""
-    for ending in (ending_of(path), ending_of(os.path.splitext(path)[0])):
-        for name, entry in OUTPUT_FORMATS.items():
-            if ending in entry.endings:
-                return name
-    return DEFAULT_FORMAT
+def output_format_of(path: StrPath, offered: Mapping[str, Sequence[str]], asked: str | None) -> str:
+    """Among those `offered`, which come with their endings: the one that the name says, or else
+    `asked`, or else the first. A name must not mislead."""
+    named = {ending: name for name, endings in offered.items() for ending in endings}
+    ending, known = ending_of(path), (*_OTHERS, ".parquet", *folder_endings(None))
+    if ending in known and ending not in (*named, *_TEXT, ".tok"):
+        cause = f"this command writes no {ending} files, but {', '.join(offered)}"
+    elif asked and named.get(ending, asked) != asked:
+        cause = f"that name is for {named[ending]}, not {asked}"
+    else:  # if the last ending means nothing, as in `a.jsonl.tmp`, the one before may
+        earlier = named.get(ending_of(os.path.splitext(path)[0]))
+        return named.get(ending) or asked or earlier or next(iter(offered))
+    raise HbparseError(f"cannot write {os.fspath(path)}: {cause}")

@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
-from hbparse.conll.document import SourceDocument
 from hbparse.conll.offsets import word_offsets
+from hbparse.conll.sentence import UNNUMBERED
 from hbparse.errors import encodable
 from hbparse.formats.word_table import (
     DOCUMENT,
@@ -20,13 +20,29 @@ from hbparse.formats.word_table import (
     repeated,
     word_columns,
 )
+from hbparse.formats.writers import Numbering
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.parsed_batch import Result
+    from hbparse.pipeline.parsed_batch import ParsedBatch
 
 _ROWS_AT_ONCE = 50_000
 _EXACT_IN_A_FLOAT, _LARGEST_INTEGER = 2**53, 2**63 - 1
+
+
+_Rendered = tuple[list[Columns], Any, dict[str, Any], bool]
+
+
+def render(parsed: "ParsedBatch") -> list[_Rendered]:
+    """For each sentence: its trees, its document's id and fields, and whether it ends that."""
+    rendered = []
+    for given, parse, _, outputs in parsed:
+        assert given.document
+        trees = [word_columns(tree, word_offsets(tree)) for tree in outputs if parse.trees]
+        rendered.append(
+            (trees, given.document.id, given.document.other_fields, given.ends_document)
+        )
+    return rendered
 
 
 class TableOutput(ABC):
@@ -37,7 +53,7 @@ class TableOutput(ABC):
         self._waiting = tempfile.TemporaryFile()  # noqa: SIM115
         self._rows, self._batches = WordTable(), 0
         self._kinds: dict[str | None, set[str]] = {None: set()}  # by field; None is the id
-        self._document: SourceDocument | None = None
+        self._is_open, self._numbering = False, Numbering()
         self._fields: dict[str, Any] = {}
         self._id: Any = None
         self._sentences = 0  # of that document
@@ -46,20 +62,20 @@ class TableOutput(ABC):
     def write_table(self, types: dict[str, type], batches: Iterator[Columns]) -> None:
         """`types` has each column's name, in order, and `bool`, `int`, `float` or `str`."""
 
-    @staticmethod
-    def render(result: "Result") -> list[Columns]:
-        trees = result.annotated() if result.parse.trees else ()
-        return [word_columns(tree, word_offsets(tree)) for tree in trees]
-
-    def write(
-        self, pieces: list[list[Columns]], documents: list[tuple[SourceDocument | None, bool]]
-    ) -> None:
-        for trees, (document, _) in zip(pieces, documents, strict=True):
-            assert document
-            if document is not self._document:
-                self._start(document)
+    def write(self, sentences: list[_Rendered]) -> None:
+        for trees, name, fields, ends_document in sentences:
+            if not self._is_open:
+                self._start(name, fields)
+            self._is_open = not ends_document
             self._sentences += bool(trees)
             for columns in trees:
+                names, count = columns["sentence"], len(columns["id"])
+                if names[0] and UNNUMBERED in names[0]:
+                    columns["sentence"] = [
+                        self._numbering.filled(names[0].encode()).decode()
+                    ] * count
+                if columns["language"][0] and "language" not in self._asked:
+                    self._asked.append("language")
                 self._rows.add(columns, self._sentences, self._id, self._fields)
             if len(self._rows) >= _ROWS_AT_ONCE:
                 self._set_aside()
@@ -87,10 +103,9 @@ class TableOutput(ABC):
         with self._waiting:
             self.write_table(types, batches())
 
-    def _start(self, document: SourceDocument) -> None:
-        self._document, self._sentences = document, 0
-        self._id = _scalar(document.id)
-        self._fields = {name: _scalar(value) for name, value in document.other_fields.items()}
+    def _start(self, id: Any, fields: dict[str, Any]) -> None:
+        self._id, self._sentences = _scalar(id), 0
+        self._fields = {name: _scalar(value) for name, value in fields.items()}
         for name, value in [(None, self._id), *self._fields.items()]:
             self._kinds.setdefault(name, set()).update([] if value is None else [_kind(value)])
 

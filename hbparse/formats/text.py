@@ -1,22 +1,21 @@
 """Running text, in which a file is a document."""
 
-import os
 from collections.abc import Iterator
+from functools import partial
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.sentence import Sentence
-from hbparse.files import is_gzip, is_regular_file, read_pieces
-from hbparse.formats.input_file import InputFile, Splitting
-
-_SMALL_FILE = 1 << 20  # bytes; such files are read whole, and split together
+from hbparse.conll.document import Opening
+from hbparse.formats.input_file import InputFile, Part, Reading
+from hbparse.text.passages import BYTES_A_WORD, Passage, passages_of
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[Sentence | SourceDocument]:
-    path, pieces = file.path, read_pieces(file.path, file.encoding)
-    is_plain = is_regular_file(path) and not is_gzip(path)
-    if file.among_others and is_plain and os.path.getsize(path) < _SMALL_FILE:
-        file.document.text = "".join(pieces)
-        yield file.document
-    else:
-        settings = splitting.options, splitting.pace.ramp, splitting.sent_ids
-        yield from splitting.stage.stream(pieces, file.document, *settings)
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    file.document.opening = opening = Opening()
+    for passage in passages_of(file.document, blocks):
+        opening.add(passage.text, is_last=passage.ends_document)
+        has_begun = bool(passage.opening.lstrip() or passage.recent.lstrip())
+        size = passage.size
+        yield Part(file, partial(_alone, passage), size, size // BYTES_A_WORD, opening, has_begun)
+
+
+def _alone(passage: Passage, reading: Reading) -> list[Passage]:
+    return [passage]

@@ -1,16 +1,41 @@
 """Text that is already split: a sentence a line, with spaces between its tokens."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
-from hbparse.batching import chunks
-from hbparse.conll.sentence import Sentence
-from hbparse.files import read_pieces
-from hbparse.formats.input_file import InputFile, Splitting
-from hbparse.text.pretokenised import token_lines
+from hbparse import limits
+from hbparse.conll.document import Opening
+from hbparse.formats.input_file import InputFile, Part, Reading
+from hbparse.formats.line_blocks import LineBlock, line_blocks
+from hbparse.formats.whole_files import last_part
+from hbparse.text.passages import BYTES_A_WORD
+
+if TYPE_CHECKING:
+    from hbparse.conll.batch import Batch
 
 
-def read(file: InputFile, splitting: Splitting) -> Iterator[Sentence]:
-    pieces, options = read_pieces(file.path, file.encoding), splitting.options
-    lines = token_lines(pieces, file.source, options.offsets, splitting.sent_ids)
-    for some in chunks(lines, *splitting.pace, lambda line: len(line.forms)):
-        yield from splitting.stage.tokens(some, file.source, file.skip_invalid, options.ranges)
+def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
+    opening, has_begun = Opening(), False
+    for block in line_blocks(blocks, file.source, limits.LINE_CHARACTERS):
+        opening.add_each(line for _, line in block.numbered_lines())
+        contents, size = partial(_sentences, file, block, opening), len(block.text)
+        yield Part(file, contents, size, size // BYTES_A_WORD, opening, has_begun)
+        has_begun = has_begun or not block.text.isspace()
+    yield last_part(file, has_begun)
+
+
+def _sentences(
+    file: InputFile, block: LineBlock, opening: Opening, reading: Reading
+) -> Iterator["Batch"]:
+    from hbparse.text.pretokenised import token_batch, token_lines  # for a worker alone
+
+    pipeline, splitting, options = reading
+    lines = token_lines(block.lines(), block.first_line, block.start, splitting.offsets)
+    splitter = None
+    if splitting.ranges:
+        splitter = pipeline.in_language(options.language, opening).split.splitter
+    batch = token_batch([*lines], file.source, file.skip_invalid, splitter)
+    for header in batch.headers:
+        header.document = file.document
+    yield pipeline.with_languages(batch, options, opening)

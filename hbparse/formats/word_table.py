@@ -5,7 +5,7 @@ from typing import Any
 
 from hbparse.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.conll.offsets import Offsets
-from hbparse.conll.sentence import RANK, Sentence, column_value
+from hbparse.conll.sentence import LANGUAGE, RANK, Sentence, column_value
 from hbparse.formats.records import free_name
 
 _TEXT_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "feats": FEATS}
@@ -22,8 +22,9 @@ WORD_COLUMNS: dict[str, type] = {
     "confidence": float,
     "deps": str,
     "rank": int,
+    "language": str,
 }
-OPTIONAL_COLUMNS = ("confidence", "deps", "rank")
+OPTIONAL_COLUMNS = ("confidence", "deps", "rank", "language")
 DOCUMENT = "document"
 Columns = dict[str, list[Any]]
 
@@ -44,6 +45,7 @@ def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Column
         if sentence.has_probabilities
         else [None] * len(rows),
         "rank": [int(rank) if rank.isdecimal() else None] * len(rows),
+        "language": [sentence.comment(LANGUAGE)] * len(rows),
     }
 
 

@@ -1,15 +1,83 @@
-"""Telling a text's language, with py3langid. Loading it takes most of a second."""
+"""What one text shows of its language.
 
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
-from typing import Any
+Most text is told at a glance, by words that only one language has. The rest goes to py3langid,
+which takes a third of a second to load, and ten times as long for each text.
+"""
 
-from hbparse.languages.table import language_named
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
-SAMPLE_CHARACTERS = 1_000
-_WINDOWS = 5
+from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
+
+_WINDOWS, _WINDOW_CHARACTERS = 3, 150  # that are read of a long text
+_LONG_CHARACTERS, _LONG_BYTES = 100, 200  # either makes a text long
+_MARKER_SHARE, _FEWEST_MARKERS, _MARKER_LEAD = 0.15, 3, 4  # that settle it, and over any other's
+_FEWEST_STRANGE_WORDS = 4
+# How many times likelier than any other these are taken to be.
+_DEFAULT_PRIOR, _READY_PRIOR, _LEARNED_PRIOR = 30, 10, 3
+_POSSIBLE = 0.05  # of the likeliest language's probability
+_SURE_ALONE, _SURE_WITH_HINT, _SURE_OF_THREE = 0.8, 0.2, 0.7  # probabilities
 _NO_LANGUAGE = "zxx"
+_WRITTEN_ALIKE = {"wuu": "zh", "yue": "zh", "pcm": "en", "bs": "sr"}  # and often mistaken for them
+_PUNCTUATION = "\"'()[].,;:!?*“”‘’«»"
+_LATIN_LETTER, _OTHER_LETTER = re.compile("[A-Za-z]"), re.compile(r"[^\W\d\0-\x7f]")
+
+
+class Evidence(NamedTuple):
+    """`best` is None if the text says too little. It may be in any language that is `possible`."""
+
+    best: str | None = None
+    possible: frozenset[str] = frozenset()
+
+    @property
+    def is_sure(self) -> bool:
+        return self.best is not None and len(self.possible) == 1
+
+
+class Detector:
+    def __init__(self, ready: Collection[str], learned: Collection[str]) -> None:
+        """Only a long text is given a language that is not `ready`. Both kinds are favoured."""
+        self._ready = frozenset(ready)
+        self._priors = dict.fromkeys(learned, _LEARNED_PRIOR) | dict.fromkeys(ready, _READY_PRIOR)
+        if DEFAULT_LANGUAGE in ready:
+            self._priors[DEFAULT_LANGUAGE] = _DEFAULT_PRIOR
+        # A paragraph is asked about again for the sake of the next ones.
+        self._of_sample = lru_cache(maxsize=256)(self._evidence)
+
+    def evidence(self, text: str) -> Evidence:
+        return self._of_sample(_sample(text.strip()))
+
+    def _evidence(self, text: str) -> Evidence:
+        tokens = (text.lower() if text.isupper() else text).split()
+        marked = [*filter(None, map(_markers().get, tokens))]
+        counts = Counter(marked)
+        leader = max(counts, key=counts.__getitem__, default=DEFAULT_LANGUAGE)
+        own, is_default = counts[leader], leader == DEFAULT_LANGUAGE
+        needed = max(1 if is_default else _FEWEST_MARKERS, _MARKER_SHARE * len(tokens))
+        if own >= needed and own > _MARKER_LEAD * (len(marked) - own) and leader in self._ready:
+            return Evidence(leader, frozenset([leader]))
+        if is_default and DEFAULT_LANGUAGE in self._ready and _may_be_english(text, tokens):
+            is_enough = own >= _FEWEST_MARKERS
+            return Evidence(leader if is_enough else None, frozenset([leader] if own else []))
+        return self._weighed(text, frozenset(counts))
+
+    def _weighed(self, text: str, hints: frozenset[str]) -> Evidence:
+        found = likelihoods(text)
+        weights = {code: share * self._priors.get(code, 1) for code, share in found.items()}
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        possible = frozenset(c for c in ranked if weights[c] >= _POSSIBLE * weights[ranked[0]])
+        if len(text) >= _LONG_CHARACTERS or len(text.encode(errors="replace")) >= _LONG_BYTES:
+            is_clear = sum(found[code] for code in ranked[:3]) >= _SURE_OF_THREE
+            return Evidence(ranked[0], possible) if is_clear else Evidence(None, hints)
+        best = next((code for code in ranked if code in self._ready), ranked[0])
+        has_hint = best in hints or not _LATIN_LETTER.search(text)
+        if best in self._ready and found[best] >= (_SURE_WITH_HINT if has_hint else _SURE_ALONE):
+            return Evidence(best, possible)
+        return Evidence(None, hints)
 
 
 def likelihoods(text: str) -> dict[str, float]:
@@ -22,24 +90,29 @@ def likelihoods(text: str) -> dict[str, float]:
     return dict(found)
 
 
-def detect(text: str, priors: Mapping[str, float]) -> str:
-    """`priors` say how many times likelier than the others some languages are."""
-    identifier, codes = _identifier()
-    label, probability = identifier.classify(_sample(text))
-    rest = (1 - probability) * max([1, *priors.values()])
-    if label != _NO_LANGUAGE and probability * priors.get(codes[label], 1) > rest:
-        return codes[label]  # no other can win, and ranking them all takes twice as long
-    found = likelihoods(text)
-    return max(found, key=lambda code: found[code] * priors.get(code, 1))
+def _may_be_english(text: str, tokens: list[str]) -> bool:
+    """Its words are English, or are names, numbers and addresses, which say nothing."""
+    words = [word for token in tokens if (word := token.strip(_PUNCTUATION)).islower()]
+    common = language_named(DEFAULT_LANGUAGE).lists.common
+    strange = [word for word in words if word not in common and word.isalpha() and len(word) > 1]
+    if 2 * len(strange) < len(words) and len(words) >= _FEWEST_STRANGE_WORDS:
+        return len(_OTHER_LETTER.findall(text)) < len(words)
+    return len(strange) < _FEWEST_STRANGE_WORDS and not _OTHER_LETTER.search(text)
 
 
 def _sample(text: str) -> str:
-    """From all along the text, since it may open with a notice in another language."""
-    if len(text) <= SAMPLE_CHARACTERS:
+    """From all along the text, since it may open with a few words of another language."""
+    if len(text) <= _WINDOWS * _WINDOW_CHARACTERS:
         return text
-    size = SAMPLE_CHARACTERS // _WINDOWS
-    starts = (n * (len(text) - size) // (_WINDOWS - 1) for n in range(_WINDOWS))
-    return " ".join(text[start : start + size] for start in starts)
+    starts = (n * (len(text) - _WINDOW_CHARACTERS) // (_WINDOWS - 1) for n in range(_WINDOWS))
+    return " ".join(text[start : start + _WINDOW_CHARACTERS] for start in starts)
+
+
+@cache
+def _markers() -> dict[str, str]:
+    """Each word's language. scripts/marker_words.py makes the file."""
+    lines = Path(__file__).with_name("markers.tsv").read_text("utf-8").splitlines()
+    return {word: code for code, *words in map(str.split, lines) for word in words}
 
 
 @cache
@@ -48,4 +121,5 @@ def _identifier() -> tuple[Any, dict[str, str]]:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    return identifier, {label: language_named(label).code for label in identifier.labels}
+    codes = {label: language_named(label).code for label in identifier.labels}
+    return identifier, codes | _WRITTEN_ALIKE

@@ -10,6 +10,7 @@ import msgspec
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
 from hbparse.languages.table import DEFAULT_LANGUAGE, Language, exact_language, language_named
+from hbparse.model.encoder_files import is_downloaded
 from hbparse.model.transformer import Checkpoint
 
 FOLDER = Path(__file__).parents[1] / "bundled"
@@ -57,27 +58,47 @@ def splitter_path(language: Language | None) -> Path | None:
     return path if path.parent == FOLDER and os.path.isfile(path) else None
 
 
+def multilingual_facts() -> Facts | None:
+    return next((facts for facts in ready_facts() if facts.name == MULTILINGUAL), None)
+
+
 def has_multilingual() -> bool:
-    """Whether that model can be run here."""
+    """Whether that model can be run here, once its encoder is downloaded."""
     return MULTILINGUAL in bundled_models() and all(map(find_spec, ("torch", "transformers")))
+
+
+def why_unavailable(code: str, may_download: bool) -> str | None:
+    """What keeps the ready models from parsing a language, and the remedy."""
+    if ready_name(code):
+        return None
+    name, facts = language_named(code).name, multilingual_facts()
+    if not (facts and code in facts.languages and has_multilingual()):
+        return f"there is no model here for {name}; {remedy_for(code)}"
+    if may_download or not facts.encoder or is_downloaded(facts.encoder):
+        return None
+    return (
+        f"{name} needs the {MULTILINGUAL} model; get its encoder with `hbparse models --download`"
+    )
 
 
 def remedy_for(code: str) -> str:
     """How to parse a language."""
     if ready_name(code):
         return f"use -m {code}"
-    if MULTILINGUAL not in bundled_models():
-        return "train a model for it with `hbparse train`"
-    flags = f"use -m {MULTILINGUAL} --language {code}"
-    return flags if has_multilingual() else f"{_INSTALL}, and {flags}"
+    facts, train = multilingual_facts(), "train a model for it with `hbparse train`"
+    if facts is None:
+        return train
+    flags = f"-m {MULTILINGUAL} --language {code}"
+    use = f"use {flags}" if has_multilingual() else f"{_INSTALL}, and use {flags}"
+    return use if code in facts.languages else f"{train}; or, for rough trees with no lemmas, {use}"
 
 
 def is_by_language(path: StrPath | None) -> bool:
-    return path == BY_LANGUAGE and not os.path.isfile(BY_LANGUAGE)
+    return path is None or (path == BY_LANGUAGE and not os.path.isfile(BY_LANGUAGE))
 
 
 def model_path(path: StrPath | None) -> StrPath:
-    """A name that no file has may be a ready model's, or its language's. None is the default."""
+    """A name that no file has may be a ready model's, or its language's. None is English's."""
     if path is None:
         return bundled_models()[ready_name(DEFAULT_LANGUAGE) or ""]
     if not isinstance(path, str) or os.path.isfile(path):

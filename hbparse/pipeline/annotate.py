@@ -11,6 +11,7 @@ from hbparse.conll.sentence import (
     ARC_PROBABILITY,
     ERROR,
     LANGUAGE,
+    MADE_FROM,
     RANK,
     SAME_NUMBER,
     SCORE,
@@ -30,7 +31,17 @@ if TYPE_CHECKING:
 
 _OBJECTIVE, _PROVEN = "hbparse_objective", "hbparse_proven"
 _CALIBRATED = "hbparse_calibrated"  # only read, in stored output
-_OUR_COMMENTS = (RANK, SCORE, _OBJECTIVE, _PROVEN, _CALIBRATED, ERROR, ARC_PROBABILITIES, LANGUAGE)
+_OUR_COMMENTS = (
+    RANK,
+    SCORE,
+    _OBJECTIVE,
+    _PROVEN,
+    _CALIBRATED,
+    ERROR,
+    ARC_PROBABILITIES,
+    LANGUAGE,
+    MADE_FROM,
+)
 _ONCE_A_FILE = ("newdoc", "newpar", "parallel_id", "global.")  # not repeated with an n-best list
 
 

@@ -1,89 +1,93 @@
-"""A pipeline for each language, made when a document first needs it."""
+"""The model for each language, loaded when a paragraph first needs it."""
 
-from collections import deque
-from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from hbparse.errors import HbparseError
-from hbparse.languages.detection import detect
-from hbparse.languages.table import DEFAULT_LANGUAGE, OTHER_LANGUAGES, language_named
+from hbparse.languages.detection import Detector
+from hbparse.languages.table import (
+    DEFAULT_LANGUAGE,
+    OTHER_LANGUAGES,
+    SEVERAL_LANGUAGES,
+    checked_code,
+    language_named,
+)
 from hbparse.model.file import load_model
 from hbparse.model.model import Model
 from hbparse.model.multilingual import in_language
 from hbparse.model.ready import (
     MULTILINGUAL,
     bundled_models,
-    has_multilingual,
     ready_facts,
     ready_name,
     remedy_for,
+    why_unavailable,
 )
+from hbparse.pipeline.language_choice import LanguageChooser
 from hbparse.pipeline.pipeline import Pipeline
-
-# How many times likelier than any other these are taken to be. They decide for short texts.
-_DEFAULT_PRIOR, _OWN_MODEL_PRIOR, _LEARNED_PRIOR = 30, 10, 3
-_RECENT_DOCUMENTS, _RECENT_PRIOR = 10, 10  # which each of them adds to its language's
 
 
 class LanguageModels:
-    def __init__(self, multilingual: Model | None) -> None:
+    def __init__(self, model: Model | None) -> None:
         """With None, they are the ready models."""
-        self.multilingual = multilingual
-        self._pipelines: dict[str, Pipeline] = {}
-
-    def __reduce__(self) -> tuple[type["LanguageModels"], tuple[Model | None]]:
-        return LanguageModels, (self.multilingual,)
-
-    def pipeline(self, code: str) -> Pipeline:
-        if code not in self._pipelines:
-            self._pipelines[code] = Pipeline(self._model(code))
-        return self._pipelines[code]
-
-    def detect(self, text: str, recent: Iterable[str] = ()) -> str:
-        """`recent` has the languages of the documents just before."""
-        priors = dict(self.priors)
-        for code in recent:
-            priors[code] = priors.get(code, 1) + _RECENT_PRIOR
-        return detect(text, priors)
+        self.model = model
+        self.are_several = model is None or bool(model.parts)
+        self._loaded: dict[str | None, Pipeline] = {}
+        self._obstacles: dict[str, str | None] = {}
 
     @cached_property
-    def priors(self) -> dict[str, float]:
-        """By the languages that the models have learned."""
-        if self.multilingual:
-            priors = dict.fromkeys(self.multilingual.languages, float(_OWN_MODEL_PRIOR))
+    def chooser(self) -> LanguageChooser:
+        if self.model:
+            learned = ready = self.model.languages
         else:
-            codes = sorted({code for facts in ready_facts() for code in facts.languages})
-            priors = {c: _OWN_MODEL_PRIOR if ready_name(c) else _LEARNED_PRIOR for c in codes}
-        return priors | ({DEFAULT_LANGUAGE: _DEFAULT_PRIOR} if DEFAULT_LANGUAGE in priors else {})
+            learned = [code for facts in ready_facts() for code in facts.languages]
+            ready = list(filter(ready_name, learned))
+        default = DEFAULT_LANGUAGE if DEFAULT_LANGUAGE in ready else ready[0]
+        return LanguageChooser(Detector(ready, learned), default)
 
-    def _model(self, code: str) -> Model:
-        if self.multilingual:
-            return in_language(self.multilingual, code)
+    def code(self, name: str) -> str:
+        """Of a language that a user has named."""
+        own = [language_named(code).code for code in self.model.languages] if self.model else []
+        return checked_code(name, [*own, OTHER_LANGUAGES])
+
+    def obstacle(self, code: str) -> str | None:
+        """Why text that turns out to be in that language cannot be parsed."""
+        if code not in self._obstacles:
+            self._obstacles[code] = self._why_not(code, may_download=False)
+        return self._obstacles[code]
+
+    def stages(self, code: str | None) -> Pipeline:
+        """A language that comes here is wanted, so its encoder is downloaded if need be."""
+        if code not in self._loaded:
+            if cause := code and self._why_not(code, may_download=True):
+                raise HbparseError(cause)
+            is_own = self.model and not self.are_several and code == self._own_code
+            self._loaded[code] = self.stages(None) if is_own else Pipeline(self._model(code))
+        return self._loaded[code]
+
+    @property
+    def _own_code(self) -> str:
+        return language_named(self.model.language if self.model else None).code
+
+    def _why_not(self, code: str, may_download: bool) -> str | None:
+        if self.model is None:
+            return why_unavailable(code, may_download)
+        if self.are_several or self._own_code in (code, "", SEVERAL_LANGUAGES):
+            return None
+        own, other = language_named(self._own_code).name, language_named(code).name
+        return f"this model is for {own}, not {other}; {remedy_for(code)}"
+
+    def _model(self, code: str | None) -> Model:
+        if self.model and not self.are_several:
+            # One that records no language can be told it, and then follows its rules.
+            return replace(self.model, language=code) if code else self.model
+        assert code
+        if self.model:
+            return in_language(self.model, code)
         if name := ready_name(code):
             return load_model(bundled_models()[name])
-        if not has_multilingual():
-            cause = f"there is no model here for {language_named(code).name}"
-            raise HbparseError(f"{cause}; {remedy_for(code)}")
-        return in_language(self._ready_multilingual, code)
+        return in_language(self._multilingual, code)
 
     @cached_property
-    def _ready_multilingual(self) -> Model:
+    def _multilingual(self) -> Model:
         return load_model(bundled_models()[MULTILINGUAL])
-
-
-class Detector:
-    """For one run. A text too short to be clear leans towards the languages of those before it."""
-
-    def __init__(self, models: LanguageModels, given: str | None = None) -> None:
-        self._models, self._given = models, given
-        self._recent: deque[str] = deque(maxlen=_RECENT_DOCUMENTS)
-
-    def language_of(self, text: str) -> str:
-        if self._given or not text or text.isspace():
-            return self._given or OTHER_LANGUAGES
-        self._recent.append(language := self._models.detect(text, self._recent))
-        return language
-
-    def expect(self, language: str) -> None:
-        """When the next text probably belongs to the same document."""
-        self._recent.extend([language] * _RECENT_DOCUMENTS)

@@ -31,7 +31,7 @@ class ParseOptions(DecodingOptions):
     )
     skip_invalid: bool = option(False, "Pass bad sentences through, marked.")
     language: str | None = option(
-        None, "What the text is in.  [default: the model's own, or else detected]", metavar="CODE"
+        None, "What the text is in.  [default: the model's own, or else found]", metavar="CODE"
     )
 
     def __post_init__(self) -> None:

@@ -20,10 +20,8 @@ from hbparse.decoding.encoded import EncodedBatch
 from hbparse.decoding.kept import KeptArcs
 from hbparse.errors import HbparseError
 from hbparse.kernels.precisions import FLOAT32
-from hbparse.languages.table import SEVERAL_LANGUAGES, checked_code, language_named
 from hbparse.model.input_encoder import InputEncoder
 from hbparse.model.model import Model
-from hbparse.model.ready import remedy_for
 from hbparse.pipeline.column_rules import apply_column_rules
 from hbparse.pipeline.constrain import agree_with_trees, rules_for
 from hbparse.pipeline.enhance import given_trees, needs_no_search, with_deps
@@ -56,7 +54,6 @@ class Pipeline:
         self.model, self.split = model, SplitStage(model)
         self._has_warned = False
         self._networks: dict[str, _Network] = {}  # by precision
-        self._told: dict[str, Pipeline] = {}  # by language
         self._language_warning = LanguageWarning(model)
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[Model]]:
@@ -66,32 +63,13 @@ class Pipeline:
     def tag_column(self) -> str | None:
         return self.model.vocabularies.tag_column
 
-    def for_options(self, options: ParseOptions) -> "Pipeline":
-        """The pipeline to run them with, once they are checked."""
-        pipeline = self.in_language(options.language)
-        pipeline.check(options)
-        return pipeline
-
-    def in_language(self, name: str | None) -> "Pipeline":
-        """A model that records no one language can be told it, and then follows its rules."""
-        own = language_named(self.model.language)
-        if name is None or (code := checked_code(name, [own.code])) == own.code:
-            return self
-        if own.code not in ("", SEVERAL_LANGUAGES):
-            cause = f"this model is for {own.name}, not {language_named(code).name}"
-            raise HbparseError(f"{cause}; {remedy_for(code)}")
-        if code not in self._told:
-            self._told[code] = Pipeline(replace(self.model, language=code))
-        return self._told[code]
-
     def warm_up(self, options: ParseOptions) -> None:
         """So that loading code and packing weights do not count as parsing."""
         # A given tag calls for code that most runs never need.
         self.run([warm_up_sentence("X" if self.tag_column else BLANK)], options)
 
-    def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
-        if options.language is None:
-            self._language_warning.consider(sentences)
+    def warn_of_other_language(self, sentences: Sequence[Sentence]) -> None:
+        self._language_warning.consider(sentences)
 
     def check(self, options: ParseOptions) -> None:
         check_options(self.model, options)

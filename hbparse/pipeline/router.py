@@ -1,89 +1,154 @@
-"""Parsing several languages at once: `-m auto`, and any multilingual model."""
+"""From documents to trees. Each paragraph goes through the stages of its language's model."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from hbparse.batching import Pace, chunks
+from hbparse.conll.batch import Batch
+from hbparse.conll.document import Opening, SourceDocument
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.files import StrPath
-from hbparse.languages.table import OTHER_LANGUAGES, checked_code
 from hbparse.model.file import load_model
 from hbparse.model.model import Model
 from hbparse.model.ready import is_by_language, model_path
 from hbparse.pipeline.language_models import LanguageModels
+from hbparse.pipeline.language_runs import Run, language_runs, tell_languages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.pipeline import Pipeline
-from hbparse.pipeline.routed_split import RoutedSplitStage
+from hbparse.text.passages import BYTES_A_WORD, Passage
+from hbparse.text.running import SPLIT_CHARACTERS
+from hbparse.text.text_options import TextOptions
+
+# A document that holds its text, a passage of one that is streamed, or sentences that are split.
+Content = SourceDocument | Passage | Batch
+_OVERSIZE = 1.5  # times a batch's size, beyond which it is cut
 
 
 class Router:
-    """As `Pipeline`, but it hands each sentence to its language's."""
+    def __init__(self, model: Model | None) -> None:
+        """None stands for the ready models."""
+        self.model, self.models = model, LanguageModels(model)
 
-    tag_column = None
+    def __reduce__(self) -> tuple[type["Router"], tuple[Model | None]]:
+        return Router, (self.model,)  # the stages are rebuilt, not copied
 
-    def __init__(self, models: LanguageModels, language: str | None = None) -> None:
-        self.models, self.model, self._language = models, models.multilingual, language
-        self.split = RoutedSplitStage(models, language)
+    @property
+    def tag_column(self) -> str | None:
+        return self.model.vocabularies.tag_column if self.model else None
 
-    def __reduce__(self) -> tuple[type["Router"], tuple[LanguageModels, str | None]]:
-        return Router, (self.models, self._language)
+    def finds_language(self, options: ParseOptions) -> bool:
+        return self.models.are_several and options.language is None
 
-    def for_options(self, options: ParseOptions) -> "Router":
-        if options.language is None:
-            return self
-        self.in_language(options.language).check(options)
-        return Router(self.models, self._code(options.language))
+    def check(self, options: ParseOptions) -> None:
+        """Where the language is still to be found, each model checks them when it is used."""
+        if not self.finds_language(options):
+            self.in_language(options.language).check(options)
 
-    def in_language(self, name: str | None) -> Pipeline:
-        if name is None:
-            raise HbparseError("this works in one language at a time; name it with --language")
-        return self.models.pipeline(self._code(name))
+    def in_language(self, name: str | None, opening: Opening | None = None) -> Pipeline:
+        """One language's stages. With no name, it is the model's own, or that of the opening."""
+        if name is None and self.models.are_several:
+            name = self.models.chooser.of_opening(opening)
+            if cause := self.models.obstacle(name):
+                raise HbparseError(cause)
+        return self.models.stages(name and self.models.code(name))
 
-    def _code(self, name: str) -> str:
-        return checked_code(name, [*self.models.priors, OTHER_LANGUAGES])
+    def batches(
+        self,
+        contents: Iterable[Content],
+        splitting: TextOptions,
+        options: ParseOptions,
+        pace: Pace,
+    ) -> Iterator[Batch]:
+        """Sentences, each knowing its language, with their `sent_id`s still open. Text that no
+        model suits gives a sentence that has no words, and has the problem."""
+        runs = (run for each in contents for run in self._runs(each, splitting, options))
+        for group in chunks(runs, *pace, weigh=_words_in):
+            batch = self._split(group, splitting)
+            is_large = batch.word_count > _OVERSIZE * pace.size
+            yield from _in_parts(batch, pace.size) if is_large else [batch]
 
-    def warm_up(self, options: ParseOptions) -> None:
-        if self._language:
-            self.in_language(self._language).warm_up(options)
-
-    def warn_of_other_language(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
-        """No language is another."""
+    def with_languages(
+        self,
+        batch: Batch,
+        options: ParseOptions,
+        opening: Opening | None = None,
+        each_alone: bool = False,
+    ) -> Batch:
+        """For sentences that were split elsewhere; see `tell_languages`."""
+        tell_languages(self.models, batch, options.language, opening, each_alone)
+        return batch
 
     def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> ParsedBatch:
-        groups, detector = defaultdict(list), self.split.detector()
-        for index, sentence in enumerate(sentences):
-            told = sentence.language or self.split.recorded_language(sentence)
-            groups[language := told or detector.language_of(sentence.text)].append(index)
-            detector.expect(language)
+        """The sentences have been told their languages."""
+        batch, groups = Batch.of(sentences), defaultdict(list)
+        for index, (header, size) in enumerate(
+            zip(batch.headers, batch.lengths.tolist(), strict=True)
+        ):
+            groups[header.language, bool(size and not header.problem)].append(index)
         parts = []
-        for code, indices in groups.items():
-            found = self._run_in(code, [sentences[index] for index in indices], options)
-            for parse in found.parses:
+        for (code, is_sound), indices in groups.items():
+            own = batch.take(indices)
+            if is_sound:
+                (stages := self.models.stages(code)).check(options)
+                if code is None:
+                    stages.warn_of_other_language(own)
+            parsed = stages.run(own, options) if is_sound else ParsedBatch.unparsed(own, options)
+            for parse in parsed.parses if self.models.are_several else ():
                 parse.language = code
-            parts.append((indices, found))
+            parts.append((indices, parsed))
         return ParsedBatch.interleaved(parts or [([], ParsedBatch.unparsed([], options))])
 
-    def _run_in(self, code: str, sentences: list[Sentence], options: ParseOptions) -> ParsedBatch:
-        problems = [sentence.problem for sentence in sentences]
-        has_words = any(sentence.words for sentence in sentences)
-        is_void = code == OTHER_LANGUAGES and not has_words  # empty, or skipped by its reader
-        if has_words:
-            try:
-                pipeline = self.models.pipeline(code)
-            except HbparseError as error:
-                problems = [s.problem or str(s.error(str(error))) for s in sentences]
+    def _runs(
+        self, content: Content, splitting: TextOptions, options: ParseOptions
+    ) -> Iterable[Run | Batch]:
+        if isinstance(content, Batch):
+            return [content]
+        return language_runs(self.models, content, splitting, options.language)
+
+    def _split(self, runs: list[Run | Batch], options: TextOptions) -> Batch:
+        """Each language's passages are split together, and then put back in order."""
+        owned, batches, origins = defaultdict(list), [], []
+        for index, run in enumerate(runs):
+            if isinstance(run, Batch):
+                batches.append(run)
+                origins += [index] * len(run)
             else:
-                pipeline.check(options)
-                return pipeline.run(sentences, options)
-        if any(problems) and not options.skip_invalid and not is_void:
-            raise HbparseError(next(filter(None, problems)))
-        return ParsedBatch.unparsed(sentences, options, problems)
+                owned[run.language].append((index, run.passage))
+        if len(owned) == 1 and not batches:
+            [(code, own)] = owned.items()
+            return self._split_in(code, [passage for _, passage in own], options)
+        for code, own in owned.items():
+            # As if each were a document, so that it can be told where its sentences end.
+            ended = [passage._replace(ends_document=True) for _, passage in own]
+            batches.append(batch := self._split_in(code, ended, options))
+            pairs = zip(batch.headers, batch.lengths.tolist(), strict=True)
+            for index, passage in own:
+                for header, size in pairs:
+                    origins.append(index if size or passage.ends_document else -1)
+                    if header.ends_document:
+                        header.ends_document = passage.ends_document
+                        break
+        kept = (at for at, origin in enumerate(origins) if origin >= 0)
+        return Batch.joined(batches).take(sorted(kept, key=origins.__getitem__))
+
+    def _split_in(self, code: str | None, passages: list[Passage], options: TextOptions) -> Batch:
+        stage = self.models.stages(code).split
+        groups = chunks(passages, SPLIT_CHARACTERS, weigh=lambda passage: len(passage.text) + 10)
+        batch = Batch.joined([stage.passages(group, options) for group in groups])
+        for header in batch.headers:
+            header.language = code
+        return batch
 
 
-def pipeline_of(model: Model | None) -> Pipeline | Router:
-    """None stands for the ready models."""
-    return Pipeline(model) if model and not model.parts else Router(LanguageModels(model))
+def _words_in(run: Run | Batch) -> int:
+    return run.word_count if isinstance(run, Batch) else run.passage.size // BYTES_A_WORD
+
+
+def _in_parts(batch: Batch, words: int) -> Iterator[Batch]:
+    sizes = batch.lengths.tolist()
+    return map(batch.take, chunks(range(len(batch)), words, weigh=sizes.__getitem__))
 
 
 def open_model(path: StrPath | None) -> Model | None:
@@ -91,5 +156,5 @@ def open_model(path: StrPath | None) -> Model | None:
     return None if is_by_language(path) else load_model(model_path(path))
 
 
-def open_pipeline(path: StrPath | None) -> Pipeline | Router:
-    return pipeline_of(open_model(path))
+def open_pipeline(path: StrPath | None) -> Router:
+    return Router(open_model(path))

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain
 from pathlib import Path
 
 from hbparse.batching import chunks
@@ -16,9 +16,14 @@ from hbparse.model.file import load_splitter
 from hbparse.model.model import Model
 from hbparse.model.ready import splitter_path
 from hbparse.text.known_words import KnownWords
-from hbparse.text.passages import Passage, passages_of
+from hbparse.text.passages import Passage
 from hbparse.text.pretokenised import Line, token_batch
-from hbparse.text.running import SPLIT_CHARACTERS, document_passages, numbered, split_passages
+from hbparse.text.running import (
+    SPLIT_CHARACTERS,
+    document_passages,
+    numbered_by_document,
+    split_passages,
+)
 from hbparse.text.text_options import TextOptions
 from hbparse.text.text_splitter import TextSplitter
 
@@ -32,49 +37,17 @@ class SplitStage:
         self.model = model
 
     def string(self, text: str, options: TextOptions = _PLAIN) -> Iterator[Sentence]:
-        return self.document(SourceDocument(None, "<text>", text), options)
-
-    def document(self, document: SourceDocument, options: TextOptions) -> Iterator[Sentence]:
-        """Unlike `texts`, it gives nothing for a document without words."""
-        self.require_splitter()
-        return (sentence for sentence in self.texts([document], options) if sentence.words)
-
-    def texts(
-        self,
-        documents: Iterable[SourceDocument],
-        options: TextOptions,
-        ramp: bool = False,
-        sent_ids: Iterator[int] | None = None,
-    ) -> Iterator[Sentence]:
-        """Small documents are split together. One without words gives a sentence without any."""
-        passages = (passage for d in documents for passage in document_passages(d, options))
-        return self._sentences(passages, options, ramp, sent_ids)
-
-    def stream(
-        self,
-        pieces: Iterable[str],
-        document: SourceDocument,
-        options: TextOptions,
-        ramp: bool,
-        sent_ids: Iterator[int],
-    ) -> Iterator[Sentence]:
-        """One document of any length, in flat memory."""
-        found = self._sentences(passages_of(document, pieces), options, ramp, sent_ids)
+        found = self.texts([SourceDocument(None, "<text>", text)], options)
         return (sentence for sentence in found if sentence.words)
 
-    def _sentences(
-        self,
-        passages: Iterable[Passage],
-        options: TextOptions,
-        ramp: bool,
-        sent_ids: Iterator[int] | None,
+    def texts(
+        self, documents: Iterable[SourceDocument], options: TextOptions
     ) -> Iterator[Sentence]:
-        document, numbers = None, count(1)
-        for batch in chunks(passages, SPLIT_CHARACTERS, ramp, lambda p: len(p.text) + 10):
-            for sentence in self.passages(batch, options):
-                if sentence.document is not document:
-                    document, numbers = sentence.document, sent_ids or count(1)
-                yield numbered(sentence, numbers)
+        """As rows. A document without words gives a sentence without any."""
+        passages = (passage for d in documents for passage in document_passages(d, options))
+        groups = chunks(passages, SPLIT_CHARACTERS, weigh=lambda passage: passage.size)
+        batches = numbered_by_document(self.passages(group, options) for group in groups)
+        return chain.from_iterable(batches)
 
     def passages(self, passages: Sequence[Passage], options: TextOptions) -> Batch:
         """Their `sent_id`s are still to be numbered."""
@@ -82,16 +55,6 @@ class SplitStage:
 
     def tokens(self, lines: Sequence[Line], source: str, skip_invalid: bool, ranges: bool) -> Batch:
         return token_batch(lines, source, skip_invalid, self.splitter if ranges else None)
-
-    def with_languages(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """A model of one language need not be told."""
-        return iter(sentences)
-
-    @property
-    def columns_to_scan(self) -> frozenset[int]:
-        """Those of which the model must know whether a file fills them anywhere."""
-        targets = self.model.targets
-        return frozenset(c.index for c in targets.columns() if targets.needs_file_columns)
 
     @property
     def language(self) -> Language:

@@ -9,7 +9,9 @@ from typing import Any
 from hbparse.conll.layout import DEPS, HEAD
 from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
-from hbparse.query.inputs import LazyParser, Part, RawPart
+from hbparse.formats.failures import Failures
+from hbparse.formats.stream import LazyParser
+from hbparse.query.inputs import Trees, with_trees
 from hbparse.query.matcher import Matcher
 from hbparse.query.reports import Report
 from hbparse.workers import ordered_map
@@ -21,7 +23,7 @@ log = logging.getLogger(__name__)
 class _Searched:
     pieces: list[Any] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    parsed: int = 0  # sentences of parsed files that had no tree
+    has_trees: bool = False
     has_deps: bool = False
 
 
@@ -31,43 +33,39 @@ class Search:
     report: Report
     parser: LazyParser
 
-    def run(self, parts: Iterable[Part], jobs: int) -> Iterator[str]:
+    def run(self, parts: Iterable[Trees], jobs: int | None, failures: Failures) -> Iterator[str]:
         """The report's text."""
-        return self.report.text(self._pieces(parts, jobs))
+        return self.report.text(self._pieces(parts, jobs, failures))
 
-    def _pieces(self, parts: Iterable[Part], jobs: int) -> Iterator[Any]:
-        parsed, has_deps = 0, False
+    def _pieces(
+        self, parts: Iterable[Trees], jobs: int | None, failures: Failures
+    ) -> Iterator[Any]:
+        has_deps = False
         with closing(ordered_map(self._search, parts, jobs)) as results:
             for result in results:
-                for problem in result.problems:
-                    log.warning("skipped %s", problem)
-                parsed, has_deps = parsed + result.parsed, has_deps or result.has_deps
+                failures.add(result.problems, result.has_trees)
+                has_deps = has_deps or result.has_deps
                 yield from result.pieces
-        if parsed and not self.parser.model:
-            log.warning(
-                "%d sentence(s) had no tree, and were parsed as English; -m names another model",
-                parsed,
-            )
+        failures.require_output()
         if self.matcher.request.needs_deps and not has_deps:
             log.warning(
                 "the input has no enhanced arcs; `hbparse parse --keep-heads --enhanced` adds them"
             )
 
-    def _search(self, part: Part) -> _Searched:
+    def _search(self, part: Trees) -> _Searched:
         result = _Searched()
         sentences = [s for s in part.sentences() if s.is_best_ranked]
-        is_raw = isinstance(part, RawPart)
-        if is_raw or self.parser.model or self.matcher.request.needs_trees:
+        if part.is_raw or self.parser.model or self.matcher.request.needs_trees:
             bare = [at for at, s in enumerate(sentences) if s.words and not s.fills(HEAD)]
-            for at, parsed in zip(
-                bare, self.parser.parsed([sentences[at] for at in bare]), strict=True
-            ):
-                sentences[at] = parsed
-            result.parsed = 0 if is_raw else len(bare)
+            given = [sentences[at] for at in bare]
+            parsed = with_trees(given, self.parser, part.is_raw) if bare else []
+            for at, sentence in zip(bare, parsed, strict=True):
+                sentences[at] = sentence
         result.has_deps = self.matcher.request.needs_deps and any(s.fills(DEPS) for s in sentences)
         for sentence in sentences:
             if problem := sentence.problem or self._add_matches(sentence, result.pieces):
                 result.problems.append(problem)
+        result.has_trees = any(s.words and not s.problem for s in sentences)
         result.pieces = self.report.condensed(result.pieces)
         return result
 

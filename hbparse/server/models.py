@@ -38,13 +38,14 @@ class Served:
         self.languages, self.parts = languages or [], _ALL_PARTS
         if languages is None and (model := self.pipeline.model):
             self.languages = model.languages
-        if languages is None and isinstance(pipeline := self.pipeline, Pipeline):
+        if languages is None and not self.pipeline.models.are_several:
+            pipeline = self.pipeline.in_language(None)
             self.parts = parts_of(pipeline)
             list(generic_split(pipeline).string("So that the first request does not wait."))
             pipeline.warm_up(ParseOptions())
 
     @cached_property
-    def pipeline(self) -> Pipeline | Router:
+    def pipeline(self) -> Router:
         pipeline, self.is_loaded = open_pipeline(self._path), True
         return pipeline
 
@@ -84,11 +85,11 @@ class Models:
         """A request is one document, whose language the `sample` of its text may have to tell."""
         served, implied = self._named(name)
         pipeline = served.pipeline
-        if isinstance(pipeline, Router):
-            language = language or implied or pipeline.models.detect(sample())
+        if pipeline.models.are_several:
+            language = language or implied or pipeline.models.chooser.of_text(sample(), None)
         one = pipeline.in_language(language)
         return Choice(
-            served.name, one, language and one.model.language, isinstance(pipeline, Router)
+            served.name, one, language and one.model.language, pipeline.models.are_several
         )
 
     def _named(self, name: str | None) -> tuple[Served, str | None]:
@@ -129,7 +130,7 @@ def _name_of(path: str | None) -> str:
 
 
 def _ready_models() -> list[Served]:
-    default = Served(None)
+    default = Served("english")
     others = [
         Served(facts.name, facts.languages)
         for facts in ready_facts()

@@ -5,10 +5,10 @@ from itertools import count
 from typing import NamedTuple
 
 from hbparse.conll.document import SourceDocument
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.sentence import Sentence, numbered
 from hbparse.formats.markup import reading_markup
 from hbparse.pipeline.split import SplitStage
-from hbparse.text.running import document_passages, numbered
+from hbparse.text.running import document_passages
 from hbparse.text.text_options import TextOptions
 
 SHORT_TEXT = 2_000  # characters; such texts are split together

@@ -41,16 +41,16 @@ class SentenceWorker(Worker):
         try:
             if (model := (task.model, task.options.language)) not in self._warmed:
                 grown = self._growth() if self._warmed else 0
-                self._pipe.send((task, None))
-                self._pipe.recv()
+                self.send((task, None))
+                self.outcome()
                 self._warmed.add(model)
                 self._idle_bytes = self._usage.memory_info().rss - grown
-            self._pipe.send((task, sentence))
+            self.send((task, sentence))
             self._watch(sentence, spend)
-            result = self._pipe.recv()
+            result = self.outcome()
         except (EOFError, OSError, psutil.Error):
             self.stop()
-            raise BusyError("the process that was parsing the request has ended") from None
+            raise self._death() from None
         except BaseException:
             self.stop()
             raise
@@ -62,10 +62,13 @@ class SentenceWorker(Worker):
         """Unlike `stop`, this is safe while another thread waits for a result."""
         self._process.kill()
 
+    def _death(self) -> Exception:
+        return BusyError("the process that was parsing the request has ended")
+
     def _watch(self, sentence: Sentence, spend: Callable[[float], None]) -> None:
         counted, is_ready = self._seconds(), False
         while not is_ready:
-            is_ready = self._pipe.poll(_CHECK_SECONDS)
+            is_ready = self.pipe.poll(_CHECK_SECONDS)
             if not is_ready and self._growth() > self._max_bytes:
                 limit = f"the limit of {self._max_bytes // 10**6} MB on this server"
                 raise sentence.error(f"the sentence needs more memory than {limit}; lower b")

@@ -8,6 +8,7 @@ sentences are the same however the text arrives.
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import regex
@@ -15,6 +16,7 @@ import regex
 from hbparse.conll.document import SourceDocument, line_breaks
 
 PASSAGE_CHARACTERS = 8_000  # at most, unless it is one long paragraph
+BYTES_A_WORD = 6
 OPENING_CHARACTERS, RECENT_CHARACTERS = 32_000, 2_000  # of its document, that a passage is told
 BLANK_LINE = re.compile(r"\n[^\S\r\n]*+(?:\r?\n|\r(?=.))|\r(?!\n)[^\S\r\n]*+\r(?=.)|\u2029")
 _TO_LAST_BLANK_LINE = re.compile(rf"(?s:.*)(?:{BLANK_LINE.pattern})")
@@ -48,6 +50,11 @@ class Passage(NamedTuple):
     opening: str = ""  # of the text before it
     recent: str = ""  # the end of the text before it
     whole_words: Sequence[tuple[int, int]] = ()  # spans of `text` that are each one word
+
+    @property
+    def size(self) -> int:
+        """In bytes, with a few for being a passage."""
+        return 10 + len(self.text if self.text.isascii() else self.text.encode(errors="replace"))
 
     def context(self, at: int) -> str:
         """The document's opening, and then the text just before an offset in this passage."""
@@ -97,10 +104,9 @@ def passages_in(
 
 
 def passages_of(document: SourceDocument, pieces: Iterable[str]) -> Iterator[Passage]:
-    """Of a stream, in flat memory. A piece that is a blank line brings out all that is before it.
-    The last passage may be empty."""
+    """Of a stream, in flat memory. A blank line brings out all before it. The last may be empty."""
     passage, held = Passage(document, ""), ""
-    for block, is_last in _blocks(pieces):
+    for block, is_last in chain(zip(pieces, repeat(False)), [("", True)]):
         held, start = held + block, 0
         while (end := _passage_end(held, start, is_last)) is not None:
             if is_last and end == len(held):
@@ -109,16 +115,6 @@ def passages_of(document: SourceDocument, pieces: Iterable[str]) -> Iterator[Pas
             start = end
         held = held[start:]
     yield passage.followed_by(held, ends_document=True)
-
-
-def _blocks(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    held, size = list[str](), 0
-    for piece in pieces:
-        held.append(piece)
-        if (size := size + len(piece)) >= PASSAGE_CHARACTERS or piece.isspace():
-            yield "".join(held), False
-            held, size = [], 0
-    yield "".join(held), True
 
 
 def _passage_end(text: str, start: int, is_whole: bool) -> int | None:

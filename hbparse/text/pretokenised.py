@@ -11,10 +11,10 @@ from hbparse import limits
 from hbparse.conll.batch import Batch, bounds_of
 from hbparse.conll.normal_form import composed
 from hbparse.conll.reader import too_long
-from hbparse.conll.sentence import Sentence
+from hbparse.conll.sentence import UNNUMBERED, Sentence
 from hbparse.conll.string_column import StringColumn
 from hbparse.errors import error_at
-from hbparse.files import BYTE_ORDER_MARK, whole_lines
+from hbparse.files import BYTE_ORDER_MARK
 from hbparse.text.boundaries import given_boundaries
 from hbparse.text.characters import read_characters
 from hbparse.text.text_splitter import TextSplitter
@@ -31,17 +31,15 @@ class Line(NamedTuple):
     spans: Sequence[tuple[int, int]] = ()  # in the document, if they are to be written
 
 
-def token_lines(
-    pieces: Iterable[str], source: str, offsets: bool, sent_ids: Iterator[int | str]
-) -> Iterator[Line]:
-    offset = 0
-    for number, line in enumerate(whole_lines(pieces, source, limits.LINE_CHARACTERS), 1):
+def token_lines(lines: Iterable[str], first: int, offset: int, offsets: bool) -> Iterator[Line]:
+    """They have their endings, and start at that line and offset of their document."""
+    for number, line in enumerate(lines, first):
         text = line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
         offset += len(line) - len(text)
         if forms := composed(text).split():
             found = map(re.Match.span, _TOKEN.finditer(text) if offsets else ())
             spans = [(offset + start, offset + end) for start, end in found]
-            yield Line(number, next(sent_ids), forms, [True] * len(forms), spans)
+            yield Line(number, UNNUMBERED, forms, [True] * len(forms), spans)
         offset += len(text)
 
 

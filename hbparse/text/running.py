@@ -1,8 +1,8 @@
 """Sentences from passages of running text."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, count, pairwise
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from hbparse.batching import collector_paused
 from hbparse.conll.batch import Batch
 from hbparse.conll.document import SourceDocument, line_breaks
 from hbparse.conll.offsets import time_comments
-from hbparse.conll.sentence import UNNUMBERED, Row, Sentence, placeholder
+from hbparse.conll.sentence import OPEN_ID, Row, Sentence, numbered, placeholder
 from hbparse.text.boundaries import RUN_ON, RUN_ON_LINE, text_boundaries
 from hbparse.text.characters import (
     LINE,
@@ -32,7 +32,6 @@ from hbparse.text.wraps import with_wraps_settled
 
 SPLIT_CHARACTERS = 1 << 16  # that are best split together
 _BETWEEN = "\n\n"
-_OPEN_ID = f"# sent_id = {UNNUMBERED}"
 
 
 def document_passages(document: SourceDocument, options: TextOptions) -> Iterator[Passage]:
@@ -85,12 +84,15 @@ def split_passages(
     return table.batch(headers)
 
 
-def numbered(sentence: Sentence, numbers: Iterator[int]) -> Sentence:
-    """In place, if its `sent_id` is still open."""
-    for index, line in enumerate(sentence.lines[:3]):
-        if line == _OPEN_ID:
-            sentence.lines[index] = f"# sent_id = {next(numbers)}"
-    return sentence
+def numbered_by_document(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """In place. Each document's open `sent_id`s count from 1."""
+    document, numbers = None, count(1)
+    for batch in batches:
+        for header in batch.headers:
+            if header.document is not document:
+                document, numbers = header.document, count(1)
+            numbered(header, numbers)
+        yield batch
 
 
 def _tokens(
@@ -120,7 +122,7 @@ def _headers(
     for start, text, is_new in zip(starts, texts, new_paragraphs, strict=False):
         line += line_breaks(passage.text[counted : (counted := start)])
         comments: list[Row | str] = ["# newpar"] if is_new else []
-        comments += _OPEN_ID, f"# text = {text}"
+        comments += OPEN_ID, f"# text = {text}"
         number = document.line + (0 if document.fields else line)
         yield Sentence(comments, document.source, number, is_plain_text=True, document=document)
 
@@ -152,7 +154,8 @@ def _characters(
         return passages[owner].context(offset - origins[owner])
 
     own_words = options.exceptions.words if options.exceptions else ()
-    hyphens = Dehyphenator(splitter.known, splitter.language.lists, own_words, context)
+    lists, ends_sentences = splitter.language.lists, options.line_breaks in ("sentence", "only")
+    hyphens = Dehyphenator(splitter.known, lists, own_words, context, ends_sentences)
     return hyphens.rejoined(characters)
 
 

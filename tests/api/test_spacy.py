@@ -44,7 +44,11 @@ def test_spacys_own_tools_read_the_parse(spacy, nlp):
 
 
 def test_pipe_parses_in_one_batch(nlp, monkeypatch):
-    texts, pipeline, sizes = [TEXT, "", " ", "Yes"], nlp.get_pipe("hbparse")._pipeline, []
+    texts, pipeline, sizes = (
+        [TEXT, "", " ", "Yes"],
+        nlp.get_pipe("hbparse")._pipeline.in_language(None),
+        [],
+    )
     expected, real = [analysis(nlp(text)) for text in texts], pipeline.run
     monkeypatch.setattr(
         pipeline, "run", lambda batch, options: sizes.append(len(batch)) or real(batch, options)

@@ -151,7 +151,7 @@ def test_a_folder(parse, tmp_path, caplog):
     assert [(r["id"], [s["end"] for s in r["sentences"]]) for r in found] == [
         *[("in/a.txt", []), ("in/b.txt", [6]), ("in/sub/c\n.txt.gz", [4])],
     ]
-    assert "left out 1 file" in caplog.text
+    assert "left out in/photo.png" in caplog.text
     with pytest.raises(HbparseError, match="needs that file"):
         parse("in/a.txt", "in/b.txt", "--input", "text", "-o", "in/b.txt")
 

@@ -12,9 +12,8 @@ from click.testing import CliRunner
 from wcwidth import wcswidth
 
 import hbparse
-from hbparse import HbparseError
+from hbparse import HbparseError, files
 from hbparse.cli.main import cli
-from hbparse.formats import conll_parts
 from hbparse.query.concordance import text_of
 
 from support import TRAIN, conll, read_token_lists, sentence
@@ -118,7 +117,7 @@ def test_a_file_gives_the_same_however_it_is_cut(command, tmp_path, monkeypatch,
     (tmp_path / "in.gz").write_bytes(gzip.compress(saved.encode()))
     expected = [(m.document.id, m.O.form) for m in hbparse.find(OBJECTS, hbparse.read("in.gz"))]
     whole = command("find", OBJECTS, "in.gz")
-    monkeypatch.setattr(conll_parts, "PART_CHARACTERS", 150)
+    monkeypatch.setattr(files, "_PIECE_CHARACTERS", 150)
     found = lines_of(command("find", OBJECTS, "in.gz", "--json", "-j", jobs))
     assert [(m["document"], m["words"]["O"]["form"]) for m in found] == expected
     assert command("find", OBJECTS, "in.gz", "-j", jobs) == whole

@@ -75,10 +75,9 @@ def test_text_still_takes_markdown_files_character_for_character():
     assert markdown["sentences"][0]["text"] == FILES["c.md"]
 
 
-@pytest.mark.parametrize(("path", "cause"), [("-", "standard input"), ("in/picture.png", "png")])
-def test_auto_does_not_guess(path, cause):
-    with pytest.raises(HbparseError, match=f"{cause}.*--input text"):
-        parse(path, "--input", "auto")
+def test_a_file_of_another_format_is_refused():
+    with pytest.raises(HbparseError, match=r"reads no \.png files.*--input"):
+        parse("in/picture.png")
 
 
 def test_a_page_is_not_replaced_by_its_parse():

@@ -43,5 +43,5 @@ def test_an_open_id_is_counted_once_for_a_list_of_trees(pipeline):
     passage = Passage(SourceDocument(0, "test"), "We saw a man with a hat.")
     batch = pipeline.split.passages([passage], TextOptions())
     [piece] = sentences_json(pipeline.run(batch, ParseOptions(n_best=3)))
-    trees = json.loads(b"[%b]" % piece.replace(b"\0", b"next").replace(b"\1", b"same"))
+    trees = json.loads(b"[%b]" % piece.replace(b"\0=", b"same").replace(b"\0", b"next"))
     assert [tree["sent_id"] for tree in trees] == ["next", "same", "same"]

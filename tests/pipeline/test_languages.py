@@ -21,7 +21,7 @@ from support import conll
 
 ENGLISH = "The last train leaves at six. We should not wait any longer."
 GERMAN = "Der letzte Zug fährt um sechs ab. Wir sollten nicht länger warten."
-FINNISH = "Viimeinen juna lähtee kuudelta. Meidän ei pitäisi odottaa enää."
+FINNISH = "Viimeinen juna lähtee kuudelta. Meidän ei pitäisi odottaa enää. " * 2
 
 
 @pytest.fixture(scope="module")
@@ -86,23 +86,11 @@ def test_each_document_gets_its_own_models_parse_in_order():
     named = {f"{n}.html" if "<" in text else f"{n}.txt": text for n, text in enumerate(texts)}
     parser = pickle.loads(pickle.dumps(hbparse.load("auto")))
     documents = list(parser.parse_documents(named, input="auto"))
-    assert [document.language for document in documents] == ["de", "en", "und", "de", "en", "de"]
+    assert [document.language for document in documents] == ["de", "en", "und", "de", "de", "de"]
     for document, pair in zip(documents, named.items(), strict=True):
         model = "de" if document.language == "de" else "en"
         [alone] = hbparse.load(model).parse_documents([pair], input="auto")
         assert (document.id, without_language(document.to_conllu())) == (pair[0], alone.to_conllu())
-
-
-def test_an_unclear_document_leans_towards_the_language_of_those_before_it():
-    parser, unclear = hbparse.load("auto"), "Hallo an alle."
-    texts = [unclear, *[GERMAN] * 12, unclear, "Thank you very much.", *[ENGLISH] * 10, unclear]
-    expected = ["en", *["de"] * 13, *["en"] * 12]
-    for given in (texts, iter(texts)):  # the second comes in small batches
-        assert [document.language for document in parser.parse_documents(given)] == expected
-    assert next(parser.parse_documents([unclear])).language == "en"
-    blocks = ("# newdoc\n" + conll(*((form,) for form in text.split())) for text in texts)
-    lines = command("parse", "-m", "auto", text="".join(blocks)).splitlines()
-    assert [x[-2:] for x in lines if x.startswith("# hbparse_language")] == expected
 
 
 def test_the_command_records_its_choice_and_numbers_sentences_in_order():
@@ -156,7 +144,7 @@ def test_a_given_language_overrules_detection_but_not_a_models_own():
     [sentence, *_] = hbparse.load("auto").parse_text(GERMAN, language="en")
     assert sentence.metadata["hbparse_language"] == "en"
     with pytest.raises(HbparseError, match="is for English, not German; use -m de"):
-        hbparse.load().parse_text(GERMAN, language="de")
+        hbparse.load("en").parse_text(GERMAN, language="de")
     with pytest.raises(HbparseError, match="there is no language 'dee'"):
         hbparse.load("auto").parse_text(GERMAN, language="dee")
 
@@ -169,7 +157,7 @@ def test_a_correction_keeps_the_sentences_language():
 
 
 def test_the_wrong_language_is_warned_of_once(caplog):
-    parser = hbparse.load()
+    parser = hbparse.load("en")
     list(parser.parse_text(GERMAN, language="en"))
     assert not caplog.messages
     for text in ("Der Zug fährt um sechs ab.", GERMAN):
@@ -195,15 +183,6 @@ def test_ordinary_or_short_text_does_not_even_load_the_detector(monkeypatch, tex
 
 def test_every_language_that_can_be_detected_has_a_name():
     assert [code for code in detection.likelihoods("a") if not exact_language(code)] == []
-
-
-@pytest.mark.parametrize("priors", [{}, {"en": 30, "de": 10}, {"nl": 110, "sv": 3}])
-def test_the_detected_language_is_the_likeliest_given_its_prior(priors):
-    for text in (GERMAN, ENGLISH, "1 + 2"):
-        for part in (text[:end] for end in range(1, len(text), 3)):
-            found = detection.likelihoods(part)
-            weighted = {code: found[code] * priors.get(code, 1) for code in found}
-            assert weighted[detection.detect(part, priors)] == max(weighted.values())
 
 
 def test_the_spacy_component(tmp_path):

@@ -48,7 +48,7 @@ def batches(models, monkeypatch):
         return real(sentences, options)
 
     pipeline, batcher, recorded = (
-        models.all[0].pipeline,
+        models.all[0].pipeline.in_language(None),
         Batcher(models.pipeline, Limits()),
         Batches(),
     )
@@ -109,7 +109,7 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
         for n in range(1200)
     )
     split, options = (
-        models.all[0].pipeline.split,
+        models.all[0].pipeline.in_language(None).split,
         TextOptions(offsets=True, line_breaks=line_breaks),
     )
     ours, whole = split_lazily(RawText(text, split, options)), split.string(text, options)
@@ -118,11 +118,10 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
     ]
 
 
-def test_text_in_which_no_sentence_ends_is_refused_but_blank_lines_are_not(models):
+def test_long_runs_without_a_sentence_are_split(models):
     def split(text):
-        raw = RawText(text, models.all[0].pipeline.split, TextOptions())
+        raw = RawText(text, models.all[0].pipeline.in_language(None).split, TextOptions())
         return list(filter(None, split_lazily(raw)))
 
     assert len(split("One." + "\n" * 300_000 + "Two.")) == 2
-    with pytest.raises(HbparseError, match="limit of 100,000 characters"):
-        split("a" + "\u0301" * 300_000)
+    assert len(split("a" + "\u0301" * 300_000)) == 1

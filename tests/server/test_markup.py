@@ -69,7 +69,12 @@ def test_markdown_has_a_limit_of_its_own(models):
 
 @pytest.mark.parametrize("kind", ["html", "markdown", "subtitles"])
 def test_others_get_turns_while_markup_is_read(models, kind):
-    raw = RawText("<b></b>" * 500 + "a", models.all[0].pipeline.split, TextOptions(True), kind)
+    raw = RawText(
+        "<b></b>" * 500 + "a",
+        models.all[0].pipeline.in_language(None).split,
+        TextOptions(True),
+        kind,
+    )
     steps = list(split_lazily(raw))
     assert steps[:500] == [None] * 500
     assert [sentence.comment("text") for sentence in filter(None, steps)] == ["a"]

@@ -1,0 +1,39 @@
+"""From the flags that say what to read, to the files."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from hbparse.errors import HbparseError
+from hbparse.files import is_gzip, is_regular_file
+from hbparse.formats.format_choice import with_format
+from hbparse.formats.input_file import InputFile
+from hbparse.formats.registry import INPUT_FORMATS
+from hbparse.text.text_options import TextOptions
+
+_FIELDS = ("text_field", "id_field", "language_field")
+
+
+def input_files(paths: Sequence[str], settings: Mapping[str, Any], skips: bool) -> list[InputFile]:
+    """Each with its format, unless it is a stream that must be read to tell. A flag goes to the
+    files that have a use for it, but there must be one."""
+    named = {name: settings[name] for name in _FIELDS if settings.get(name)}
+    common = {"among_others": len(paths) > 1, "kind": settings["kind"], **named}
+    files = [with_format(InputFile(path, settings["encoding"], skips, **common)) for path in paths]
+    formats = [INPUT_FORMATS[file.kind or "text"] for file in files]
+    if all(entry.has_sentences for entry in formats):
+        for option in fields(TextOptions):
+            if option.metadata and settings.get(option.name, option.default) != option.default:
+                raise HbparseError(f"{TextOptions.flag(option.name)} needs text, and this is CoNLL")
+    if named and not any(entry.has_fields for entry in formats):
+        suitable = (f"--input {name}" for name, entry in INPUT_FORMATS.items() if entry.has_fields)
+        flag = "--" + next(iter(named)).replace("_", "-")
+        raise HbparseError(f"{flag} needs records, as with {' or '.join(suitable)}")
+    return files
+
+
+def total_size(files: Sequence[InputFile]) -> int | None:
+    """In bytes, if that is known without reading them."""
+    is_known = all(is_regular_file(file.path) and not is_gzip(file.path) for file in files)
+    return sum(os.path.getsize(file.path) for file in files) if is_known else None
