@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hbparse.decoding.forest import Forest
-from hbparse.decoding.merging import Merging
-from hbparse.decoding.merging_forest import MergingForest
+from hbparse.decoding.forest import Forest, Merging
 from hbparse.decoding.scheduler import Scheduler
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, SWAP, Inventory
 
@@ -111,10 +109,10 @@ class ToyNetwork:
                 int(tree.forest.states["depth"][tree.explored()].max()),
             )
 
-        arguments = self, self.actions, np.array(lengths), 2, adjustments, every_state
-        merging = Merging(settings.n_best, -np.log(settings.prune) if settings.prune else np.inf)
-        forest = MergingForest(merging, *arguments) if settings.merge else Forest(*arguments)
-        return Scheduler(forest, task, breadth=1).run()
+        spread = -np.log(settings.prune) if settings.prune else np.inf
+        merging = Merging(settings.n_best, spread) if settings.merge else Merging()
+        forest = Forest(self, self.actions, np.array(lengths), 2, adjustments, merging, every_state)
+        return Scheduler(forest, task, 1, None).run(range(len(lengths)))
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from hbparse.arrays import Float32s, Float64s, Int64s, Records
+from hbparse.kernels.bound import BoundKernel
 from hbparse.model.tokens import Tokens
 
 
@@ -14,7 +15,8 @@ class Reading(Protocol):
     """
 
     def action_logits(self, states: Records, rows: Int64s) -> Float32s:
-        """(rows, actions): for new states, whose parents have been scored."""
+        """(rows or more, actions): for new states, whose parents have been scored. The next call
+        may overwrite them."""
 
     def cutoff_inputs(self, rows: Int64s, scores: Float64s) -> Float32s:
         """(rows, state size + 1): for each state, the paper's p and then its probability. `scores`
@@ -41,6 +43,12 @@ class Reading(Protocol):
 
     def arity_logits(self) -> Float32s:
         """(tokens, numbers of dependents)."""
+
+
+class CompiledReading(Reading, Protocol):
+    def action_kernel(self, states: Records) -> tuple[BoundKernel, Float32s] | None:
+        """`action_logits` for compiled code, if it can be had: a kernel that takes `states`, some
+        logits to fill, and `rows`; and those logits, which bound the number of rows."""
 
 
 class Backend(Protocol):

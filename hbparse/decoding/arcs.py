@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,23 +10,39 @@ from hbparse.arrays import Float32s, Float64s, Int64s
 from hbparse.backends.interface import Reading
 from hbparse.kernels.activations import log_softmax
 from hbparse.kernels.jit import compiled, inner_loop
-from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
+from hbparse.kernels.ranking import empty_ranking
+from hbparse.kernels.reductions import NONE, dot, next_largest_among
+from hbparse.kernels.tables import empty_table
 from hbparse.model.tokens import Tokens
 
-RANKED_HEADS = 4
+RANKED_HEADS, NEARBY = 4, 8
+
+
+class Ranking(NamedTuple):
+    """Each word's best heads. Where it has too few, the guard follows, at -inf."""
+
+    heads: Int64s  # (tokens, RANKED_HEADS), best first
+    scores: Float32s  # of those arcs
+    nearby: Float32s  # (tokens, 2 * NEARBY): the scores of its heads from NEARBY tokens before it
+    dependents: Int64s  # one token's after another's: the words that rank it, but not last
+    offsets: Int64s  # (tokens + 1,): where each token's `dependents` start
 
 
 class ArcScores:
     def __init__(self, reading: Reading, tokens: Tokens, label_count: int) -> None:
         self.reading, self._tokens, self.label_count = reading, tokens, label_count
-        self.as_head, self.as_dependent = reading.arc_factors()
+        self.as_head, self.as_dependent = map(np.ascontiguousarray, reading.arc_factors())
 
     @cached_property
-    def ranking(self) -> tuple[Int64s, Float32s]:
-        """Each word's best heads and their scores, best first; then the guard, at -inf."""
-        tokens, ranking = self._tokens, empty_ranking(len(self.as_head), RANKED_HEADS)
-        _rank_heads(*ranking, self.as_head, self.as_dependent, tokens.starts, tokens.roots)
-        return ranking
+    def ranking(self) -> Ranking:
+        tokens, count = self._tokens, len(self.as_head)
+        (heads, scores), nearby = empty_ranking(count, RANKED_HEADS), empty_table(count, 2 * NEARBY)
+        scratch = np.empty((1, tokens.lengths.max() + 1), np.float32)
+        _rank_heads(heads, scores, nearby, self.as_head, self.as_dependent, tokens.roots, scratch)
+        ranked, offsets = heads[:, :-1].ravel(), np.zeros(count + 1, np.int64)
+        np.bincount(ranked, minlength=count).cumsum(out=offsets[1:])
+        dependents = ranked.argsort(kind="stable") // (RANKED_HEADS - 1)
+        return Ranking(heads, scores, nearby, dependents, offsets)
 
     def nodes(self, sentence: int) -> Int64s:
         """A sentence's tokens in the order that `hbparse.graph` numbers them: ROOT first."""
@@ -43,20 +60,25 @@ class ArcScores:
 
 @inner_loop
 def _rank_heads(
-    heads: Int64s,
-    scores: Float32s,
-    as_head: Float32s,
-    as_dependent: Float32s,
-    starts: Int64s,
-    roots: Int64s,
-) -> None:
-    """Fill `ArcScores.ranking`: both (tokens, RANKED_HEADS). The factors are (tokens, size);
-    `starts` and `roots` (sentences,) are each one's first and last token."""
-    for sentence in range(len(starts)):
-        for word in range(starts[sentence], roots[sentence]):
-            for head in range(starts[sentence], roots[sentence] + 1):
-                if head != word:
-                    insert_ranked(heads, scores, word, head, dot(as_head, as_dependent, head, word))
+    heads: Int64s, scores: Float32s, nearby: Float32s, as_head: Float32s, as_dependent: Float32s,
+    roots: Int64s, of_word: Float32s,
+) -> None:  # fmt: skip
+    """Fill those parts of a `Ranking`. The factors are (tokens, size), and `of_word` (1, any
+    sentence's tokens) is scratch."""
+    first = 1
+    for root in roots:
+        for word in range(first, root):
+            for head in range(first, root + 1):
+                of_word[0, head - first] = score = dot(as_head, as_dependent, head, word)
+                if 0 <= head - word + NEARBY < 2 * NEARBY:
+                    nearby[word, head - word + NEARBY] = score
+            of_word[0, word - first], column = -np.inf, NONE
+            for rank in range(RANKED_HEADS):
+                column = next_largest_among(of_word, 0, column, root + 1 - first)
+                if column == NONE:
+                    break
+                heads[word, rank], scores[word, rank] = first + column, of_word[0, column]
+        first = root + 1
 
 
 @compiled

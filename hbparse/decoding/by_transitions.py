@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -13,18 +13,20 @@ from hbparse.arrays import Float64s, Int64s
 from hbparse.decoding.confidence import log_odds, transition_features
 from hbparse.decoding.decoder_options import DecodingOptions
 from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.forest import Adjustment, Forest, SearchTree
-from hbparse.decoding.guidance import Guidance
+from hbparse.decoding.forest import Adjustment, Forest, Merging, SearchTree
+from hbparse.decoding.guidance import guidance
 from hbparse.decoding.kept_filter import KeptArcsFilter
-from hbparse.decoding.merging import Merging
-from hbparse.decoding.merging_forest import MergingForest
+from hbparse.decoding.nodes import side_branches
 from hbparse.decoding.parse import Parse, Parses, Tree
 from hbparse.decoding.registry import TransitionDecoder
 from hbparse.decoding.rule_penalties import penalise_broken_rules
-from hbparse.decoding.scheduler import Result, Scheduler, Task, starting_capacity
+from hbparse.decoding.scheduler import Result, Scheduler, Shortcut, Task, starting_capacity
+from hbparse.decoding.tables import Tables
+from hbparse.kernels.jit import direct, inner_loop
+from hbparse.kernels.structs import ArrayOf, Rows, Struct
 from hbparse.model.model import Model
 from hbparse.search.scorer import Request, Settings, Tip
-from hbparse.transitions.states import write_arcs
+from hbparse.transitions.states import GUARD_ROW, write_arcs
 
 _MERGED_BREADTH = 3
 TOO_MANY_STATES = (
@@ -35,30 +37,64 @@ TOO_MANY_STATES = (
 def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Parses:
     options = options.with_search(batch.model.tuning.search)
     search, settings = options.method.function, search_settings(batch.model, options)
-
     parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
+    arrays, store, count_branches = _Arrays(parses), direct(_store), direct(side_branches)
 
     def task(tree: SearchTree) -> Generator[Request, Any, bool]:
         sentence = tree.sentence
         if batch.kept:
             tree.unshown_labels = batch.kept[sentence].foreign
         leaves, proven = yield from search(tree, settings)
-        proven = proven and batch.is_fully_searchable(sentence)
+        if proven:
+            parses.proven[sentence] = proven = batch.is_fully_searchable(sentence)
         if options.scores or len(leaves) > 1:
             trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
             parses[sentence] = Parse(trees, tree.predictions, proven)
         else:
-            start = parses.offsets[sentence]
-            write_arcs(tree.forest.states, leaves[0].node, parses.heads, parses.labels, start)
-            parses.scores[sentence], parses.proven[sentence] = leaves[0].score, proven
-            parses.predictions[sentence] = tree.predictions
+            store(arrays, tree.forest, sentence, leaves[0].node)
         return True
 
-    for sentence, has_ended in enumerate(run_searches(batch, options, task)):
+    is_greedy, proves = options.decoder == "greedy", options.proves
+
+    def shortcut(forest: Forest, sentence: int, leaf: Tip) -> bool | None:
+        if not is_greedy and count_branches(forest, GUARD_ROW, leaf.node, leaf.score):
+            return None
+        if proves:
+            parses.proven[sentence] = batch.is_fully_searchable(sentence)
+        store(arrays, forest, sentence, leaf.node)
+        return True
+
+    # These never open a branch that scores no better than a leaf.
+    is_bounded = is_greedy or proves or (options.decoder == "backtrack" and options.merge)
+    is_plain = not (options.scores or options.cutoff or options.tree_count > 1)
+    results = run_searches(batch, options, task, shortcut if is_bounded and is_plain else None)
+    for sentence, has_ended in enumerate(results):
         if not has_ended:
             problem = batch.sentences[sentence].error(TOO_MANY_STATES)
             parses[sentence] = Parse([], problem=str(problem))
     return parses
+
+
+class _Arrays(Struct):
+    """Those of a `Parses`."""
+
+    offsets: Rows
+    heads: Rows
+    labels: Rows
+    scores: Annotated[Float64s, ArrayOf(np.float64)]
+    predictions: Rows
+
+    def __init__(self, parses: Parses) -> None:
+        for name in self._fields:
+            setattr(self, name, getattr(parses, name))
+
+
+@inner_loop
+def _store(arrays: _Arrays, tables: Tables, sentence: int, leaf: int) -> None:
+    """Write the leaf's tree as the sentence's."""
+    write_arcs(tables.states, leaf, arrays.heads, arrays.labels, arrays.offsets[sentence])
+    arrays.scores[sentence] = tables.nodes[leaf].score
+    arrays.predictions[sentence] = tables.nodes[tables.states[leaf].root].predictions
 
 
 def search_settings(model: Model, options: DecodingOptions) -> Settings:
@@ -74,7 +110,10 @@ def search_settings(model: Model, options: DecodingOptions) -> Settings:
 
 
 def run_searches(
-    batch: EncodedBatch, options: DecodingOptions, task: Task[Result]
+    batch: EncodedBatch,
+    options: DecodingOptions,
+    task: Task[Result],
+    shortcut: Shortcut[Result] | None = None,
 ) -> list[Result | None]:
     """Run `task` on each sentence's search tree, scored as `options` ask."""
     model, lengths = batch.model, batch.tokens.lengths
@@ -86,7 +125,7 @@ def run_searches(
         )
     adjustments: list[Adjustment] = []
     if tuning.arc_guidance or tuning.label_guidance:
-        adjustments.append(Guidance(batch.arcs, tuning))
+        adjustments += guidance(batch.arcs, tuning)
     if batch.rules:
         adjustments.append(partial(penalise_broken_rules, batch.rules))
     if not all(kept.is_empty for kept in batch.kept):
@@ -97,13 +136,11 @@ def run_searches(
     if options.merge and options.least_share:  # then the width is seldom reached
         breadth = min(breadth, _MERGED_BREADTH * options.tree_count)
     capacity = starting_capacity(lengths, breadth)
-    arguments = batch.reading, model.inventory, lengths, capacity, adjustments, options.cutoff
-    if options.merge:
-        spread = -math.log(options.least_share) if options.least_share else math.inf
-        forest: Forest = MergingForest(Merging(options.tree_count, spread), *arguments)
-    else:
-        forest = Forest(*arguments)
-    return Scheduler(forest, task, breadth).run()
+    spread = -math.log(options.least_share) if options.least_share else math.inf
+    merging = Merging(options.tree_count, spread) if options.merge else Merging()
+    scoring = batch.reading, model.inventory
+    forest = Forest(*scoring, lengths, capacity, adjustments, merging, options.cutoff)
+    return Scheduler(forest, task, breadth, shortcut).run(range(len(lengths)))
 
 
 def _tree(batch: EncodedBatch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:

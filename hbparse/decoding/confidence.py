@@ -15,7 +15,6 @@ from hbparse.decoding.parse import Tree
 from hbparse.kernels.activations import sigmoid
 from hbparse.kernels.jit import compiled
 from hbparse.transitions.actions import FIRST_ARC, SHIFT, is_left_arc
-from hbparse.transitions.states import stack_word
 
 UNCALIBRATED = (
     "this model gives no arc probabilities, because its training was cut short before they were "
@@ -74,7 +73,7 @@ def fit_calibration(evidence: Float64s, correct: Bools) -> list[float]:
 @compiled
 def transition_features(states: Records, scores: Float32s, path: Int64s) -> Float64s:
     """(words, TRANSITION_FEATURES), for the finished derivation whose rows are `path`. The tables
-    are those of `decoding.nodes`.
+    are those of `decoding.tables`.
 
     Each feature is minus a logarithm: of the `_uncertainty` of the action that made the word's arc;
     of that of the kind of move, summed while the word was one of the top two on the stack; the same
@@ -92,8 +91,8 @@ def transition_features(states: Records, scores: Float32s, path: Int64s) -> Floa
         of_action, of_move = _uncertainty(scores[row], child.action)
         total += of_move
         if states[row].height > 1:
-            nearby[stack_word(states, row) - first] += of_move
-            nearby[stack_word(states, states[row].below) - first] += of_move
+            nearby[states[row].word - first] += of_move
+            nearby[states[states[row].below].word - first] += of_move
         if child.action == SHIFT:
             total_at_shift[states[child.top].word - first] = total
         elif child.action >= FIRST_ARC:

@@ -9,60 +9,57 @@ come. A reduce is penalised by the fall in that bound, less its own arc's score.
 negative, so scores still only fall along a path.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any
 
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s, Records, as_int
-from hbparse.decoding.arcs import RANKED_HEADS, ArcScores
-from hbparse.kernels.generated import prefetch_row
+from hbparse.decoding.arcs import NEARBY, RANKED_HEADS, ArcScores
+from hbparse.decoding.forest import Adjustment
+from hbparse.kernels.bound import BoundKernel
+from hbparse.kernels.generated import LANES, Array, Code, Value, generated, generated_float
 from hbparse.kernels.jit import compiled, inner_loop
-from hbparse.kernels.ranking import dot
-from hbparse.kernels.reductions import largest
+from hbparse.kernels.reductions import dot, largest
+from hbparse.kernels.structs import ArrayOf, Matrix, Rows, Struct
 from hbparse.model.model import Tuning
 from hbparse.transitions.actions import FIRST_ARC
-from hbparse.transitions.states import GUARD_ROW, buffer_word, stack_word
+from hbparse.transitions.states import GUARD_ROW, States
 
 _ZERO = np.float32(0)
 
 
-class Guidance:
-    """A `forest.Adjustment`."""
-
-    def __init__(self, arcs: ArcScores, tuning: Tuning) -> None:
-        self._arcs, self._tuning = arcs, tuning
-        if tuning.arc_guidance:
-            heads, scores = arcs.ranking
-            is_pending = np.zeros(len(heads), np.bool_)
-            self._candidates = _Candidates(heads, scores, *_dependents_by_head(heads), is_pending)
-
-    def __call__(self, states: Records, scores: Float32s, rows: Int64s) -> None:
-        arcs, tuning = self._arcs, self._tuning
-        if tuning.arc_guidance:
-            factors = arcs.as_head, arcs.as_dependent
-            _penalise_heads(states, scores, rows, *factors, self._candidates, tuning.arc_guidance)
-        if tuning.label_guidance:
-            rows, heads, dependents = _possible_arcs(states, rows)
-            if len(rows):
-                logits = arcs.reading.label_logits(heads, dependents)
-                _penalise_labels(scores, rows, logits, tuning.label_guidance)
-
-
-class _Candidates(NamedTuple):
+class _Candidates(Struct):
     """Each word's best few heads. The last stands for all the others, so it is always live."""
 
-    heads: Int64s  # (tokens, RANKED_HEADS), best first
-    scores: Float32s  # (tokens, RANKED_HEADS): of those arcs
-    dependents: Int64s  # one token's after another's: the words that rank it, but not last
-    offsets: Int64s  # (tokens + 1,): where each token's `dependents` start
-    is_pending: Bools  # (tokens,), scratch: on the stack, or swapped back into the buffer
+    weight: float
+    as_head: Matrix  # (tokens, size)
+    as_dependent: Matrix
+    nearby: Matrix  # as in `arcs.Ranking`
+    heads: Annotated[Int64s, ArrayOf(np.int64, 2)]
+    head_scores: Matrix
+    dependents: Rows  # one token's after another's: the words that rank it, but not last
+    offsets: Rows  # (tokens + 1,): where each token's `dependents` start
+    # (tokens,), scratch: on the stack, or swapped back into the buffer
+    is_pending: Annotated[Bools, ArrayOf(np.bool_)]
+
+    def __init__(self, arcs: ArcScores, weight: float) -> None:
+        self.weight, self.as_head, self.as_dependent = weight, arcs.as_head, arcs.as_dependent
+        self.heads, self.head_scores, self.nearby, self.dependents, self.offsets = arcs.ranking
+        self.is_pending = np.zeros(len(self.heads), np.bool_)
 
 
-def _dependents_by_head(heads: Int64s) -> tuple[Int64s, Int64s]:
-    """The `dependents` and `offsets` of `_Candidates`."""
-    ranked = heads[:, :-1].ravel()
-    offsets = np.append(0, np.cumsum(np.bincount(ranked, minlength=len(heads))))
-    return np.argsort(ranked, kind="stable") // (RANKED_HEADS - 1), offsets
+def guidance(arcs: ArcScores, tuning: Tuning) -> Iterator[Adjustment]:
+    def of_labels(states: Records, scores: Float32s, rows: Int64s) -> None:
+        rows, heads, dependents = _possible_arcs(states, rows)
+        if len(rows):
+            logits = arcs.reading.label_logits(heads, dependents)
+            _penalise_labels(scores, rows, logits, arcs.label_count, tuning.label_guidance)
+
+    if tuning.arc_guidance:
+        yield BoundKernel(_penalise_heads, _Candidates(arcs, tuning.arc_guidance))
+    if tuning.label_guidance:
+        yield of_labels
 
 
 @compiled
@@ -74,50 +71,36 @@ def _possible_arcs(states: Records, rows: Int64s) -> tuple[Int64s, Int64s, Int64
     for row in rows:
         if states[row].height > 1:
             kept[count] = row
-            heads[2 * count] = dependents[2 * count + 1] = stack_word(states, row)
-            dependents[2 * count] = heads[2 * count + 1] = stack_word(states, states[row].below)
+            heads[2 * count] = dependents[2 * count + 1] = states[row].word
+            dependents[2 * count] = heads[2 * count + 1] = states[states[row].below].word
             count += 1
     return kept[:count], heads[: 2 * count], dependents[: 2 * count]
 
 
 @inner_loop
-def _penalise_heads(
-    states: Records,
-    scores: Float32s,
-    rows: Int64s,
-    as_head: Float32s,
-    as_dependent: Float32s,
-    candidates: _Candidates,
-    weight: float,
-) -> None:
-    """Lower each arc action by `weight` times the fall in the bound, less the arc's score.
-
-    The first three arguments are an `Adjustment`'s. The factors are (tokens, size).
-    """
-    for i in range(len(rows)):
-        row, state = rows[i], states[rows[i]]
-        ahead = rows[min(i + 1, len(rows) - 1)]
-        for word in (stack_word(states, ahead), stack_word(states, states[ahead].below)):
-            prefetch_row(as_head, word)
-            prefetch_row(as_dependent, word)
+def _penalise_heads(candidates: _Candidates, states: States, scores: Matrix, rows: Rows) -> None:
+    """Lower each arc action by the weight times the fall in the bound, less the arc's score."""
+    for row in rows:
+        state = states[row]
         if state.height < 2:
             continue
-        top, second = stack_word(states, row), stack_word(states, state.below)
+        top, second = as_int(state.word), as_int(states[state.below].word)
         unread = _mark_pending(states, row, candidates.is_pending, np.True_)
-        left = _fall_in_bound(candidates, second, unread) - dot(as_head, as_dependent, top, second)
-        right = _ZERO
+        left, right = _loss(candidates, top, second, unread), _ZERO
         if top != state.root:
-            right = _fall_in_bound(candidates, top, unread)
-            right -= dot(as_head, as_dependent, second, top)
+            right = _loss(candidates, second, top, unread)
         _mark_pending(states, row, candidates.is_pending, np.False_)
-        left, right = (
-            np.float32(weight * left * (left > 0)),
-            np.float32(weight * right * (right > 0)),
-        )
-        arcs = scores[row, FIRST_ARC:]
-        for label in range(len(arcs) // 2):
-            arcs[2 * label] -= left
-            arcs[2 * label + 1] -= right
+        _lower_arcs(scores, row, left, right)
+
+
+@generated
+def _lower_arcs(code: Code, scores: Array, row: Value, left: Value, right: Value) -> None:
+    """Each LEFT-ARC loses `left`, and each RIGHT-ARC `right`, unless it is negative."""
+    sides = [LANES * ((lane - FIRST_ARC) % 2) for lane in range(LANES)]
+    losses = left.spread().picked(sides, right.spread()).at_least(0)
+    with code.loop(0, scores.shape[1], LANES) as column:
+        is_other = code.lane_numbers(column).compared("<", FIRST_ARC)
+        scores.put(scores.lanes(row, column) - losses.unless(is_other, 0), row, column)
 
 
 @inner_loop
@@ -128,59 +111,52 @@ def _mark_pending(states: Records, row: int, is_pending: Bools, mark: np.bool_) 
     """
     cell, root = row, states[row].root
     for _ in range(states[row].height):
-        is_pending[stack_word(states, cell)] = mark
+        is_pending[states[cell].word] = mark
         cell = states[cell].below
     cell = states[row].front
     while cell > root:  # a SWAP's row
-        is_pending[buffer_word(states, cell)] = mark
+        is_pending[states[states[cell].queued].word] = mark
         cell = states[cell].behind
     return as_int(root + 1 if cell == GUARD_ROW else cell)
 
 
 @inner_loop
-def _fall_in_bound(candidates: _Candidates, word: int, unread: int) -> np.float32:
-    """When `word` stops being live, the bound loses that word's best score, and each word whose
-    best head it was falls back on its next."""
+def _loss(candidates: _Candidates, head: int, word: int, unread: int) -> np.float32:
+    """Of that arc. When `word` stops being live, the bound loses that word's best score, and each
+    word whose best head it was falls back on its next."""
     total, is_pending = _best_live_score(candidates, word, unread, word), candidates.is_pending
-    for place in range(candidates.offsets[word], candidates.offsets[word + 1]):
-        dependent = candidates.dependents[place]
-        first = candidates.heads[np.uint64(dependent), 0]
-        keeps_best = _is_live(is_pending, unread, first) & (first != word)
-        if _is_live(is_pending, unread, dependent) & ~keeps_best:
-            before = _best_live_score(candidates, dependent, unread, dependent)
-            total += before - _best_live_score(candidates, dependent, unread, word)
-    return total
+    for entry in range(candidates.offsets[word], candidates.offsets[word + 1]):
+        dependent = candidates.dependents[entry]
+        before = _best_live_score(candidates, dependent, unread, dependent)
+        fall = before - _best_live_score(candidates, dependent, unread, word)
+        total += fall if is_pending[np.uint64(dependent)] | (dependent >= unread) else _ZERO
+    if 0 <= head - word + NEARBY < 2 * NEARBY:
+        total -= candidates.nearby[word, head - word + NEARBY]
+    else:
+        total -= dot(candidates.as_head, candidates.as_dependent, head, word)
+    return np.float32(candidates.weight * total)
 
 
-@inner_loop
-def _best_live_score(candidates: _Candidates, word: int, unread: int, removed: int) -> np.float32:
-    """Of the word's arcs from live heads other than `removed`. It is written without branches,
-    which the processor could not predict."""
-    best: np.float32 = candidates.scores[word, RANKED_HEADS - 1]
-    for rank in range(RANKED_HEADS - 2, -1, -1):
-        head, score = candidates.heads[word, rank], candidates.scores[word, rank]
-        best = score if _is_live(candidates.is_pending, unread, head) & (head != removed) else best
+@generated_float
+def _best_live_score(code: Code, candidates: Any, word: Value, unread: Value, gone: Value) -> Value:
+    """Of the word's arcs from live heads other than `gone`. It has no branches, which the
+    processor could not predict."""
+    heads, scores, is_pending = candidates.heads, candidates.head_scores, candidates.is_pending
+    best: Value = scores.at(word, RANKED_HEADS - 1)
+    for rank in reversed(range(RANKED_HEADS - 1)):
+        head = heads.at(word, rank)
+        is_live = is_pending.at(head).compared("!=", 0).apply("or_", head.compared(">=", unread))
+        best = best.unless(is_live.apply("and_", head.compared("!=", gone)), scores.at(word, rank))
     return best
 
 
 @inner_loop
-def _is_live(is_pending: Bools, unread: int, word: int) -> np.bool_:
-    """`is_pending` (tokens,) and `unread` are from `_mark_pending`."""
-    pending: np.bool_ = is_pending[np.uint64(word)]  # spares Numba's test for a negative index
-    return pending | (word >= unread)
-
-
-@inner_loop
-def _penalise_labels(scores: Float32s, rows: Int64s, logits: Float32s, weight: float) -> None:
+def _penalise_labels(
+    scores: Float32s, rows: Int64s, logits: Float32s, labels: int, weight: float
+) -> None:
     """Lower each arc action by `weight` times its label's gap to the best. `rows` (n,) and the arcs
     that `logits` (2n, labels or more) scores are those of `_possible_arcs`."""
-    for i in range(len(rows)):
-        arcs, rate = scores[rows[i], FIRST_ARC:], np.float32(weight)
-        left, right = logits[2 * i, : len(arcs) // 2], logits[2 * i + 1, : len(arcs) // 2]
-        best_left, best_right = (
-            largest(logits, 2 * i, len(left)),
-            largest(logits, 2 * i + 1, len(left)),
-        )
-        for label in range(len(left)):
-            arcs[2 * label] -= rate * (best_left - left[label])
-            arcs[2 * label + 1] -= rate * (best_right - right[label])
+    for arc in range(2 * len(rows)):
+        actions, best = scores[rows[arc // 2], FIRST_ARC + arc % 2 :], largest(logits, arc, labels)
+        for label in range(labels):
+            actions[2 * label] -= np.float32(weight) * (best - logits[arc, label])

@@ -6,15 +6,15 @@ import numpy as np
 
 from hbparse.arrays import Float32s, Int32s, Int64s, Records, as_int
 from hbparse.decoding.kept import FOREIGN, KeptArcs
-from hbparse.decoding.nodes import NO_ACTION, next_action
 from hbparse.kernels.jit import compiled, inner_loop
+from hbparse.kernels.reductions import NONE, next_largest
 from hbparse.transitions.actions import (
     SWAP_MOVE,
     Inventory,
     arc_action,
 )
 from hbparse.transitions.constraints import FREE, Constraints, steps_to_finish
-from hbparse.transitions.states import legal_moves, live_words, stack_word
+from hbparse.transitions.states import legal_moves, live_words
 
 # Checking a move takes a whole parse. So with SWAP, while more words than this are left, only the
 # best action that can finish is offered.
@@ -67,7 +67,7 @@ def _add_bonus(
     for row in rows:
         if states[row].height < 2:
             continue
-        top, second = stack_word(states, row), stack_word(states, states[row].below)
+        top, second = states[row].word, states[states[row].below].word
         if heads[second] == top or heads[top] == second:
             left = heads[second] == top
             label, arcs = (
@@ -104,8 +104,8 @@ def _forbid(
         if not constraints.swap:
             allowed &= ~SWAP_MOVE
         if height > 1:
-            _keep_label(scores[row], labels[stack_word(states, states[row].below)], True)
-            _keep_label(scores[row], labels[stack_word(states, row)], False)
+            _keep_label(scores[row], labels[states[states[row].below].word], True)
+            _keep_label(scores[row], labels[states[row].word], False)
         untried, allowed, budget = allowed, 0, budgets[states[row].root] - states[row].depth
         is_greedy = constraints.swap and count > _FEW_WORDS
         while untried and not (allowed and is_greedy):
@@ -116,7 +116,7 @@ def _forbid(
         for action in range(len(moves)):
             if not moves[action] & allowed:
                 scores[row, action] = -np.inf
-        best = next_action(scores, row, as_int(NO_ACTION))
+        best = next_largest(scores, row, NONE)
         bonus = max(scores[row, best], np.float32(0))  # taken from all, so that none is positive
         for action in range(len(moves)):
             scores[row, action] -= np.inf if is_greedy and action != best else bonus

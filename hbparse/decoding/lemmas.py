@@ -13,7 +13,8 @@ from hbparse.conll.normal_form import composed
 from hbparse.conll.string_column import StringColumn, distinct, distinct_rows
 from hbparse.decoding.known_lemmas import KnownLemmas
 from hbparse.kernels.jit import inner_loop
-from hbparse.kernels.ranking import dot, empty_ranking, insert_ranked
+from hbparse.kernels.ranking import empty_ranking, insert_ranked
+from hbparse.kernels.reductions import dot
 from hbparse.model.columns import Wanted
 from hbparse.model.edit_scripts import folded, script_between
 from hbparse.model.model import Model

@@ -8,7 +8,6 @@ from hbparse.decoding.rules import Rules, arc_cost
 from hbparse.graph.walks import intrudes
 from hbparse.kernels.jit import compiled, inner_loop
 from hbparse.transitions.actions import FIRST_ARC, arc_action, label_of
-from hbparse.transitions.states import buffer_word
 
 
 @compiled
@@ -46,7 +45,7 @@ def _children(rules: Rules, states: Records, item: int) -> int:
 def _may_cross(states: Records, row: int) -> bool:
     """Only after a SWAP, which leaves a derivation longer than its shifts and reduces."""
     state = states[row]
-    shifted = buffer_word(states, state.front) - state.first
+    shifted = state.front_word - state.first
     return bool(shifted >= 0 and state.depth != 2 * shifted - state.height)
 
 

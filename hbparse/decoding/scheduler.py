@@ -1,23 +1,32 @@
-"""Runs one search a sentence, serving the requests of many in each batch."""
+"""Runs one search a sentence, serving the requests of many in each step."""
 
-from collections.abc import Callable, Generator
+import math
+from collections.abc import Callable, Generator, Iterable
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Int64s
-from hbparse.decoding import nodes as kernels
 from hbparse.decoding.forest import Forest, SearchTree
+from hbparse.decoding.nodes import release
 from hbparse.kernels.activations import sigmoid
-from hbparse.search.scorer import Descend, Expand, Request
+from hbparse.kernels.jit import direct
+from hbparse.search.scorer import Descend, Expand, Request, Tip
+from hbparse.transitions.actions import START
 
 Result = TypeVar("Result")
 Task = Callable[[SearchTree], Generator[Request, Any, Result]]
+# For a task that begins with a greedy descent, and often ends there. Given a sentence's number and
+# that descent's leaf, it returns the task's result, or None if the task must be run.
+Shortcut = Callable[[Forest, int, Tip], Result | None]
 
-_SENTENCES_AT_ONCE = 384
+# Enough for quick products. With more, a batch's short sentences would all end long before its
+# hardest, whose last steps would then run alone.
+_SENTENCES_AT_ONCE = 96
 _STATES_AT_ONCE = 40_000  # expected, in all the trees being searched; bounds the memory
-_JUDGEMENTS_AT_ONCE = 48
+_JUDGEMENTS_AT_ONCE = 24
 
 
 def expected_states(words: int, breadth: int) -> int:
@@ -26,105 +35,105 @@ def expected_states(words: int, breadth: int) -> int:
 
 
 def starting_capacity(lengths: Int64s, breadth: int) -> int:
-    return min(_STATES_AT_ONCE, sum(expected_states(words, breadth) for words in lengths.tolist()))
+    longest = sorted(lengths.tolist())[-_SENTENCES_AT_ONCE:]
+    return min(_STATES_AT_ONCE, sum(expected_states(words, breadth) for words in longest))
 
 
 class Scheduler(Generic[Result]):
     """A task's nodes are recycled as soon as it returns, so its result must not refer to them."""
 
-    def __init__(self, forest: Forest, task: Task[Result], breadth: int) -> None:
-        self._forest, self._task = forest, task
+    def __init__(
+        self, forest: Forest, task: Task[Result], breadth: int, shortcut: Shortcut[Result] | None
+    ) -> None:
+        self._forest, self._task, self._shortcut = forest, task, shortcut
         self._sizes = [expected_states(words, breadth) for words in forest.lengths]
-        # The longest go first, so that the batch is still full when they end.
-        self._waiting = sorted(range(len(self._sizes)), key=self._sizes.__getitem__)
-        self._load = 0
-        # These are keyed by, or list, the rows of the sentences' ROOT tokens.
-        self._running: dict[int, tuple[int, Generator[Request, Any, Result]]] = {}
-        self._descents: list[tuple[int, int]] = []
-        self._expansions: list[tuple[int, Expand]] = []
-        self._judgements: list[tuple[int, int]] = []
+        self._load, self._release = 0, direct(release)
+        # These are keyed by the rows of the sentences' ROOT tokens.
+        self._running: dict[int, int] = {}  # their numbers
+        self._searches: dict[int, Generator[Request, Any, Result]] = {}
+        self._expansions: dict[int, int] = {}  # how many branches
+        self._judgements: dict[int, int] = {}
         self._results: list[Result | None] = [None] * len(self._sizes)
 
-    def run(self) -> list[Result | None]:
-        """Each sentence's result, or None where its search outgrew `limits.SEARCH_STATES`."""
-        moves = np.empty((0, 2), np.int64)
-        while self._waiting or self._running:
-            self._admit()
-            if len(moves) or self._descents or self._expansions:
-                moves = self._step(moves)
-            idle = not (len(moves) or self._descents or self._expansions)
-            if len(self._judgements) >= (1 if idle else _JUDGEMENTS_AT_ONCE):
+    def run(self, sentences: Iterable[int]) -> list[Result | None]:
+        """Every sentence's result; None where it was not asked for, or where its search outgrew
+        `limits.SEARCH_STATES`."""
+        forest, sizes, running = self._forest, self._sizes, self._running
+        # The longest go first, so that the steps are still full when they end.
+        waiting = sorted(sentences, key=sizes.__getitem__)
+        while waiting or running:
+            while waiting and len(running) < _SENTENCES_AT_ONCE:
+                if running and self._load + sizes[waiting[-1]] > _STATES_AT_ONCE:
+                    break
+                self._start(waiting.pop())
+            for root, tip in (ended := forest.advance()):
+                if count := self._expansions.pop(root, 0):
+                    self._resume(root, [tip, *(other for _, other in islice(ended, count - 1))])
+                elif root in self._searches:
+                    self._resume(root, tip)
+                else:
+                    self._try_shortcut(root, tip)
+            if self._judgements and (
+                len(self._judgements) >= _JUDGEMENTS_AT_ONCE or not forest.descent_count
+            ):
                 self._judge()
+            if forest.may_overflow:
+                self._drop_oversized()
         return self._results
 
-    def _admit(self) -> None:
-        while self._waiting and len(self._running) < _SENTENCES_AT_ONCE:
-            if self._running and self._load + self._sizes[self._waiting[-1]] > _STATES_AT_ONCE:
-                return
-            tree = self._forest.tree(self._waiting.pop())
-            self._load += self._sizes[tree.sentence]
-            self._running[tree.root] = tree.sentence, self._task(tree)
-            self._resume(tree.root, None)
+    def _start(self, sentence: int) -> None:
+        root = self._forest.roots[sentence]
+        self._running[root] = sentence
+        self._load += self._sizes[sentence]
+        if self._shortcut:
+            self._forest.add_descent(root, START, -math.inf)
+        else:
+            self._searches[root] = self._task(SearchTree(self._forest, sentence))
+            self._resume(root, None)
 
-    def _step(self, moves: Int64s) -> Int64s:
-        """Advance every request by one transition; return the moves of the unfinished descents."""
-        forest, expansions = self._forest, self._expansions
-        descent_count = len(moves) + len(self._descents)
-        new = self._descents + [(b.node, b.action) for _, e in expansions for b in e.branches]
-        self._descents, self._expansions = [], []
-        rows = forest.grow(np.concatenate([moves, new]) if new else moves)
-        moves, ended = forest.descend(rows[:descent_count])
-        if len(ended):
-            for root, tip in zip(
-                forest.states["root"][ended].tolist(), forest.tips(ended), strict=True
-            ):
-                self._resume(root, tip)
-        if expansions:
-            tips = iter(forest.tips(rows[descent_count:]))
-            for root, request in expansions:
-                self._resume(root, [next(tips) for _ in request.branches])
-        return (
-            self._without_oversized(moves) if len(forest.states) > limits.SEARCH_STATES else moves
-        )
-
-    def _judge(self) -> None:
-        roots, leaves = zip(*self._judgements, strict=True)
-        forest, self._judgements = self._forest, []
-        logits = forest.reading.cutoff_logits(
-            forest.states, np.array(leaves), forest.nodes["score"]
-        )
-        for root, probability in zip(roots, sigmoid(logits).tolist(), strict=True):
-            self._resume(root, probability)
+    def _try_shortcut(self, root: int, leaf: Tip) -> None:
+        assert self._shortcut
+        sentence = self._running[root]
+        if (result := self._shortcut(self._forest, sentence, leaf)) is not None:
+            self._retire(root, result)
+        else:
+            self._searches[root] = search = self._task(SearchTree(self._forest, sentence))
+            next(search)  # it asks for the descent that has been made
+            self._resume(root, leaf)
 
     def _resume(self, root: int, reply: Any) -> None:
-        sentence, search = self._running[root]
         try:
-            request = search.send(reply)
+            request = self._searches[root].send(reply)
         except StopIteration as stop:
-            self._results[sentence] = stop.value
-            self._retire(root)
+            del self._searches[root]
+            self._retire(root, stop.value)
             return
         if isinstance(request, Descend):
-            self._forest.nodes["bound"][root] = request.bound
-            self._descents.append((request.branch.node, request.branch.action))
+            self._forest.add_descent(request.branch.node, request.branch.action, request.bound)
         elif isinstance(request, Expand):
-            self._expansions.append((root, request))
+            self._expansions[root] = len(request.branches)
+            for branch in request.branches:
+                self._forest.add_descent(branch.node, branch.action, math.inf)
         else:
-            self._judgements.append((root, request.leaf))
+            self._judgements[root] = request.leaf
 
-    def _retire(self, root: int) -> None:
-        sentence, _ = self._running.pop(root)
+    def _judge(self) -> None:
+        forest, asked, self._judgements = self._forest, self._judgements, {}
+        leaves = np.array(list(asked.values()))
+        logits = forest.reading.cutoff_logits(forest.states, leaves, forest.nodes["score"])
+        for root, probability in zip(asked, sigmoid(logits).tolist(), strict=True):
+            self._resume(root, probability)
+
+    def _retire(self, root: int, result: Result | None) -> None:
+        sentence = self._running.pop(root)
+        self._results[sentence] = result
         self._load -= self._sizes[sentence]
-        self._forest.release(root)
+        self._release(self._forest, root)
 
-    def _without_oversized(self, moves: Int64s) -> Int64s:
-        predictions, root_of = self._forest.nodes["predictions"], self._forest.states["root"]
+    def _drop_oversized(self) -> None:
+        predictions = self._forest.nodes["predictions"]
         for root in [root for root in self._running if predictions[root] > limits.SEARCH_STATES]:
-            moves = moves[root_of[moves[:, kernels.PARENT]] != root]
-            self._descents = [
-                move for move in self._descents if root_of[move[kernels.PARENT]] != root
-            ]
-            self._expansions = [entry for entry in self._expansions if entry[0] != root]
-            self._judgements = [entry for entry in self._judgements if entry[0] != root]
-            self._retire(root)
-        return moves
+            self._forest.drop_descents(root)
+            for by_root in (self._searches, self._expansions, self._judgements):
+                by_root.pop(root, None)
+            self._retire(root, None)

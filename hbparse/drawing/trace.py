@@ -20,6 +20,7 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.validation import check_sentence
 from hbparse.search.scorer import Request
+from hbparse.transitions.states import is_final
 
 
 def search_picture(pipeline: Pipeline, sentence: Sentence, options: ParseOptions) -> str:
@@ -43,10 +44,10 @@ def search_picture(pipeline: Pipeline, sentence: Sentence, options: ParseOptions
                 index.get(state["parent"]),
                 int(state["depth"]),
                 model.inventory.name(state["action"]),
-                tip.score,
-                tip.is_leaf,
+                float(tree.forest.nodes["score"][row]),
+                is_final(tree.forest.states, row),
             )
-            for state, tip in zip(tree.forest.states[rows], tree.forest.tips(rows), strict=True)
+            for state, row in zip(tree.forest.states[rows], index, strict=True)
         ]
         width = "" if options.decoder == "greedy" else f", b = {options.width}"
         title = f"{options.title}{width}: {tree.predictions} predictions"

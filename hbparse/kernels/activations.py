@@ -14,7 +14,6 @@ Real = TypeVar("Real", np.float32, np.float64)
 # Lambert's continued fraction for tanh, cut at nine terms: within 1e-5 up to the clamp.
 _CLAMP = 6.3
 _NUMERATOR, _DENOMINATOR = (990, 135135, 4729725, 34459425), (945945, 16216200, 34459425)
-_ZERO = np.float32(0)
 
 
 def tanh_lanes(x: Value) -> Value:
@@ -27,10 +26,10 @@ def tanh_lanes(x: Value) -> Value:
 
 
 @generated
-def _write_tanh(code: Code, table: Array, rows: Array, values: Array) -> None:
-    """The vector code of `tanh_into`."""
-    with code.loop(0, rows.shape[0]) as place, code.loop(0, table.shape[1], LANES) as column:
-        table.put(tanh_lanes(values.lanes(place, column)), rows.at(place), column)
+def write_tanh(code: Code, table: Array, rows: Array, values: Array, count: Value) -> None:
+    """`tanh_into` for the first `count` rows, for other kernels."""
+    with code.loop(0, count) as index, code.loop(0, table.shape[1], LANES) as column:
+        table.put(tanh_lanes(values.lanes(index, column)), rows.at(index), column)
 
 
 def sigmoid(logits: NDArray[Real]) -> NDArray[Real]:
@@ -51,17 +50,4 @@ def log_softmax(logits: Float32s) -> Float32s:
 def tanh_into(table: Float32s, rows: Int64s, values: Float32s) -> None:
     """`table[rows] = tanh(values)`. `rows` is (n,), and `values` (n, width) a `Linear`'s padded
     output, as wide as `table`."""
-    _write_tanh(table, rows, values)
-
-
-def relu(values: Float32s) -> Float32s:
-    """In place."""
-    _rectify(values.reshape(-1))
-    return values
-
-
-@inner_loop
-def _rectify(values: Float32s) -> None:
-    """Set the negative entries of `values` (n,) to zero."""
-    for i in range(len(values)):
-        values[i] = values[i] if values[i] > 0 else _ZERO
+    write_tanh(table, rows, values, len(rows))

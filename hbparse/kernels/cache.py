@@ -88,8 +88,9 @@ def _pickled(result: CompileResult) -> bytes:
     (name, kind, (machine_code, _)), *parts, environments = result._replace(
         type_annotation=None
     )._reduce()
-    # In place of its bitcode, which Numba would read through only to find this name.
-    outline = f'define void @"{result.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}'
+    # In place of its bitcode, which Numba would read through only to find these names.
+    names = result.fndesc.llvm_cpython_wrapper_name, result.fndesc.llvm_func_name
+    outline = "\n".join(f'define void @"{name}"() {{ ret void }}' for name in names)
     library = name, kind, (machine_code, llvm.parse_assembly(outline).as_bitcode())
     # An empty one is never read, and to load it Numba would import much of its compiler.
     return bytes(dumps((library, *parts, tuple(each for each in environments if each.consts))))

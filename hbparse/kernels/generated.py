@@ -6,8 +6,9 @@ in the machine code.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
@@ -15,10 +16,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from hbparse.kernels.processor import features_of
+from hbparse.kernels.structs import StructType, field_address
 
 LANES = 16  # a cache line of floats; LLVM splits it where registers are narrower
 FLOATS, WORDS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _INDEX, _FLAG = ir.IntType(64), ir.IntType(32)
+_KINDS = types.voidptr, types.int64  # of a struct, and of a number, as arguments
 
 
 def generated(
@@ -35,12 +38,13 @@ def generated(
 
         return returns(types.StarArgTuple(kinds)), generate
 
-    function: Callable[..., Any] = intrinsic(typed)
-    return function
+    function = intrinsic(typed)
+    function.__wrapped__ = write  # for `stamps`
+    return cast(Callable[..., Any], function)
 
 
 generated_float = partial(generated, returns=types.float32)
-generated_int = partial(generated, returns=types.int32)
+generated_int = partial(generated, returns=types.int64)
 
 
 class Code:
@@ -48,7 +52,9 @@ class Code:
         self.context, self.builder = context, builder
         self.features = features_of(*context.codegen().magic_tuple())
 
-    def argument(self, kind: Any, value: Any) -> "Array | Value":
+    def argument(self, kind: Any, value: Any) -> "Array | Fields | Value":
+        if isinstance(kind, StructType):
+            return Fields(self, kind, value)
         return Array(self, kind, value) if isinstance(kind, types.Array) else Value(self, value)
 
     def constant(self, kind: Any, number: Any) -> "Value":
@@ -63,14 +69,40 @@ class Code:
         function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}")
         return Value(self, self.builder.call(function, arguments))
 
+    def call_kernel(self, address: "Value", *values: Any) -> None:
+        """The one at `jit.address_of`. It must take just these types, return nothing, and never
+        fail."""
+        kinds = [v.kind if isinstance(v, Array) else _KINDS[v.ir.type == _INDEX] for v in values]
+        convention, arguments = self.context.call_conv, [value.ir for value in values]
+        pointer = convention.get_function_type(types.none, kinds).as_pointer()
+        kernel = address.converted("inttoptr", pointer).ir
+        convention.call_function(self.builder, kernel, types.none, kinds, arguments)
+
     def lane_numbers(self, first: "Value") -> "Value":
         return first.converted("trunc", _FLAG).spread() + self.constant(WORDS, [*range(LANES)])
 
     @contextmanager
     def loop(self, start: "Value | int", stop: "Value", step: int = 1) -> Iterator["Value"]:
-        bounds = (self.index(number).ir for number in (start, stop, step))
-        with cgutils.for_range_slice(self.builder, *bounds) as (index, _):
-            yield Value(self, index)
+        """LLVM is told not to unroll it, which would only take longer to compile."""
+        builder, first, end = self.builder, self.index(start), self.index(stop)
+        entry, body, after = (
+            builder.block,
+            builder.append_basic_block(),
+            builder.append_basic_block(),
+        )
+        builder.cbranch(first.compared("<", end).ir, body, after)
+        builder.position_at_end(body)
+        index = builder.phi(_INDEX)
+        index.add_incoming(first.ir, entry)
+        yield Value(self, index)
+        following = Value(self, index) + step
+        index.add_incoming(following.ir, builder.block)
+        branch = builder.cbranch(following.compared("<", end).ir, body, after)
+        module = builder.module  # a loop's metadata must start with itself
+        hints = ir.values.MDValue(module, [], name=str(len(module.metadata)))
+        hints.operands = hints, module.add_metadata(["llvm.loop.unroll.disable"])
+        branch.set_metadata("llvm.loop", hints)
+        builder.position_at_end(after)
 
 
 class Value:
@@ -159,26 +191,50 @@ class Variable:
         self._code.builder.store(value.ir, self._slot)
 
 
+class Fields:
+    """A `structs.Struct`."""
+
+    def __init__(self, code: Code, kind: Any, value: Any) -> None:
+        self._code, self._kind, self.ir = code, kind, value
+
+    def __getattr__(self, name: str) -> Any:
+        code, kind = self._code, self._kind
+        value = code.builder.load(field_address(code.context, code.builder, kind, self.ir, name))
+        return code.argument(kind.owner._fields[name].kind, value)
+
+
 class Array:
     """The last axis must be contiguous wherever lanes are read or written."""
 
     def __init__(self, code: Code, kind: Any, value: Any) -> None:
-        self._code, self._kind = code, kind
-        self._array = code.context.make_array(kind)(code.context, code.builder, value)
-        self.shape = [Value(code, n) for n in cgutils.unpack_tuple(code.builder, self._array.shape)]
+        self._code, self.kind, self.ir = code, kind, value
+        array = code.context.make_array(kind)(code.context, code.builder, value)
+        self.shape, self._strides = (
+            [Value(code, number) for number in cgutils.unpack_tuple(code.builder, numbers)]
+            for numbers in (array.shape, array.strides)
+        )
+        self._data = array.data
 
     def address(self, *position: Value | int) -> Value:
-        code, indices = self._code, [self._code.index(index).ir for index in position]
-        found = cgutils.get_item_pointer(
-            code.context, code.builder, self._kind, self._array, indices
-        )
-        return Value(code, found)
+        code, (*outer, last) = self._code, position
+        found = self._data
+        for index, stride in zip(outer, self._strides, strict=False):
+            as_bytes = code.builder.bitcast(found, cgutils.voidptr_t)
+            moved = code.builder.gep(as_bytes, [(stride * index).ir], inbounds=True)
+            found = code.builder.bitcast(moved, self._data.type)
+        return Value(code, code.builder.gep(found, [code.index(last).ir], inbounds=True))
+
+    def starting_at(self, *position: Value | int) -> "Array":
+        """A view. A constant position in it costs no arithmetic at run time."""
+        view = copy(self)
+        view._data = self.address(*position).ir
+        return view
 
     def at(self, *position: Value | int) -> Value:
         return Value(self._code, self._code.builder.load(self.address(*position).ir))
 
     def lanes(self, *position: Value | int) -> Value:
-        kind = ir.VectorType(self._code.context.get_data_type(self._kind.dtype), LANES)
+        kind = ir.VectorType(self._code.context.get_data_type(self.kind.dtype), LANES)
         address = self.address(*position).converted("bitcast", kind.as_pointer())
         return Value(self._code, self._code.builder.load(address.ir, align=1))
 
@@ -187,11 +243,20 @@ class Array:
         code, whole = self._code, size - size.apply("srem", LANES)
         with code.loop(0, whole, LANES) as column:
             yield column, self.lanes(row, column)
-        with code.loop(whole, size, LANES) as column:
-            wanted = code.lane_numbers(column - size).compared("<", 0)
-            operands = code.constant(_FLAG, 4), wanted, code.constant(FLOATS, fill)
-            load = f"masked.load.v{LANES}f32.p0"
-            yield column, code.call(load, FLOATS, self.address(row, column), *operands)
+        with code.builder.if_then(whole.compared("<", size).ir):
+            yield whole, self.lanes_within(row, whole, size, fill)
+
+    def lanes_within(self, row: Value, column: Value, size: Value, fill: float) -> Value:
+        code = self._code
+        wanted = code.lane_numbers(column - size).compared("<", 0)
+        operands = code.constant(_FLAG, 4), wanted, code.constant(FLOATS, fill)
+        return code.call(
+            f"masked.load.v{LANES}f32.p0", FLOATS, self.address(row, column), *operands
+        )
+
+    def padded_vectors(self, row: Value) -> Iterator[tuple[Value, Value]]:
+        with self._code.loop(0, self.shape[1], LANES) as column:
+            yield column, self.lanes(row, column)
 
     def put(self, value: Value, *position: Value | int) -> None:
         address = self.address(*position).converted("bitcast", value.type.as_pointer())
@@ -213,4 +278,10 @@ class Array:
 def prefetch_row(code: Code, table: Array, row: Value) -> None:
     """Start to load one row of `table` (rows, width) into the cache."""
     table.prefetch_row(row)
-    table.prefetch(row, table.shape[1] - 1)
+
+
+@generated
+def fill_row(code: Code, table: Array, row: Value, number: Value) -> None:
+    """`table[row] = number`, in a padded table."""
+    with code.loop(0, table.shape[1], LANES) as column:
+        table.put(number.spread(), row, column)

@@ -1,7 +1,7 @@
 """The one Numba configuration that every compiled function shares."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from numba import types
@@ -10,6 +10,7 @@ from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from hbparse.kernels.cache import KernelCache
+from hbparse.kernels.structs import numba_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,6 +29,32 @@ def inner_loop(function: Function) -> Function:
 def inner_sum(function: Function) -> Function:
     """Like `inner_loop`, but also free to reorder, which a sum or a maximum needs to vectorise."""
     return _compile(function, fastmath={"reassoc", "contract", "nnan", "nsz"}, counted=False)
+
+
+@cache
+def address_of(kernel: Any) -> int:
+    """Of its machine code, which `generated.Code.call_kernel` calls."""
+    result = _as_annotated(kernel)
+    address: int = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    assert address
+    return address
+
+
+def direct(kernel: Function) -> Function:
+    """For a kernel that takes only structs and numbers. A call then skips Numba's search for its
+    arguments' types, which would take longer than many kernels do."""
+    return cast(Function, _as_annotated(kernel).entry_point)
+
+
+direct = cache(direct)  # as a decorator, it would lose the types
+
+
+@cache
+def _as_annotated(kernel: Any) -> Any:
+    """Its arguments must be annotated as a struct's fields are."""
+    hints = kernel.py_func.__annotations__
+    kernel.compile(kinds := tuple(numba_type(hints[name]) for name in hints if name != "return"))
+    return kernel.overloads[kinds]
 
 
 def _compile(function: Function, fastmath: set[str], counted: bool) -> Function:

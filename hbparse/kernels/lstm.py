@@ -1,12 +1,23 @@
 """LSTMs whose states are rows of tables, each continuing from a parent row."""
 
+from typing import Self
+
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s, Weights
 from hbparse.kernels.activations import tanh_lanes
 from hbparse.kernels.generated import LANES, Array, Code, Value, generated
 from hbparse.kernels.jit import inner_loop
-from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
+from hbparse.kernels.linear import (
+    BLOCK,
+    Linear,
+    MakeLinear,
+    add_product,
+    apply_layer,
+    product_onto,
+    side_by_side,
+)
+from hbparse.kernels.structs import Matrix, Struct
 from hbparse.kernels.tables import empty_table, enlarged, padded_size
 
 _AHEAD = 2  # rows
@@ -35,47 +46,55 @@ def _padded_gates(weight: Weights) -> Float32s:
     return gates
 
 
-class LstmRows:
-    """The states. Row 0 is the zero state until a step writes to it."""
+class LstmRows(Struct):
+    """The states of one layer, and through it of those above. Row 0 starts as the zero state."""
 
-    def __init__(self, lstm: Lstm, capacity: int) -> None:
-        self._lstm = lstm
-        self._outputs = [empty_table(capacity, lstm.width) for _ in lstm.inputs]
-        self._memories = [empty_table(capacity, lstm.width) for _ in lstm.inputs]
-        for table in self._outputs + self._memories:
-            table[0] = 0
+    inputs: Linear
+    recurrent: Linear
+    hidden: Matrix  # (capacity, width)
+    memory: Matrix  # likewise
+    gates: Matrix  # (BLOCK, 4 * width): scratch
+    layers: int  # this one and those above
+    above: "LstmRows"
+    output: Matrix  # the top layer's `hidden`
 
-    @property
-    def output(self) -> Float32s:
-        return self._outputs[-1]
+    def __init__(self, lstm: Lstm, capacity: int, layer: int = 0) -> None:
+        self.inputs, self.recurrent = lstm.inputs[layer], lstm.recurrent[layer]
+        self.hidden, self.memory = (empty_table(capacity, lstm.width) for _ in range(2))
+        self.hidden[0] = self.memory[0] = 0
+        self.gates = empty_table(min(capacity, BLOCK), 4 * lstm.width)
+        self.layers = len(lstm.inputs) - layer
+        if self.layers > 1:
+            self.above = LstmRows(lstm, capacity, layer + 1)
+        self.output = self.above.output if self.layers > 1 else self.hidden
 
-    def reserve(self, capacity: int) -> None:
-        for tables in (self._outputs, self._memories):
-            tables[:] = [enlarged(table, capacity) for table in tables]
+    def reserve(self, capacity: int) -> Self:
+        self.hidden, self.memory = enlarged(self.hidden, capacity), enlarged(self.memory, capacity)
+        self.output = self.above.reserve(capacity).output if self.layers > 1 else self.hidden
+        return self
 
-    def step(self, table: Float32s, inputs: Int64s, parents: Int64s, rows: Int64s) -> None:
-        """Read `table[inputs]`."""
-        gates = self._lstm.inputs[0](table, inputs)
-        self._lstm.recurrent[0].add_to(gates, self._outputs[0], parents)
-        self._finish(gates, parents, rows)
 
-    def project(self, table: Float32s) -> Float32s:
-        """Apply the first input layer once, to rows that many steps will read."""
-        return self._lstm.inputs[0](table)
+@inner_loop
+def lstm_step(
+    lstm: LstmRows, table: Float32s, is_projected: bool, inputs: Int64s, parents: Int64s,
+    rows: Int64s,
+) -> None:  # fmt: skip
+    """Read `table[inputs]`, and go on from the states `parents` to the states `rows`.
 
-    def step_projected(
-        self, projected: Float32s, inputs: Int64s, parents: Int64s, rows: Int64s
-    ) -> None:
-        """Like `step`, for a table that has been through `project`."""
-        gates = self._lstm.recurrent[0].onto(projected, inputs, self._outputs[0], parents)
-        self._finish(gates, parents, rows)
-
-    def _finish(self, gates: Float32s, parents: Int64s, rows: Int64s) -> None:
-        for layer, output in enumerate(self._outputs):
-            if layer:
-                gates = self._lstm.inputs[layer](self._outputs[layer - 1], rows)
-                self._lstm.recurrent[layer].add_to(gates, output, parents)
-            _cells(gates, self._memories[layer], output, parents, rows)
+    `rows` is (n,), and the other two are at least as long. `is_projected` says that the table has
+    been through `lstm.inputs`, which pays where its rows are read often.
+    """
+    for _ in range(lstm.layers):
+        gates, hidden = lstm.gates, lstm.hidden
+        for low in range(0, len(rows), len(gates)):
+            count, read, before = min(len(gates), len(rows) - low), inputs[low:], parents[low:]
+            if is_projected:
+                product_onto(lstm.recurrent, gates, table, read, hidden, before, count)
+            else:
+                apply_layer(lstm.inputs, gates, table, read, count)
+                add_product(lstm.recurrent, gates, hidden, before, count)
+            _cells(gates, lstm.memory, hidden, before, rows[low:], count)
+        lstm, table, inputs, is_projected = lstm.above, hidden, rows, False
 
 
 def _gate_lanes(gates: Array, row: Value, column: Value, width: Value) -> list[Value]:
@@ -85,35 +104,25 @@ def _gate_lanes(gates: Array, row: Value, column: Value, width: Value) -> list[V
 
 
 @generated
-def _write_cells(
-    code: Code, gates: Array, memory: Array, output: Array, parents: Array, rows: Array
-) -> None:
-    """The vector code of `_cells`."""
+def _cells(
+    code: Code, gates: Array, memory: Array, hidden: Array, parents: Array, rows: Array,
+    count: Value,
+) -> None:  # fmt: skip
+    """Finish a step for `count` rows, whose `gates` are before their activations."""
     width = memory.shape[1]
-    with code.loop(0, rows.shape[0]) as place:
-        parent, row = parents.at(place), rows.at(place)
-        ahead = (place + _AHEAD).at_most(rows.shape[0] - 1)
+    with code.loop(0, count) as index:
+        parent, row = parents.at(index), rows.at(index)
+        ahead = (index + _AHEAD).at_most(count - 1)
         next_parent, next_row = parents.at(ahead), rows.at(ahead)
         with code.loop(0, width, LANES) as column:
-            for table, wanted in [(memory, next_parent), (memory, next_row), (output, next_row)]:
+            for table, wanted in [(memory, next_parent), (memory, next_row), (hidden, next_row)]:
                 table.prefetch(wanted, column)
-            lanes = _gate_lanes(gates, place, column, width)
+            lanes = _gate_lanes(gates, index, column, width)
             input_gate, forget_gate, output_gate, candidate = lanes
             kept = forget_gate * memory.lanes(parent, column)
             memory.put(input_gate.times_plus(candidate, kept), row, column)
-            output.put(output_gate, row, column)
-        with code.loop(0, width, LANES) as column:  # apart, so as not to wait for the divisions
-            hidden = output.lanes(row, column) * tanh_lanes(memory.lanes(row, column))
-            output.put(hidden, row, column)
-
-
-@inner_loop
-def _cells(
-    gates: Float32s, memory: Float32s, output: Float32s, parents: Int64s, rows: Int64s
-) -> None:
-    """Finish a step from each parent's row into its own.
-
-    `gates` (n, 4 * width) are before their activations, and `parents` and `rows` are (n,). The
-    tables `memory` and `output` (capacity, width) get the new cell and hidden states.
-    """
-    _write_cells(gates, memory, output, parents, rows)
+            hidden.put(output_gate, row, column)
+    # Apart, so as not to wait for the divisions.
+    with code.loop(0, count) as index, code.loop(0, width, LANES) as column:
+        row = rows.at(index)
+        hidden.put(hidden.lanes(row, column) * tanh_lanes(memory.lanes(row, column)), row, column)

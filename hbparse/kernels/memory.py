@@ -4,29 +4,41 @@
 every batch can take a sixth of the parsing time.
 """
 
+import threading
 import weakref
-from collections import deque
+from functools import cache
 
 import numpy as np
 
 from hbparse.arrays import Bytes
 
-_SPARE_BYTES = 1 << 27  # of each size, at most
-_SIZES = [1 << power for power in range(20, _SPARE_BYTES.bit_length())]
-# A deque needs no lock, which a finaliser could not safely take.
-_spares = {size: deque[memoryview](maxlen=_SPARE_BYTES // size) for size in _SIZES}
+_SMALLEST, _ARENA_BYTES = 1 << 19, 1 << 28
+_taken: dict[int, int] = {}  # the end of each stretch of the arena that is in use, by its start
+_lock = threading.Lock()  # a finaliser could not safely take it, and need not
 
 
 def empty_bytes(count: int) -> Bytes:
-    """A large block is reused once this array and all its views are gone."""
-    spares = _spares.get(size := 1 << count.bit_length())
-    if spares is None:
+    """A large block is reused once this array and all its views are gone. It is the first gap that
+    fits, so that the arena's far end is never touched."""
+    if count < _SMALLEST or not _lock.acquire(blocking=False):
         return np.empty(count, np.uint8)
     try:
-        block = spares.pop()
-    except IndexError:
-        block = np.empty(size, np.uint8).data
-    # Over a memoryview, since NumPy would make views refer to an underlying array instead.
-    array = np.frombuffer(block, np.uint8, count)
-    weakref.finalize(array, spares.append, block).atexit = False
+        start = 0
+        for low, high in sorted(_taken.copy().items()):
+            if low - start >= count:
+                break
+            start = high
+        if start + count > _ARENA_BYTES:
+            return np.empty(count, np.uint8)
+        _taken[start] = start + count
+    finally:
+        _lock.release()
+    array = np.frombuffer(_arena(), np.uint8, count, start)
+    weakref.finalize(array, _taken.pop, start).atexit = False
     return array
+
+
+@cache
+def _arena() -> memoryview:
+    """A memoryview, since NumPy would make views refer to an underlying array instead."""
+    return np.empty(_ARENA_BYTES, np.uint8).data

@@ -1,15 +1,19 @@
 """`Linear` in 8 bits: weights scaled by output, inputs by row, and exact 32-bit sums."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from llvmlite import ir
 
-from hbparse.arrays import Float32s, Int8s, Int32s, Int64s, Weights
+from hbparse.arrays import Float32s, Int8s, Weights
 from hbparse.kernels.byte_products import LARGEST_HALF, LARGEST_INPUT, STEPS, best_path
 from hbparse.kernels.generated import FLOATS, LANES, WORDS, Array, Code, Value, Variable, generated
 from hbparse.kernels.jit import compiled
-from hbparse.kernels.linear import BLOCK, Linear, MakeLinear, Sums, in_panels, tiles
+from hbparse.kernels.linear import BLOCK, Linear, MakeLinear, Sums, in_panels, spans
 from hbparse.kernels.precisions import FLOAT32, INT8
-from hbparse.kernels.tables import padded_size
+from hbparse.kernels.structs import Matrix, Rows
+from hbparse.kernels.tables import padded_size, padded_table
 
 _LARGEST_WEIGHT = 127
 # Of the weights of one sign that meet in a 16-bit half, before each is rounded by up to a half.
@@ -21,16 +25,15 @@ _FEWEST_COLUMNS, _FEWEST_WEIGHTS = 64, 8_192
 
 
 class QuantisedLinear(Linear):
-    def _pack(self, weight: Weights) -> None:
-        self._inputs = weight.shape[1]
+    def _pack(self, weight: Weights) -> Callable[..., None]:
         integers, scales = quantised_weights(weight)
-        self._byte_panels = in_panels(integers.view(np.int32), np.int32)
-        self._scales = np.array([scales, scales * integers.sum(axis=1, dtype=np.int32)], np.float32)
-
-    def _multiply(
-        self, out: Float32s, start: Float32s, at: Int64s, table: Float32s, rows: Int64s
-    ) -> None:
-        _affine(out, start, at, table, rows, self._byte_panels, self._scales, self._inputs)
+        self.byte_panels = in_panels(integers.view(np.int32), np.int32)
+        self.scales = padded_table(
+            np.array([scales, scales * integers.sum(1, dtype=np.int32)], "f")
+        )
+        self.codes = np.empty((BLOCK, integers.shape[1] // 4), np.int32)
+        self.ranges = np.empty((BLOCK, 2), np.float32)
+        return _affine
 
 
 def is_large(weight: Weights) -> bool:
@@ -38,8 +41,8 @@ def is_large(weight: Weights) -> bool:
     return bool(min(weight.shape) >= _FEWEST_COLUMNS and weight.size >= _FEWEST_WEIGHTS)
 
 
-def quantised_if_large(weight: Weights, bias: Weights | None = None) -> Linear:
-    return (QuantisedLinear if is_large(weight) else Linear)(weight, bias)
+def quantised_if_large(weight: Weights, bias: Weights | None = None, relu: bool = False) -> Linear:
+    return (QuantisedLinear if is_large(weight) else Linear)(weight, bias, relu)
 
 
 LAYERS: dict[str, MakeLinear] = {INT8: quantised_if_large, FLOAT32: Linear}  # by precision
@@ -74,67 +77,66 @@ def _fit_scales(scales: Float32s, weight: Float32s) -> None:
 
 @generated
 def _quantise(
-    code: Code, codes: Array, ranges: Array, table: Array, rows: Array, size: Value, low: Value,
-    high: Value,
-) -> None:  # fmt: skip
+    code: Code, layer: Any, table: Array, rows: Array, count: Value, low: Value, high: Value
+) -> None:
     """A row becomes `lowest + step * codes`, over a range that includes zero.
 
-    Of `table[rows[low:high], :size]`, write the bytes to `codes` (block, inputs / 4), four to an
-    entry, and each row's lowest and step to `ranges` (block, 2).
+    Of `table[rows[low:high]]`, write the bytes to `layer.codes` (block, inputs / 4), four to an
+    entry, and each row's lowest and step to `layer.ranges` (block, 2).
     """
-    with code.loop(low, high) as place:
-        table.prefetch_row(rows.at((place + _AHEAD).at_most(rows.shape[0] - 1)))
-        row = rows.at(place)
+    codes, ranges, size = layer.codes, layer.ranges, layer.inputs
+    with code.loop(low, high) as index:
+        table.prefetch_row(rows.at((index + _AHEAD).at_most(count - 1)))
         least, most = (Variable(code.constant(FLOATS, bound)) for bound in (0, _TINY))
-        for _, lanes in table.vectors(row, size, 0):
+        for _, lanes in table.vectors(rows.at(index), size, 0):
             least.value, most.value = least.value.at_most(lanes), most.value.at_least(lanes)
         lowest = least.value.across_lanes(Value.at_most)
         span = most.value.across_lanes(Value.at_least) - lowest
-        ranges.put(lowest.picked([0, LANES], span * (1 / LARGEST_INPUT)), place - low, 0)
-        steps_a_unit = code.constant(FLOATS, LARGEST_INPUT) / span
-        for column, lanes in table.vectors(row, size, 0):
+        ranges.put(lowest.picked([0, LANES], span), index - low, 0)
+    with code.loop(low, high) as index:  # apart, so as not to wait for each row's range
+        lowest, span = ranges.at(index - low, 0).spread(), ranges.at(index - low, 1)
+        ranges.put(span * (1 / LARGEST_INPUT), index - low, 1)
+        steps_a_unit = (code.constant(span.type, LARGEST_INPUT) / span).spread()
+        for column, lanes in table.vectors(rows.at(index), size, 0):
             rounded = ((lanes - lowest) * steps_a_unit + 0.5).converted("fptosi", WORDS)
-            codes.put(rounded.converted("trunc", _BYTES), place - low, column / 4)
+            codes.put(rounded.converted("trunc", _BYTES), index - low, column.apply("lshr", 2))
 
 
 @generated
 def _block(
-    code: Code, out: Array, start: Array, at: Array, codes: Array, ranges: Array, weights: Array,
-    scales: Array, low: Value, high: Value,
-) -> None:  # fmt: skip
-    """`_affine` for the rows from `low` to `high`, whose `codes` and `ranges` `_quantise` has
-    written. `weights` are its `panels`."""
+    code: Code, layer: Any, out: Array, start: Array, at: Array, low: Value, high: Value
+) -> None:
+    """`_affine` for the rows from `low` to `high`, which `_quantise` has read."""
+    weights, scales, codes, ranges = layer.byte_panels, layer.scales, layer.codes, layer.ranges
     path = best_path(code.features)
-    for places, panels in tiles(code, path.tile, low, high, weights.shape[0]):
-        rows = [place - low for place in places]
-        sums = Sums(out, start, at, places, panels, code.constant(WORDS, 0))
+    for span in spans(code, path.tile, low, high, weights.shape[0]):
+        sources = [codes.starting_at(row - low, 0) for row in span.rows]
+        panels = [weights.starting_at(span.panel + offset, 0) for offset in span.offsets]
+        sums = Sums(layer, out, start, at, span, code.constant(WORDS, 0))
         with code.loop(0, codes.shape[1], path.steps) as k:
-            steps = [k + step for step in range(path.steps)]
-            factors = [[weights.lanes(panel, step * LANES) for step in steps] for panel in panels]
-            for row, totals in zip(rows, sums.of_row, strict=True):
-                inputs = [codes.at(row, step).spread() for step in steps]
+            steps, views = range(path.steps), [panel.starting_at(k * LANES) for panel in panels]
+            factors = [[view.lanes(step * LANES) for step in steps] for view in views]
+            for source, totals in zip(sources, sums.of_row, strict=True):
+                inputs = [source.starting_at(k).at(step).spread() for step in steps]
                 for total, factor in zip(totals, factors, strict=True):
                     total.value = path.add(total.value, [*zip(inputs, factor, strict=True)])
-        results = []
-        for row, totals in zip(rows, sums.of_row, strict=True):
-            lowest, step = ranges.at(row, 0).spread(), ranges.at(row, 1).spread()
-            for total, panel in zip(totals, panels, strict=True):
-                scale, weight_sum = scales.lanes(0, panel * LANES), scales.lanes(1, panel * LANES)
-                product = total.value.converted("sitofp", FLOATS) * scale
-                results.append(product.times_plus(step, lowest * weight_sum))
-        sums.finish(results)
+        units, weight_sums = (scales.starting_at(part, span.panel * LANES) for part in (0, 1))
+        of_rows = ranges.starting_at(span.rows[0] - low, 0)
+        for row, totals in enumerate(sums.of_row):
+            lowest, step = of_rows.at(2 * row).spread(), of_rows.at(2 * row + 1).spread()
+            results = []
+            for total, column in zip(totals, sums.columns, strict=True):
+                product = total.value.converted("sitofp", FLOATS) * units.lanes(column)
+                results.append(product.times_plus(step, lowest * weight_sums.lanes(column)))
+            sums.finish(row, results)
 
 
 @compiled
 def _affine(
-    out: Float32s, start: Float32s, at: Int64s, table: Float32s, rows: Int64s, panels: Int32s,
-    scales: Float32s, inputs: int,
-) -> None:  # fmt: skip
-    """As `linear._affine`, but each entry of `panels` (outputs / 16, inputs / 4 * 16) holds four
-    bytes. `scales` (2, outputs) has each output's step, and then the sum of its weights."""
-    codes = np.empty((BLOCK, panels.shape[1] // LANES), np.int32)
-    ranges = np.empty((BLOCK, 2), np.float32)
-    for low in range(0, len(rows), BLOCK):
-        high = min(len(rows), low + BLOCK)
-        _quantise(codes, ranges, table, rows, inputs, low, high)
-        _block(out, start, at, codes, ranges, panels, scales, low, high)
+    layer: Linear, out: Matrix, start: Matrix, at: Rows, table: Matrix, rows: Rows, count: int
+) -> None:
+    """As `linear._affine`."""
+    for low in range(0, count, BLOCK):
+        high = low + BLOCK if low + BLOCK < count else count
+        _quantise(layer, table, rows, count, low, high)
+        _block(layer, out, start, at, low, high)

@@ -6,6 +6,8 @@ small weights. Then inputs and weights are turned by one Walsh-Hadamard rotation
 value over many columns (Ashkboos et al. 2024).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s, Weights
@@ -18,16 +20,15 @@ _LEAST_LENGTH = 1e-12
 
 
 class RotatedLinear(QuantisedLinear):
-    def _pack(self, weight: Weights) -> None:
+    def _pack(self, weight: Weights) -> Callable[..., None]:
         self._lengths = np.linalg.norm(weight, axis=0).clip(_LEAST_LENGTH).astype(np.float32)
         ones = np.ones_like(self._lengths)
         gain = np.square(_rotated(ones[None], counting(1), ones)).mean()
-        super()._pack(_rotated(weight, counting(len(weight)), 1 / (gain * self._lengths)))
+        return super()._pack(_rotated(weight, counting(len(weight)), 1 / (gain * self._lengths)))
 
-    def _multiply(
-        self, out: Float32s, start: Float32s, at: Int64s, table: Float32s, rows: Int64s
-    ) -> None:
-        super()._multiply(out, start, at, _rotated(table, rows, self._lengths), counting(len(rows)))
+    def onto(self, start: Float32s, start_rows: Int64s, table: Float32s, rows: Int64s) -> Float32s:
+        rotated = _rotated(table, rows, self._lengths)
+        return super().onto(start, start_rows, rotated, counting(len(rows)))
 
 
 def _rotated(table: Weights, rows: Int64s, scales: Float32s) -> Float32s:

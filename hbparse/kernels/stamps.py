@@ -1,7 +1,7 @@
 """Checksums of all that goes into a kernel's machine code, so that no other edit recompiles it.
 
 Numba compiles a function's bytecode, freezes the globals that it reads, and links in the kernels
-that it calls. The vector code that kernels also call is written by plain Python in this folder.
+and the vector code that it calls. The plain Python that vector code calls is in this folder.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.types.containers import BaseNamedTuple
 
 _CONSTANTS = (int, float, str, bytes, tuple, np.generic, np.dtype, type(None))
@@ -63,6 +64,10 @@ def _bytecode(code: CodeType) -> tuple[Any, ...]:
 def _described(value: Any, attributes: list[str]) -> str:
     if isinstance(value, Dispatcher):
         return kernel_stamp(value.py_func, vars(value)["_cache"].flavour)
+    if isinstance(value, _Intrinsic):
+        write = vars(value)["__wrapped__"]
+        is_here = write.__module__.startswith(f"{__package__}.")
+        return write.__name__ if is_here else kernel_stamp(write, "generated")
     if isinstance(value, _CONSTANTS):
         return repr(value)
     if isinstance(value, np.ndarray):

@@ -14,8 +14,8 @@ from hbparse.search.scorer import Branch, Descend, Judge, RoundResult, Scorer, S
 def backtrack(scorer: Scorer, settings: Settings) -> Search:
     """Parse greedily; then restart from the branch of lowest H, until there are b leaves.
 
-    Where derivations merge, a try may end before a leaf: at a place that a better one has reached,
-    or once it cannot beat the best leaf.
+    Where derivations merge, a try may end before a leaf: at the stack and buffer of a better
+    one, or once it cannot beat the best leaf.
     """
     best = BestLeaves(scorer, settings.n_best)
     frontier = _ProseFrontier() if settings.heuristic == "prose" else _AuthorsFrontier()

@@ -18,7 +18,7 @@ def dynamic_beam(scorer: Scorer, settings: Settings) -> Search:
 
 def _beam(scorer: Scorer, settings: Settings, spread: float) -> Search:
     best = BestLeaves(scorer, settings.n_best)
-    # With SWAP, hypotheses end at different steps; those that have ended keep their places.
+    # With SWAP, hypotheses end at different steps; those that have ended stay in the beam.
     ended: list[Tip] = []
     branches = [scorer.origin]
     while branches:

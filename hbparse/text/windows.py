@@ -32,9 +32,11 @@ class WindowReader:
         cores, low, high = np.searchsorted(read, [cores, *edges])
         windows = as_windows(rows, read, low, high - low)
         answering = counted_from(windows.starts + cores - low, np.diff(cores, append=len(read)))
-        logits = np.full((len(rows), QUESTIONS), _SKIPPED, np.float32)
-        logits[read] = self._network.logits(windows).take(answering, axis=0)
-        return logits
+        answered = np.full(len(windows.types), len(rows))  # the margins write to a spare row
+        answered[answering] = read
+        logits = np.full((len(rows) + 1, QUESTIONS), _SKIPPED, np.float32)
+        self._network.write_logits(windows, logits, answered)
+        return logits[:-1]
 
 
 def skipped_letters(characters: Characters, rows: Int64s, plain_words: Bools) -> Bools:

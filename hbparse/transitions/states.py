@@ -8,12 +8,13 @@ that it builds, and a SWAP's row is also the buffer cell that it makes.
 Wherever a function takes `states`, it is this table: (rows,) of `STATE`.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hbparse.arrays import Int64s, Records, as_int
 from hbparse.kernels.jit import compiled, inner_loop
+from hbparse.kernels.structs import ArrayOf
 from hbparse.transitions.actions import (
     FIRST_ARC,
     LEFT_MOVE,
@@ -29,31 +30,30 @@ from hbparse.transitions.actions import (
 )
 
 GUARD_ROW = 0
-_STACK_PLACES = _BUFFER_PLACE = 3  # among the context words
-STATE = np.dtype(
-    [
-        (name, np.int32)
-        for name in (
-            "first",  # the sentence's first token
-            "root",  # and its last, ROOT
-            # As a state:
-            "parent",
-            "action",  # that led here
-            "depth",  # transitions so far
-            "height",  # of the stack
-            "top",  # the item (token or subtree) on top of the stack
-            "below",  # the stack cell beneath it
-            "front",  # the first buffer cell
-            # As a buffer cell:
-            "queued",  # its item
-            "behind",  # the next cell
-            # As an item:
-            "word",  # the head token
-            "head",  # the two items that a reduce joined
-            "dependent",
-        )
-    ]
+_MULTIPLIER = 0x2545F4914F6CDD1D
+_NUMBERS = (
+    "first",  # the sentence's first token
+    "root",  # and its last, ROOT
+    # As a state:
+    "parent",
+    "action",  # that led here
+    "depth",  # transitions so far
+    "height",  # of the stack
+    "top",  # the item (token or subtree) on top of the stack
+    "below",  # the stack cell beneath it
+    "front",  # the first buffer cell
+    "front_word",  # the head token of the item there
+    # As a buffer cell:
+    "queued",  # its item
+    "behind",  # the next cell
+    # As an item, and for a state that of its `top`:
+    "word",  # the head token
+    "head",  # the two items that a reduce joined
+    "dependent",
 )
+# `stack_hash` is of the stack's words.
+STATE = np.dtype([("stack_hash", np.int64), *((name, np.int32) for name in _NUMBERS)], align=True)
+States = Annotated[Records, ArrayOf(STATE)]
 
 
 def state_table(lengths: Int64s, capacity: int) -> Records:
@@ -70,15 +70,10 @@ def state_table(lengths: Int64s, capacity: int) -> Records:
 
 
 @inner_loop
-def stack_word(states: Records, cell: int) -> int:
-    """The head token of the item in that stack cell."""
-    return as_int(states[states[cell].top].word)
-
-
-@inner_loop
-def buffer_word(states: Records, cell: int) -> int:
-    """The head token of the item in that buffer cell."""
-    return as_int(states[states[cell].queued].word)
+def mixed(key: int, value: int) -> int:
+    """A hash of both."""
+    key = (key + value + 1) * _MULTIPLIER  # it wraps at 64 bits
+    return key ^ (key >> 29 & 0x7FFFFFFFF)
 
 
 @inner_loop
@@ -100,15 +95,14 @@ def moves_allowed(height: int, top: int, second: int, front: int, root: int, mul
 def legal_moves(states: Records, row: int, multi_root: bool) -> int:
     """The legal kinds of move in that state, as bits."""
     state = states[row]
-    top, second = stack_word(states, row), stack_word(states, state.below)
-    front = buffer_word(states, state.front)
-    return moves_allowed(state.height, top, second, front, state.root, multi_root)
+    second = states[state.below].word
+    return moves_allowed(state.height, state.word, second, state.front_word, state.root, multi_root)
 
 
 @inner_loop
 def is_final(states: Records, row: int) -> bool:
     """Whether ROOT alone is left, on the stack."""
-    return bool(states[row].height == 1 and stack_word(states, row) == states[row].root)
+    return bool(states[row].height == 1 and states[row].word == states[row].root)
 
 
 @inner_loop
@@ -117,39 +111,31 @@ def apply_action(states: Records, parent: int, action: int, row: int) -> None:
     old, new = states[parent], states[row]
     new.first, new.root, new.action = old.first, old.root, action
     if action == START:
-        new.parent = new.below = new.top = GUARD_ROW
-        new.depth = new.height = 0
-        new.front = old.first
+        new.parent = new.below = new.top = new.word = GUARD_ROW
+        new.depth = new.height = new.stack_hash = 0
+        new.front = new.front_word = old.first
         return
-    new.parent, new.depth = parent, old.depth + 1
+    new.parent, new.depth, second = parent, old.depth + 1, states[old.below]
     if action == SHIFT:
         new.top, new.front = states[old.front].queued, states[old.front].behind
-        new.below, new.height = parent, old.height + 1
-        return
-    second = states[old.below]
-    new.below, new.height = second.below, old.height - 1
-    if action == SWAP:
-        new.top, new.front = old.top, row
-        new.queued, new.behind = second.top, old.front
+        new.below, new.height, new.word = parent, old.height + 1, old.front_word
+    elif action == SWAP:
+        new.top, new.front, new.queued, new.behind = old.top, row, second.top, old.front
+        new.below, new.height, new.word = second.below, old.height - 1, old.word
     else:
-        left = is_left_arc(action)
-        new.head, new.dependent = (old.top, second.top) if left else (second.top, old.top)
-        new.word = states[new.head].word
-        new.top, new.front = row, old.front
+        head, dependent = (old, second) if is_left_arc(action) else (second, old)
+        new.top, new.front, new.head, new.dependent = row, old.front, head.top, dependent.top
+        new.below, new.height, new.word = second.below, old.height - 1, head.word
+    new.front_word = states[states[new.front].queued].word
+    new.stack_hash = mixed(states[new.below].stack_hash, as_int(new.word))
 
 
-@compiled
 def context_words(states: Records, rows: Int64s) -> Int64s:
-    """(4 places, rows): for each state in `rows`, the top three stack words, then the first buffer
-    word; the guard where there is none."""
-    words = np.empty((_STACK_PLACES + 1, len(rows)), np.int64)
-    for i in range(len(rows)):
-        cell = rows[i]
-        words[_BUFFER_PLACE, i] = buffer_word(states, states[cell].front)
-        for place in range(_STACK_PLACES):
-            words[place, i] = stack_word(states, cell)
-            cell = states[cell].below
-    return words
+    """(4, rows): for each state in `rows`, the top three stack words, then the first buffer word;
+    the guard where there is none."""
+    words, below = states["word"], states["below"]
+    stack = words[rows], words[below[rows]], words[below[below[rows]]]
+    return np.array([*stack, states["front_word"][rows]], np.int64)
 
 
 @inner_loop
@@ -158,12 +144,12 @@ def live_words(states: Records, row: int, words: Int64s) -> int:
     many there are."""
     count: int = states[row].height
     cell = row
-    for place in range(count - 1, -1, -1):
-        words[place] = stack_word(states, cell)
+    for level in range(count - 1, -1, -1):
+        words[level] = states[cell].word
         cell = states[cell].below
     cell = states[row].front
     while cell != GUARD_ROW:
-        words[count] = buffer_word(states, cell)
+        words[count] = states[states[cell].queued].word
         count += 1
         cell = states[cell].behind
     return count

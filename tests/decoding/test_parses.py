@@ -1,5 +1,6 @@
 import pytest
 
+from hbparse import limits
 from hbparse.conll.sentence import Sentence, bare_word
 from hbparse.decoding.decode import decode
 from hbparse.model.file import load_model
@@ -22,3 +23,17 @@ def test_the_arrays_hold_each_sentences_best_tree(asked):
     assert bool(parses.objects) == bool(asked)
     assert [parse.trees[0].heads for parse in parses] == [[2, 0], [0], [2, 0, 4, 2]]
     assert parses[2].trees[0].labels == names[3:]
+
+
+@pytest.mark.parametrize("decoder", [None, "greedy", "beam"])
+def test_only_a_search_over_the_limit_fails_whatever_its_batch(decoder, monkeypatch):
+    pipeline = Pipeline(load_model(bundled_models()["english-fast"]))
+    options, texts = ParseOptions(decoder), [*TEXTS, "We ran and " * 4, "They sang and " * 30]
+    sentences = [Sentence([bare_word(*w) for w in enumerate(text.split(), 1)]) for text in texts]
+    free = decode(pipeline.encode(sentences, options), options)
+    for limit in (free.predictions[3] - 5, free.predictions[3] + 5):
+        monkeypatch.setattr(limits, "SEARCH_STATES", limit)
+        for chosen in ([0, 1, 2, 3, 4], [3]):
+            parses = decode(pipeline.encode([sentences[i] for i in chosen], options), options)
+            expected = [free[i].trees if free.predictions[i] < limit else [] for i in chosen]
+            assert [parse.trees for parse in parses] == expected

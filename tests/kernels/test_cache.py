@@ -70,7 +70,17 @@ from typing import NamedTuple
 from hbparse import limits
 from hbparse.kernels.jit import compiled
 
+from hbparse.kernels.generated import generated_int
+from hbparse.kernels.structs import Struct
+
 STEP = 1
+
+class Box(Struct):
+    low: int; high: int
+
+@generated_int
+def scaled(code, number):
+    return number * 1
 
 class Pair(NamedTuple):
     first: int; second: int
@@ -80,10 +90,12 @@ def callee(pair):
     return pair.first * 1000 + STEP
 
 @compiled
-def caller(pair):
-    return callee(pair) + limits.JOBS
+def caller(pair, box):
+    return callee(pair) + scaled(limits.JOBS) + box.low
 
-print(caller(Pair(2, 3)))
+box = Box()
+box.high = 7
+print(caller(Pair(2, 3), box))
 """
 
 
@@ -93,6 +105,8 @@ print(caller(Pair(2, 3)))
         ("user.py", "STEP = 1", "STEP = 2", 2258),
         ("user.py", "* 1000", "* 100", 457),
         ("user.py", "first: int; second: int", "second: int; first: int", 3257),
+        ("user.py", "low: int; high: int", "high: int; low: int", 2257),
+        ("user.py", "number * 1", "number * 2", 2513),
         ("hbparse/limits.py", "JOBS = 256", "JOBS = 0", 2001),
     ],
 )

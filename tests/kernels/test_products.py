@@ -40,7 +40,7 @@ def test_a_layer_is_a_matrix_product(shape, kind, error):
     found = layer(table, chosen)
     np.testing.assert_allclose(found[:, :outputs], product + bias, atol=2 * error * inputs**0.5)
     assert not found[:, outputs:].any()
-    layer.add_to(found, table, chosen)
+    found = layer.onto(found, np.arange(len(found)), table, chosen)
     np.testing.assert_allclose(found[:, :outputs], 2 * product + bias, atol=4 * error * inputs**0.5)
 
 
@@ -98,12 +98,10 @@ def test_each_path_is_compiled_and_where_it_can_run_is_right(target, tmp_path):
 if __name__ == "__main__":
     import re
 
-    from numba import float32, int32, int64
-
+    from hbparse.kernels.jit import address_of
     from hbparse.kernels.quantised import _affine
 
-    floats, ints = float32[:, ::1], int64[::1]
-    _affine.compile((floats, floats, ints, floats, ints, int32[:, :, ::1], floats, int64))
+    address_of(_affine)
     assert re.search(sys.argv[1], _affine.inspect_asm(_affine.signatures[0]))
     for shape in SHAPES[1:] if "run" in sys.argv else ():
         test_sums_of_bytes_are_exact_even_at_their_largest(shape)

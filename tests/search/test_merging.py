@@ -1,4 +1,4 @@
-"""`--merge`, against enumeration. It is exact only where scores depend on the place alone."""
+"""`--merge`, against enumeration. It is exact only where scores depend on the signature alone."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -15,7 +15,7 @@ from hbparse.search.beam import beam
 from hbparse.search.greedy import greedy
 from hbparse.search.scorer import Settings
 from hbparse.transitions.actions import START
-from hbparse.transitions.places import arcs_after, place_after
+from hbparse.transitions.signatures import arcs_hash, signature
 from hbparse.transitions.states import apply_action, state_table
 
 from support import TEST, random_model, read_token_lists
@@ -30,17 +30,17 @@ class ForgetfulNetwork(ToyNetwork):
         super().__init__(inventory(swap, labels=("a", "b")), seed)
         self.words = 4 if swap else 5
 
-    def place(self, history):
+    def signature(self, history):
         configuration = Configuration.first(self.words)
         for action in history:
             configuration = configuration.after(action)
         return *configuration.stack, 99, *configuration.buffer
 
     def logits(self, history):
-        return super().logits(self.place(history))
+        return super().logits(self.signature(history))
 
     def best_trees(self, count):
-        """By dynamic programming over places, each with its best sets of arcs."""
+        """By dynamic programming over signatures, each with its best sets of arcs."""
         chart, finished = {(): {frozenset(): (0.0, Configuration.first(self.words))}}, {}
         while chart:
             following = {}
@@ -67,19 +67,19 @@ def search(network, decoder, b, **settings):
     return found
 
 
-def test_hashes_are_equal_just_where_places_and_arcs_are():
+def test_hashes_are_equal_just_where_signatures_and_arcs_are():
     actions, states = inventory(swap=True), state_table(np.array([3]), 5_000)
     apply_action(states, 4, START, 5)
-    agenda, row, places, arcs = [(5, Configuration.first(3))], 5, set(), set()
+    agenda, row, keys, arcs = [(5, Configuration.first(3))], 5, set(), set()
     while agenda:
         parent, old = agenda.pop()
         for action in old.legal(actions):
             new = old.after(action)
-            places.add((place_after(states, parent, action)[0], (new.stack, new.buffer)))
-            arcs.add((arcs_after(states, parent, action), new.arcs))
             apply_action(states, parent, action, row := row + 1)
+            keys.add((signature(states, row)[0], (new.stack, new.buffer)))
+            arcs.add((arcs_hash(states, row), new.arcs))
             agenda.append((row, new))
-    for pairs in (places, arcs):
+    for pairs in (keys, arcs):
         assert 10 < len(pairs) == len(dict(pairs)) == len({value for _, value in pairs})
 
 
@@ -94,20 +94,20 @@ def test_without_history_it_finds_the_best_trees(network, decoder, count):
     assert not found.proven
 
 
-def test_a_beam_holds_each_place_once_a_step(network):
+def test_a_beam_holds_each_signature_once_a_step(network):
     search(network, beam, 8)
-    visits = [(len(history), network.place(history)) for history in network.scored]
+    visits = [(len(history), network.signature(history)) for history in network.scored]
     assert len(set(visits)) == len(visits)
 
 
-def test_backtracking_comes_back_to_a_place_only_with_a_better_score(network):
+def test_backtracking_comes_back_to_a_signature_only_with_a_better_score(network):
     network.words = 7
     search(network, backtrack, 50)
-    by_place = {}
+    by_signature = {}
     for history in network.scored:
         score = network.rescore(network.words, history)[0]
-        by_place.setdefault(network.place(history), []).append(score)
-    assert all(a < b + 1e-5 for scores in by_place.values() for a, b in pairwise(scores))
+        by_signature.setdefault(network.signature(history), []).append(score)
+    assert all(a < b + 1e-5 for scores in by_signature.values() for a, b in pairwise(scores))
 
 
 @each_search

@@ -4,8 +4,7 @@ A group of sentences goes through all the layers before the next group starts, s
 between the layers stays in the cache.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,122 +12,130 @@ import numpy as np
 from hbparse.arrays import Float32s, Int64s, Weights
 from hbparse.kernels.generated import LANES, Array, Code, Value, Variable, generated
 from hbparse.kernels.jit import inner_loop
-from hbparse.kernels.linear import MakeLinear
-from hbparse.kernels.lstm import Lstm, LstmRows
-from hbparse.kernels.tables import empty_table
+from hbparse.kernels.linear import BLOCK, MakeLinear
+from hbparse.kernels.lstm import Lstm, LstmRows, lstm_step
+from hbparse.kernels.tables import counting, empty_table
 from hbparse.model.tokens import Tokens
 
-_SENTENCES_AT_ONCE = 96  # few enough for the gates to stay in cache
-_SLOTS = np.arange(1, _SENTENCES_AT_ONCE + 1)  # a sentence's state stays in one; 0 is the guard's
+_FEW_SENTENCES = 6  # their steps are too small for the inputs' product, so it is made beforehand
+_ZERO_STATE, _GUARD_STATE = range(2)  # the LSTMs' first rows; then each sentence has one
+_NOTHING = np.empty((0, 0), np.float32)
 _AHEAD = 4  # rows
 
 
-class _Step(NamedTuple):
-    """The n-th token of each sentence of a group that is so long."""
+class Group(NamedTuple):
+    """Some sentences of like lengths, longest first, in the order in which they are read."""
 
-    slots: Int64s
-    parents: tuple[Int64s, Int64s]  # the slots that it goes on from, forwards and backwards
-    places: Int64s  # within the group, where they lie side by side
-    tokens: Int64s
+    tokens: Int64s  # each one's first, then each one's second, and so on
+    edges: Int64s  # (steps + 1,): where each step's `tokens` start
+
+
+_GUARD = Group(np.array([0]), np.array([0, 1]))
+
+
+def groups(tokens: Tokens) -> Iterator[Group]:
+    longest_first = (-tokens.lengths).argsort(kind="stable")
+    for low in range(0, len(longest_first), BLOCK):
+        chosen = longest_first[low : low + BLOCK]
+        lengths = tokens.lengths[chosen]
+        positions = counting(lengths[0] + 1)[:, None]
+        is_read, edges = positions <= lengths, np.zeros(len(positions) + 1, np.int64)
+        is_read.sum(axis=1).cumsum(out=edges[1:])
+        yield Group((tokens.starts[chosen] + positions)[is_read], edges)
 
 
 class BiLstm:
+    """Every sentence goes on from the states that the guard leaves, which are the same in every
+    batch. A sweep is one call and changes no others, so threads can share the LSTMs' rows."""
+
     def __init__(self, weights: dict[str, Weights], layers: int, linear: MakeLinear) -> None:
-        self._layers = [
-            [
-                Lstm(weights, f"{direction}{layer}", linear)
-                for direction in ("forwards", "backwards")
-            ]
-            for layer in range(layers)
-        ]
+        ways = "forwards", "backwards"
+        lstms = [[Lstm(weights, f"{way}{n}", linear) for way in ways] for n in range(layers)]
+        self._layers = [[LstmRows(lstm, 2 + BLOCK) for lstm in both] for both in lstms]
+        self._size, self._guard = 2 * lstms[0][0].size if layers else 0, _NOTHING
 
     def __call__(self, values: Float32s, tokens: Tokens) -> Float32s:
         """From a row a type to a row a token."""
-        count, size = len(tokens.types), self._layers[0][0].size
-        slots = min(count, _SENTENCES_AT_ONCE + 1)
-        layers = [[LstmRows(lstm, slots) for lstm in lstms] for lstms in self._layers]
-        repeats = len(values) < count
-        firsts = [states.project(values) if repeats else values for states in layers[0]]
-        encoded, groups = empty_table(count, 2 * size), list(_groups(tokens))
-        longest = max(int(steps[-1].places[-1]) for steps in groups) + 1
-        between = [empty_table(longest, 2 * size) for _ in layers[1:3]]
-        for steps in groups:
-            below = values
-            for layer, both in enumerate(layers):
-                is_last = layer + 1 == len(layers)
-                out = encoded if is_last else between[layer % 2]
-                for way, states in enumerate(both):
-                    advance = states.step_projected if repeats and not layer else states.step
-                    read = below if layer else firsts[way]
-                    for own, parents, places, rows in steps[::-1] if way else steps:
-                        advance(read, places if layer else tokens.types[rows], parents[way], own)
-                        _write_outputs(
-                            out, way * size, rows if is_last else places, states.output, own[0],
-                            below, places[0] if layer else -1,
-                        )  # fmt: skip
-                below = out
+        projected = [states.inputs(values) for states in self._layers[0]]
+        encoded = empty_table(len(tokens.types), self._size)
+        encoded[:1] = self.read_guard(values[tokens.types[0], None])
+        for group in groups(tokens):
+            self._encode(group, projected, True, tokens.types[group.tokens], encoded, group.tokens)
         return encoded
 
+    def read_guard(self, values: Float32s) -> Float32s:
+        """Before any group. `values` and the result have one row."""
+        if self._guard is _NOTHING:
+            self._guard = self.of_group(values, _GUARD)
+        return self._guard
 
-def _groups(tokens: Tokens) -> Iterator[list[_Step]]:
-    """The guard comes first, as a sentence of its own."""
-    guard = np.zeros(1, np.int64)
-    yield [_Step(guard, (guard, guard), guard, guard)]
-    longest_first = np.argsort(-tokens.lengths, kind="stable")
-    for low in range(0, len(longest_first), _SENTENCES_AT_ONCE):
-        group = longest_first[low : low + _SENTENCES_AT_ONCE]
-        lengths, slots = tokens.lengths[group], _SLOTS[: len(group)]
-        positions = np.arange(lengths[0] + 1)[:, None]
-        rows, places = tokens.starts[group] + positions, np.arange((lengths + 1).sum())
-        before, after = slots * (positions > 0), slots * (positions < lengths)
-        edges = pairwise([0, *(positions <= lengths).sum(axis=1).cumsum().tolist()])
-        yield [
-            _Step(slots[: (n := b - a)], (before[at, :n], after[at, :n]), places[a:b], rows[at, :n])
-            for at, (a, b) in enumerate(edges)
-        ]
+    def of_group(self, values: Float32s, group: Group) -> Float32s:
+        """`values` and the result have a row for each of the group's tokens."""
+        encoded, rows = empty_table(len(values), self._size), counting(len(values))
+        self._encode(group, [values, values], False, rows, encoded, rows)
+        return encoded
 
-
-@generated
-def _write_lanes(
-    code: Code, encoded: Array, low: Value, rows: Array, outputs: Array, first_slot: Value,
-    below: Array, first_below: Value,
-) -> None:  # fmt: skip
-    """The vector code of `_write_outputs`."""
-    size = encoded.shape[1] / 2
-    whole = size - size.apply("srem", LANES)
-    parts = (Array.lanes, code.index(0), whole, LANES), (Array.at, whole, size, 1)
-    with code.loop(0, rows.shape[0]) as place:
-        row, ahead = rows.at(place), rows.at((place + _AHEAD).at_most(rows.shape[0] - 1))
-        for read, start, stop, step in parts:
-            with code.loop(start, stop, step) as column:
-                encoded.prefetch(ahead, low + column)
-                total = Variable(read(outputs, first_slot + place, column))
-                with code.builder.if_then(first_below.compared(">=", 0).ir):
-                    total.value += read(below, first_below + place, low + column)
-                encoded.put(total.value, row, low + column)
+    def _encode(
+        self, group: Group, tables: Sequence[Float32s], is_projected: bool, inputs: Int64s,
+        encoded: Float32s, rows: Int64s,
+    ) -> None:  # fmt: skip
+        """Read `inputs` from each direction's table, and write `encoded[rows]`."""
+        own_rows, below = counting(len(rows)), _NOTHING
+        start = _ZERO_STATE if group is _GUARD else _GUARD_STATE
+        for both in self._layers:
+            if below is not _NOTHING:
+                inputs, is_projected = own_rows, bool(group.edges[1] < _FEW_SENTENCES)
+                tables = [states.inputs(below) if is_projected else below for states in both]
+            is_last = both is self._layers[-1]
+            out = encoded if is_last else empty_table(len(rows), self._size)
+            for way, (states, table) in enumerate(zip(both, tables, strict=True)):
+                written = out, rows if is_last else own_rows, below
+                _sweep(states, start, way, group.edges, table, is_projected, inputs, *written)
+            below = out
 
 
 @inner_loop
-def _write_outputs(
-    encoded: Float32s,
-    low: int,
-    rows: Int64s,
-    outputs: Float32s,
-    first_slot: int,
-    below: Float32s,
-    first_below: int,
-) -> None:
-    """Write one direction's outputs to `encoded[rows]`, from column `low` of 2 * size.
+def _sweep(
+    states: LstmRows, start: int, backwards: int, edges: Int64s, table: Float32s,
+    is_projected: bool, inputs: Int64s, out: Float32s, rows: Int64s, below: Float32s,
+) -> None:  # fmt: skip
+    """Run one direction over a group, and write its half of `out[rows]`.
 
-    They lie side by side in `outputs`, from `first_slot`. So do the rows of `below` that are added
-    to them, from `first_below`, unless that is negative.
+    Its tokens read `table[inputs]`, as in `lstm_step`. `below`, unless it is empty, has a row for
+    each of them, which is added to its output. A sentence's state begins as row `start`, and
+    stays in one of the rows after that.
     """
-    _write_lanes(encoded, low, rows, outputs, first_slot, below, first_below)
+    _repeat_state(states.hidden, states.memory, start, edges[1])
+    for passed in range(len(edges) - 1):
+        step = len(edges) - 2 - passed if backwards else passed
+        low, high = edges[step], edges[step + 1]
+        own = states.inputs.counting[start + 1 : start + 1 + high - low]
+        lstm_step(states, table, is_projected, inputs[low:], own, own)
+        _write_outputs(out, backwards, rows, low, high, states.hidden, start + 1, below)
 
 
-def backward_sweep(tokens: Tokens) -> Iterator[tuple[Int64s, Int64s]]:
-    """(parents, rows) for each step of an LSTM that keeps every token's state."""
-    following = tokens.neighbours(backwards=True).clip(min=0)
-    for steps in _groups(tokens):
-        for step in reversed(steps):
-            yield following[step.tokens], step.tokens
+@generated
+def _repeat_state(code: Code, hidden: Array, memory: Array, start: Value, count: Value) -> None:
+    with code.loop(1, count + 1) as row, code.loop(0, hidden.shape[1], LANES) as column:
+        for table in (hidden, memory):
+            table.put(table.lanes(start, column), start + row, column)
+
+
+@generated
+def _write_outputs(
+    code: Code, out: Array, half: Value, rows: Array, low: Value, high: Value, hidden: Array,
+    first_state: Value, below: Array,
+) -> None:  # fmt: skip
+    """For the group's tokens from `low` to `high`, whose states lie side by side in `hidden`."""
+    size = out.shape[1] / 2
+    first, whole = half * size, size - size.apply("srem", LANES)
+    parts = (Array.lanes, code.index(0), whole, LANES), (Array.at, whole, size, 1)
+    with code.loop(low, high) as index:
+        row, ahead = rows.at(index), rows.at((index + _AHEAD).at_most(rows.shape[0] - 1))
+        for read, start, stop, step in parts:
+            with code.loop(start, stop, step) as column:
+                out.prefetch(ahead, first + column)
+                total = Variable(read(hidden, first_state + index - low, column))
+                with code.builder.if_then(below.shape[0].compared(">", 0).ir):
+                    total.value += read(below, index, first + column)
+                out.put(total.value, row, first + column)

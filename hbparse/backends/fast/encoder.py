@@ -2,27 +2,28 @@
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Weights
+from hbparse.arrays import Float32s
 from hbparse.backends.fast.bilstm import BiLstm
-from hbparse.kernels.activations import relu
 from hbparse.kernels.linear import Linear, MakeLinear
 from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import empty_table, padded_size, padded_table
+from hbparse.kernels.tables import as_padded, empty_table
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 
 
 class Encoder:
     def __init__(self, model: Model, linear: MakeLinear) -> None:
-        weights, self._size = model.weights, model.architecture
+        weights, size = model.weights, model.architecture
         self._tables = {
-            kind.name: (_summable(weights[f"{kind.name}.table"]), kind.size)
+            kind.name: (as_padded(weights[f"{kind.name}.table"]), kind.size)
             for kind in model.input_encoder().inputs
             if kind.table_rows
         }
         # Its inputs are of many scales, which suits 8 bits badly, and it runs once a type.
-        self._token = Linear(weights["token.weight"], weights["token.bias"])
-        self.bilstm = BiLstm(weights, self._size.encoder_layers, linear)
+        self._token = Linear(
+            weights["token.weight"], weights["token.bias"], relu=not size.has_bilstm
+        )
+        self.bilstm = BiLstm(weights, size.encoder_layers, linear)
 
     def embed(self, tokens: Tokens) -> Float32s:
         """The token layer's output, a row a type."""
@@ -31,11 +32,4 @@ class Encoder:
             parts[name] = summed_rows(table, np.ascontiguousarray(parts[name]))[:, :size]
         blocks = list(parts.values())
         joined = empty_table(len(blocks[0]), sum(block.shape[1] for block in blocks))
-        values = self._token(np.concatenate(blocks, axis=1, out=joined))
-        return values if self._size.has_bilstm else relu(values)
-
-
-def _summable(table: Weights) -> Float32s:
-    """A row is read once a type, so aligning a copy of the whole table would not pay."""
-    is_padded = table.shape[1] == padded_size(table.shape[1])
-    return np.ascontiguousarray(table, np.float32) if is_padded else padded_table(table)
+        return self._token(np.concatenate(blocks, axis=1, out=joined))

@@ -11,6 +11,8 @@ from hbparse.kernels.lstm import Lstm
 from hbparse.kernels.quantised import LAYERS
 from hbparse.model.model import Model
 
+_RECTIFIED = "arc.head", "arc.dependent"
+
 
 class Network:
     def __init__(self, model: Model) -> None:
@@ -21,7 +23,8 @@ class Network:
     def dense(self, name: str) -> Linear:
         if name not in self._dense:
             weights = self.model.weights
-            self._dense[name] = self._linear(weights[f"{name}.weight"], weights.get(f"{name}.bias"))
+            parts = weights[f"{name}.weight"], weights.get(f"{name}.bias")
+            self._dense[name] = self._linear(*parts, relu=name in _RECTIFIED)
         return self._dense[name]
 
     @cached_property
@@ -40,7 +43,7 @@ class Network:
         """The parts that read the BiLSTM and the token layer; the second is run once a type."""
         weight, bias = self.model.weights["tagger.weight"], self.model.weights["tagger.bias"]
         encoded = 2 * self.model.architecture.encoder_size
-        return self._linear(weight[:, :encoded]), self._linear(weight[:, encoded:], bias)
+        return self._linear(weight[:, :encoded], relu=True), self._linear(weight[:, encoded:], bias)
 
     @cached_property
     def cutoff(self) -> Lstm:

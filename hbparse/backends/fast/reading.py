@@ -6,8 +6,8 @@ import numpy as np
 
 from hbparse.arrays import Float32s, Float64s, Int64s, Records
 from hbparse.backends.fast.network import Network
-from hbparse.backends.fast.stack_lstm import StackLstmRows
-from hbparse.kernels.activations import relu
+from hbparse.backends.fast.stack_lstm import StackLstmRows, score_states
+from hbparse.kernels.bound import BoundKernel
 from hbparse.kernels.jit import compiled
 from hbparse.kernels.sums import summed_rows
 from hbparse.model.architecture import GRANDPARENT_ROLES, SIBLING_ROLES
@@ -26,10 +26,11 @@ class FastBackend:
 
 
 class FastReading:
-    """Implements `interface.Reading`."""
+    """Implements `interface.CompiledReading`."""
 
     def __init__(self, network: Network, tokens: Tokens, keep_states: bool) -> None:
         self._network, self._tokens, self._keep_states = network, tokens, keep_states
+        self._has_started = False
 
     @cached_property
     def _embedded(self) -> Float32s:
@@ -42,23 +43,27 @@ class FastReading:
     def _project(self, name: str) -> Float32s:
         return self._network.dense(name)(self._encoded)
 
-    def _start(self, capacity: int) -> None:
-        self._stack_lstm.reserve(capacity)
-        if self._network.model.architecture.has_bilstm:
-            self._stack_lstm.start_from_encoder(self._project("item"), self._encoded)
-        else:
-            self._stack_lstm.start_from_types(self._embedded, self._tokens)
-
-    @cached_property
-    def _stack_lstm(self) -> StackLstmRows:
-        return StackLstmRows(self._network.stack_lstm, self._keep_states)
-
     def action_logits(self, states: Records, rows: Int64s) -> Float32s:
-        if not self._stack_lstm.capacity:
+        return self._rows_for(states).action_logits(states, rows)
+
+    def action_kernel(self, states: Records) -> tuple[BoundKernel, Float32s] | None:
+        rows = self._rows_for(states)
+        return None if self._keep_states else (BoundKernel(score_states, rows), rows.logits)
+
+    def _rows_for(self, states: Records) -> StackLstmRows:
+        if not self._has_started:
             self._start(len(states))
-        elif self._stack_lstm.capacity < len(states):
+        elif len(self._stack_lstm.items) < len(states):
             self._stack_lstm.reserve(len(states))
-        return self._stack_lstm.action_logits(states, rows)
+        return self._stack_lstm
+
+    def _start(self, capacity: int) -> None:
+        self._has_started, weights = True, self._network.stack_lstm
+        self._stack_lstm = StackLstmRows(weights, capacity, self._keep_states)
+        if weights.has_buffer:
+            self._stack_lstm.start_from_types(self._embedded, self._tokens)
+        else:
+            self._stack_lstm.start_from_encoder(self._project("item"), self._encoded)
 
     def cutoff_inputs(self, rows: Int64s, scores: Float64s) -> Float32s:
         return self._stack_lstm.cutoff_inputs(rows, scores)
@@ -70,12 +75,11 @@ class FastReading:
     def tagging_vectors(self) -> Float32s:
         of_context, of_word = self._network.tagger
         rows = np.arange(len(self._encoded))
-        hidden = of_context.onto(of_word(self._embedded), self._tokens.types, self._encoded, rows)
-        return relu(hidden)
+        return of_context.onto(of_word(self._embedded), self._tokens.types, self._encoded, rows)
 
     def arc_factors(self) -> tuple[Float32s, Float32s]:
-        dependents = self._network.dense("arc.biaffine")(relu(self._project("arc.dependent")))
-        return relu(self._project("arc.head")), dependents
+        dependents = self._network.dense("arc.biaffine")(self._project("arc.dependent"))
+        return self._project("arc.head"), dependents
 
     @cached_property
     def _label_factors(self) -> Float32s:

@@ -1,111 +1,139 @@
-"""The fast Stack-LSTM step: one call scores a batch of new states from many sentences."""
+"""The fast Stack-LSTM step: one kernel scores a batch of new states from many sentences."""
+
+from typing import Annotated
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Float64s, Int64s, Records
-from hbparse.backends.fast.bilstm import backward_sweep
-from hbparse.kernels.activations import relu, tanh_into
-from hbparse.kernels.jit import compiled
-from hbparse.kernels.linear import Linear, MakeLinear, side_by_side
-from hbparse.kernels.lstm import Lstm, LstmRows
-from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import counting, enlarged
+from hbparse.arrays import Float32s, Float64s, Int64s, Records, as_int
+from hbparse.backends.fast.bilstm import groups
+from hbparse.kernels.activations import tanh_into, write_tanh
+from hbparse.kernels.jit import inner_loop
+from hbparse.kernels.linear import (
+    Linear,
+    MakeLinear,
+    add_product,
+    apply_layer,
+    product_onto,
+    side_by_side,
+)
+from hbparse.kernels.lstm import Lstm, LstmRows, lstm_step
+from hbparse.kernels.structs import ArrayOf, Matrix, Rows, Struct
+from hbparse.kernels.sums import write_sums
+from hbparse.kernels.tables import counting, empty_table, enlarged
 from hbparse.model.architecture import CONTEXT_WORDS
 from hbparse.model.model import Model
 from hbparse.model.tokens import Tokens
 from hbparse.transitions.actions import FIRST_ARC, SWAP
-from hbparse.transitions.states import GUARD_ROW, context_words
+from hbparse.transitions.states import GUARD_ROW, States
+
+_STATES_AT_ONCE = 192
+# The rows of `StackLstmRows.links`: for every state, for the reduces, and for the swaps.
+_PARENT, _ACTION, _TOP, _BELOW, _FRONT = range(5)
+_REDUCE, _RELATION, _HEAD, _DEPENDENT = range(5, 9)
+_SWAP, _QUEUED, _BEHIND, _LINKS = range(9, 13)
+_ZERO = np.float32(0)
 
 
-class StackLstmWeights:
+class StackLstmWeights(Struct):
     """Layers that read a concatenation are split, so that each part is read where it lies."""
+
+    has_buffer: int  # an LSTM, in place of the context words
+    from_stack: Linear
+    from_buffer: Linear
+    from_history: Linear
+    output: Linear
+    from_head: Linear
+    from_dependent: Linear
+    # What depends on the action alone is computed once. These have a row an action.
+    from_relation: Matrix
+    from_action: Matrix
 
     def __init__(self, model: Model, linear: MakeLinear) -> None:
         weights, size = model.weights, model.architecture
         self.stack, self.history = (Lstm(weights, name, linear) for name in ("stack", "history"))
-        self.buffer = None if size.has_bilstm else Lstm(weights, "buffer", linear)
         # In 8 bits, this one layer would make half of all the rounding error.
         self.output = Linear(weights["output.weight"], weights["output.bias"])
 
-        state = weights["state.weight"]
+        state, self.has_buffer = weights["state.weight"], not size.has_bilstm
         self.from_stack = linear(state[:, : size.stack_size], weights["state.bias"])
-        self.from_buffer = self.buffer and linear(state[:, size.stack_size : -size.history_size])
         self.from_history = linear(state[:, -size.history_size :])
-        places = range(CONTEXT_WORDS if size.has_bilstm else 0)
-        contexts = [weights[f"context{place}.weight"] for place in places]
-        self.contexts = linear(side_by_side(contexts)) if contexts else None
+        if self.has_buffer:
+            self.buffer = Lstm(weights, "buffer", linear)
+            self.from_buffer = linear(state[:, size.stack_size : -size.history_size])
+        else:
+            contexts = [weights[f"context{role}.weight"] for role in range(CONTEXT_WORDS)]
+            self.contexts = linear(side_by_side(contexts))
 
         head, dependent, relation = np.split(
             weights["compose.weight"], [size.item_size, 2 * size.item_size], axis=1
         )
         self.from_head, self.from_dependent = linear(head), linear(dependent)
-        # What depends on the action alone is computed here, once.
         relations = weights["relations.table"].astype(np.float32)
         self.from_relation = Linear(relation, weights["compose.bias"])(relations)
         self.from_action = self.history.inputs[0](weights["actions.table"].astype(np.float32))
 
 
-class StackLstmRows:
+class StackLstmRows(Struct):
     """The vectors of every row of a state table."""
 
-    def __init__(self, weights: StackLstmWeights, keep_states: bool) -> None:
-        self._weights, self._keep_states = weights, keep_states
-        self._stack, self._history = LstmRows(weights.stack, 1), LstmRows(weights.history, 1)
-        self._buffer = LstmRows(weights.buffer, 1) if weights.buffer else None
-        self._contexts = np.empty((0, 0), np.float32)  # a row for each token in each place
-        self._items = np.empty((0, weights.from_head.width), np.float32)
+    weights: StackLstmWeights
+    stack: LstmRows
+    history: LstmRows
+    buffer: LstmRows
+    items: Matrix
+    contexts: Matrix  # for each token, a row for each of its roles as a context word
+    # Scratch, for the states of one call:
+    links: Annotated[Int64s, ArrayOf(np.int64, 2)]
+    context_rows: Annotated[Int64s, ArrayOf(np.int64, 2)]
+    composed: Matrix
+    hidden: Matrix
+
+    def __init__(self, weights: StackLstmWeights, capacity: int, keep_states: bool) -> None:
+        self.weights, self._keep_states = weights, keep_states
+        self.stack = LstmRows(weights.stack, capacity)
+        self.history = LstmRows(weights.history, capacity)
+        self.items = empty_table(capacity, weights.from_head.width)
+        self.links = np.empty((_LINKS, _STATES_AT_ONCE), np.int64)
+        self.context_rows = np.empty((_STATES_AT_ONCE, CONTEXT_WORDS), np.int64)
+        self.composed, self.hidden, self.logits = (
+            empty_table(_STATES_AT_ONCE, layer.width)
+            for layer in (weights.from_head, weights.from_stack, weights.output)
+        )
         self._cutoff: LstmRows | None = None
-        self._unjudged = np.empty(0, np.bool_)
-        self._kept_states = np.empty((0, weights.from_stack.width), np.float32)
+        self._unjudged = np.empty(capacity * keep_states, np.bool_)
+        self._kept_states = np.empty((capacity * keep_states, self.hidden.shape[1]), np.float32)
 
     def start_from_encoder(self, items: Float32s, encoded: Float32s) -> None:
-        assert self._weights.contexts
-        tanh_into(self._items, counting(len(items)), items)
-        self._contexts = self._weights.contexts(encoded).reshape(CONTEXT_WORDS * len(encoded), -1)
+        tanh_into(self.items, counting(len(items)), items)
+        self.contexts = self.weights.contexts(encoded).reshape(CONTEXT_WORDS * len(encoded), -1)
 
     def start_from_types(self, embedded: Float32s, tokens: Tokens) -> None:
-        assert self._buffer
-        embedded.take(tokens.types, axis=0, out=self._items[: len(tokens.types)], mode="clip")
-        projected = self._buffer.project(embedded)
-        for parents, rows in backward_sweep(tokens):
-            self._buffer.step_projected(projected, tokens.types[rows], parents, rows)
+        embedded.take(tokens.types, axis=0, out=self.items[: len(tokens.types)], mode="clip")
+        self.buffer = LstmRows(self.weights.buffer, len(self.items))
+        projected, following = self.buffer.inputs(embedded), tokens.neighbours(True).clip(min=0)
+        guard = np.zeros(1, np.int64)
+        steps = [step for g in groups(tokens) for step in np.split(g.tokens, g.edges[1:-1])[::-1]]
+        for rows in [guard, *steps]:
+            lstm_step(self.buffer, projected, True, tokens.types[rows], following[rows], rows)
 
     def action_logits(self, states: Records, rows: Int64s) -> Float32s:
-        weights = self._weights
-        (parents, actions, tops, belows, fronts), reduces, swaps = _links(states, rows)
-        if reduces.size:
-            self._compose(*reduces)
-        self._stack.step(self._items, tops, belows, rows)
-        self._history.step_projected(weights.from_action, actions, parents, rows)
-        hidden = weights.from_stack(self._stack.output, rows)
-        weights.from_history.add_to(hidden, self._history.output, rows)
-        if self._buffer and weights.from_buffer:
-            if swaps.size:
-                self._buffer.step(self._items, *swaps)
-            weights.from_buffer.add_to(hidden, self._buffer.output, fronts)
-            relu(hidden)
-        else:
-            summed_rows(self._contexts, _context_rows(states, rows), hidden, relu=True)
+        if len(rows) > _STATES_AT_ONCE:
+            parts = np.split(rows, range(_STATES_AT_ONCE, len(rows), _STATES_AT_ONCE))
+            return np.concatenate([self.action_logits(states, part).copy() for part in parts])
+        score_states(self, states, self.logits, rows)
         if self._keep_states:
-            self._kept_states[rows], self._unjudged[rows] = hidden, True
-        return weights.output(hidden)
-
-    def _compose(self, rows: Int64s, actions: Int64s, heads: Int64s, dependents: Int64s) -> None:
-        weights, items = self._weights, self._items
-        composed = weights.from_head.onto(weights.from_relation, actions, items, heads)
-        weights.from_dependent.add_to(composed, items, dependents)
-        tanh_into(items, rows, composed)
+            self._kept_states[rows], self._unjudged[rows] = self.hidden[: len(rows)], True
+        return self.logits
 
     def cutoff_inputs(self, rows: Int64s, scores: Float64s) -> Float32s:
-        vectors = self._kept_states[rows, : self._weights.from_stack.size]
+        vectors = self._kept_states[rows, : self.weights.from_stack.size]
         return np.concatenate([vectors, np.exp(scores[rows, None])], axis=1, dtype=np.float32)
 
     def read_derivations(
         self, lstm: Lstm, states: Records, leaves: Int64s, scores: Float64s
     ) -> Float32s:
         """Run the cutoff LSTM down to each leaf, from where its path leaves the earlier ones."""
-        self._cutoff = self._cutoff or LstmRows(lstm, len(states))
-        self._cutoff.reserve(len(states))
+        self._cutoff = cutoff = (self._cutoff or LstmRows(lstm, len(states))).reserve(len(states))
         parent_of = states["parent"]
         last = rows = parent_of[leaves].astype(np.int64)
         steps = []
@@ -113,56 +141,55 @@ class StackLstmRows:
             self._unjudged[rows] = False
             steps.append((rows, rows := parent_of[rows].astype(np.int64)))
         for rows, parents in reversed(steps):
-            self._cutoff.step(self.cutoff_inputs(rows, scores), np.arange(len(rows)), parents, rows)
-        return self._cutoff.output[last]
-
-    @property
-    def capacity(self) -> int:
-        return len(self._items)
+            inputs = self.cutoff_inputs(rows, scores)
+            lstm_step(cutoff, inputs, False, counting(len(rows)), parents, rows)
+        return cutoff.output[last]
 
     def reserve(self, capacity: int) -> None:
-        self._items = enlarged(self._items, capacity)
-        for lstm in (self._stack, self._history, self._buffer):
-            if lstm:
-                lstm.reserve(capacity)
+        self.items = enlarged(self.items, capacity)
+        for lstm in (self.stack, self.history, *([self.buffer] if self.weights.has_buffer else [])):
+            lstm.reserve(capacity)
         if self._keep_states:
             self._kept_states = enlarged(self._kept_states, capacity)
             self._unjudged = enlarged(self._unjudged, capacity)
 
 
-@compiled
-def _links(states: Records, rows: Int64s) -> tuple[Int64s, Int64s, Int64s]:
-    """Fields of the states in `rows`, with a column a state.
+@inner_loop
+def score_states(vectors: StackLstmRows, states: States, logits: Matrix, rows: Rows) -> None:
+    """Make the vectors of the new states `rows`, and write their `logits`."""
+    weights, links, context_rows = vectors.weights, vectors.links, vectors.context_rows
+    count, reduces, swaps = len(rows), as_int(0), as_int(0)
+    for i in range(count):
+        row = rows[i]
+        state = states[row]
+        links[_PARENT, i], links[_ACTION, i], links[_TOP, i] = state.parent, state.action, state.top
+        links[_BELOW, i], links[_FRONT, i] = state.below, state.front
+        links[_REDUCE, reduces], links[_RELATION, reduces] = row, state.action
+        links[_HEAD, reduces], links[_DEPENDENT, reduces] = state.head, state.dependent
+        links[_SWAP, swaps], links[_QUEUED, swaps] = row, state.queued
+        links[_BEHIND, swaps] = state.behind
+        reduces += state.action >= FIRST_ARC
+        swaps += state.action == SWAP
+        second = states[state.below]
+        words = state.word, second.word, states[second.below].word, state.front_word
+        for role in range(CONTEXT_WORDS):  # as in `states.context_words`
+            context_rows[i, role] = CONTEXT_WORDS * words[role] + role
 
-    First (5, rows): parent, action, top, below and front. Then (4, reduces), of those that a reduce
-    led to: row, action, head and dependent. Then (3, swaps): queued, behind and row.
-    """
-    reduce_count = swap_count = 0
-    for row in rows:
-        reduce_count += states[row].action >= FIRST_ARC
-        swap_count += states[row].action == SWAP
-    links, reduces = np.empty((5, len(rows)), np.int64), np.empty((4, reduce_count), np.int64)
-    swaps = np.empty((3, swap_count), np.int64)
-    r = s = 0
-    for i in range(len(rows)):
-        state = states[rows[i]]
-        links[0, i], links[1, i], links[2, i] = state.parent, state.action, state.top
-        links[3, i], links[4, i] = state.below, state.front
-        if state.action >= FIRST_ARC:
-            reduces[0, r], reduces[1, r] = rows[i], state.action
-            reduces[2, r], reduces[3, r] = state.head, state.dependent
-            r += 1
-        elif state.action == SWAP:
-            swaps[0, s], swaps[1, s], swaps[2, s] = state.queued, state.behind, rows[i]
-            s += 1
-    return links, reduces, swaps
-
-
-@compiled
-def _context_rows(states: Records, rows: Int64s) -> Int64s:
-    """(rows, 4 places): for each state's context words, their rows in `StackLstmRows._contexts`."""
-    words, found = context_words(states, rows), np.empty((len(rows), CONTEXT_WORDS), np.int64)
-    for i in range(len(rows)):
-        for place in range(CONTEXT_WORDS):
-            found[i, place] = CONTEXT_WORDS * words[place, i] + place
-    return found
+    items, composed, hidden = vectors.items, vectors.composed, vectors.hidden
+    relations = weights.from_relation
+    product_onto(
+        weights.from_head, composed, relations, links[_RELATION], items, links[_HEAD], reduces
+    )
+    add_product(weights.from_dependent, composed, items, links[_DEPENDENT], reduces)
+    write_tanh(items, links[_REDUCE], composed, reduces)
+    lstm_step(vectors.stack, items, False, links[_TOP], links[_BELOW], rows)
+    lstm_step(vectors.history, weights.from_action, True, links[_ACTION], links[_PARENT], rows)
+    apply_layer(weights.from_stack, hidden, vectors.stack.output, rows, count)
+    add_product(weights.from_history, hidden, vectors.history.output, rows, count)
+    terms = CONTEXT_WORDS
+    if weights.has_buffer:
+        terms, swapped = 0, links[_SWAP, :swaps]
+        lstm_step(vectors.buffer, items, False, links[_QUEUED], links[_BEHIND], swapped)
+        add_product(weights.from_buffer, hidden, vectors.buffer.output, links[_FRONT], count)
+    write_sums(hidden, vectors.contexts, context_rows, count, terms, True, _ZERO)
+    apply_layer(weights.output, logits, hidden, weights.output.counting, count)
