@@ -113,7 +113,7 @@ splitter: | $(VENV)/.installed $(EWT)-train.conllu
 	$(BIN)/python scripts/train_splitter.py hbparse/bundled/english.splitter $(dir $(EWT))
 
 enhanced: | $(VENV)/.installed $(EWT)-train.conllu
-	$(BIN)/python scripts/train_enhanced.py $(EWT)-train.conllu hbparse/enhanced/choices.json
+	$(BIN)/python scripts/train_enhanced.py $(EWT)-train.conllu hbparse/pipeline/enhanced/choices.json
 
 bench: $(VENV)/.with-bench
 	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }

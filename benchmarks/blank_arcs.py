@@ -6,8 +6,8 @@ Usage: python benchmarks/blank_arcs.py TREEBANK.conllu > PARTIAL.conllu
 import sys
 from random import Random
 
-from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD
-from hbparse.conll.reader import read_conll
+from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, HEAD
+from hbparse.io.conll.reader import read_conll
 
 if __name__ == "__main__":
     random = Random(1)

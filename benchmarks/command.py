@@ -17,8 +17,8 @@ from typing import NamedTuple
 import click
 
 from hbparse.cli.tables import table
-from hbparse.conll.layout import FORM
-from hbparse.conll.reader import read_conll
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.reader import read_conll
 
 SENTENCE = "The last train leaves at six ."
 _LATENCY = f"""

@@ -13,9 +13,9 @@ import click
 import conllu
 
 import hbparse
-from hbparse.conll.layout import FORM
-from hbparse.conll.sentence import base_label
-from hbparse.conll.treebank import GoldTree, read_treebank
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.sentence import base_label
+from hbparse.io.conll.treebank import GoldTree, read_treebank
 
 
 def wrong_words(parsed: conllu.TokenList, gold: GoldTree) -> list[conllu.Token]:

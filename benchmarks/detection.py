@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 
 from hbparse.cli.tables import table
-from hbparse.model.ready import ready_name
+from hbparse.network.model.ready import ready_name
 from hbparse.pipeline.language_models import Detector, LanguageModels
 from hbparse.pipeline.language_warning import LanguageWarning
 

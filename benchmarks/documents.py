@@ -12,18 +12,18 @@ from pathlib import Path
 
 import click
 
-from hbparse.batching import chunks
 from hbparse.cli.tables import table
-from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.reader import read_conll
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.splitter.spacing import running_text, written
 
 
 def splitting_ratio(model: str, text: str) -> float:
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = ModelStages(load_model(model_path(model)))
     pipeline.run(list(pipeline.split.string(text[:1000])), ParseOptions())
     start = time.process_time()
     sentences = list(pipeline.split.string(text))

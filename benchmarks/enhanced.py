@@ -5,12 +5,12 @@ Usage: python benchmarks/enhanced.py TREEBANK.conllu LANGUAGE
 
 import sys
 
-from hbparse.conll.layout import DEPREL, DEPS, HEAD
-from hbparse.conll.reader import read_conll
-from hbparse.enhanced.basic_tree import READ_COLUMNS
-from hbparse.enhanced.enhance import enhanced_deps
 from hbparse.evaluation.scores import score_sentences
+from hbparse.io.conll.layout import DEPREL, DEPS, HEAD
+from hbparse.io.conll.reader import read_conll
 from hbparse.languages.table import language_named
+from hbparse.pipeline.enhanced.basic_tree import READ_COLUMNS
+from hbparse.pipeline.enhanced.enhance import enhanced_deps
 
 
 def by_rules(sentence, facts):

@@ -11,13 +11,13 @@ import textwrap
 
 import pyphen
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.offsets import word_offsets
-from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
-from hbparse.pipeline.split import SplitStage
-from hbparse.text.text_options import TextOptions
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.offsets import word_offsets
+from hbparse.io.conll.reader import read_conll
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.split_stage import SplitStage
+from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.training.splitter.spacing import running_text, written
 
 WIDTHS = 40, 72

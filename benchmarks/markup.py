@@ -18,17 +18,17 @@ from pathlib import Path
 import click
 
 from hbparse import limits
-from hbparse.batching import chunks
 from hbparse.cli.tables import table
-from hbparse.conll.reader import read_conll
-from hbparse.formats.markup import string_document
-from hbparse.formats.registry import AUTO, chosen_format
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.formats.markup import string_document
+from hbparse.io.formats.registry import AUTO, chosen_format
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.text.text_options import TextOptions
-from hbparse.text.wraps import with_wraps_settled
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.pipeline.splitting.wraps import with_wraps_settled
 
 OPTIONS = TextOptions(offsets=True)
 LONG_WORD = re.compile(r"\b[a-z]{7,}\b")  # about one word in seven
@@ -79,7 +79,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def parse(pipeline: Pipeline, text: str, kind: str) -> None:
+def parse(pipeline: ModelStages, text: str, kind: str) -> None:
     document = string_document(text, kind)
     for batch in chunks(pipeline.split.document(document, OPTIONS)):
         for result in pipeline.run(batch, ParseOptions()):
@@ -102,7 +102,7 @@ def speed(test: str, pages: tuple[str, ...], model: str, repeats: int) -> None:
     writers = {"html": as_html, "markdown": as_markdown, "subtitles": as_subtitles}
     cases = [(kind, kind, write(paragraphs)) for kind, write in writers.items()]
     cases += [(Path(p).name, chosen_format(p, AUTO), Path(p).read_text("utf-8")) for p in pages]
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = ModelStages(load_model(model_path(model)))
     parse(pipeline, paragraphs[0], "html")
     rows: list[list[object]] = [["input", "words", "text (s)", "markup (s)", "share of the speed"]]
     for name, kind, markup in cases:

@@ -14,10 +14,10 @@ from random import Random
 
 import click
 
-from hbparse.conll.layout import DEPREL, HEAD, UPOS
-from hbparse.conll.sentence import base_label
-from hbparse.conll.treebank import GoldTree, read_treebank
-from hbparse.graph.tree_classes import yields
+from hbparse.decoders.graph.tree_classes import yields
+from hbparse.io.conll.layout import DEPREL, HEAD, UPOS
+from hbparse.io.conll.sentence import base_label
+from hbparse.io.conll.treebank import GoldTree, read_treebank
 
 _SHARE, _NEARBY, _LIST_TIMES = 0.02, 6, 3
 

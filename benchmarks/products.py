@@ -16,9 +16,9 @@ import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
 from hbparse.cli.tables import table
-from hbparse.kernels.linear import Linear
-from hbparse.kernels.quantised import QuantisedLinear
-from hbparse.kernels.tables import padded_table
+from hbparse.network.kernels.linear import Linear
+from hbparse.network.kernels.quantised import QuantisedLinear
+from hbparse.network.kernels.tables import padded_table
 
 SHAPES = {  # rows, inputs, outputs
     "BiLSTM, inputs": (96, 256, 512),

@@ -7,22 +7,22 @@ import click
 import numpy as np
 
 from hbparse.cli.tables import table
-from hbparse.conll.treebank import read_treebank
-from hbparse.decoding.by_graph import arc_scores
+from hbparse.decoders.graph.eisner import eisner
+from hbparse.decoders.graph.pruning import pruned
+from hbparse.decoders.scheduling.by_graph import arc_scores
 from hbparse.evaluation.trials import gold_batches, run_trial
-from hbparse.graph.eisner import eisner
-from hbparse.graph.pruning import pruned
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 
 @click.command()
 @click.argument("gold")
 @click.option("-m", "--model", help="[default: the bundled model]")
 def main(gold: str, model: str | None) -> None:
-    pipeline, trees = Pipeline(load_model(model_path(model))), read_treebank(gold)
+    pipeline, trees = ModelStages(load_model(model_path(model))), read_treebank(gold)
     kept = possible = lost = words = 0
     for batch_trees, batch in gold_batches(pipeline, trees, ParseOptions()):
         for index, tree in enumerate(batch_trees):

@@ -12,9 +12,9 @@ import click
 
 import hbparse
 from hbparse.cli.tables import table
-from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS
-from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import base_label
+from hbparse.io.conll.layout import DEPREL, HEAD, LEMMA, UPOS
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.sentence import base_label
 from hbparse.training.splitter.spacing import written
 from hbparse.training.treebank_folders import language_of
 

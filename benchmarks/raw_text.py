@@ -5,7 +5,7 @@ Usage: python benchmarks/raw_text.py TREEBANK.conllu > TEXT.txt
 
 import sys
 
-from hbparse.conll.reader import read_conll
+from hbparse.io.conll.reader import read_conll
 from hbparse.training.splitter.spacing import running_text, written
 
 if __name__ == "__main__":

@@ -9,12 +9,12 @@ import time
 from pathlib import Path
 
 from hbparse.corpus.treebank import read_treebank
-from hbparse.decoding.decoder import Decoder
-from hbparse.decoding.options import Options
+from hbparse.decoders.scheduling.decoder import Decoder
+from hbparse.decoders.scheduling.options import Options
 
 import hbparse
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import load_model, model_path
+from hbparse.network.model.file import load_model, model_path
 
 if __name__ == "__main__":
     gold, text = read_treebank(sys.argv[1]), Path(sys.argv[2]).read_text("utf-8")

@@ -26,7 +26,7 @@ import click
 import psutil
 
 from hbparse.cli.tables import table
-from hbparse.conll.reader import read_conll
+from hbparse.io.conll.reader import read_conll
 
 STEPS = {"tokenizer": "", "tagger": "", "parser": ""}
 MOST_WAIT, MOST_MEGABYTES, MOST_SHUTDOWN = 2, 1_500, 10

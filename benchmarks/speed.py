@@ -25,15 +25,15 @@ from spacy.tokens import Doc
 
 import hbparse
 from hbparse.cli.tables import table
-from hbparse.conll.layout import FORM, UPOS
-from hbparse.conll.treebank import GoldTree, read_treebank
 from hbparse.evaluation.marks import right_arcs
 from hbparse.evaluation.plot import new_figure, save_figure
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.layout import FORM, UPOS
+from hbparse.io.conll.treebank import GoldTree, read_treebank
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.splitter.spacing import running_text, written
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
@@ -56,7 +56,7 @@ def las(gold: list[GoldTree], trees: list[tuple[list[int], list[str]]]) -> float
 
 def hbparse_run(gold: list[GoldTree], model: str, decoder: str | None) -> Run:
     """It predicts every column that it can. No decoder is the model's own search."""
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = ModelStages(load_model(model_path(model)))
     options = ParseOptions(decoder, overwrite=tuple(pipeline.model.targets.classes))
 
     def run() -> tuple[float, float]:

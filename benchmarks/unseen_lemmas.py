@@ -9,13 +9,13 @@ abbreviated are left out, since their lemmas are not a matter of inflection.
 
 import click
 
-from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS
-from hbparse.conll.sentence import Row
-from hbparse.conll.treebank import read_treebank
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS
+from hbparse.io.conll.sentence import Row
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 
 def _is_counted(word: Row, seen: set[str]) -> bool:
@@ -32,7 +32,7 @@ def _is_counted(word: Row, seen: set[str]) -> bool:
 @click.option("--errors", is_flag=True, help="List each form, its lemma and the model's.")
 def main(train: str, gold: tuple[str, ...], model: str | None, errors: bool) -> None:
     seen = {form.lower() for tree in read_treebank(train) for form in tree.sentence.column(FORM)}
-    pipeline = Pipeline(load_model(model_path(model)))
+    pipeline = ModelStages(load_model(model_path(model)))
     options = ParseOptions(overwrite=tuple(pipeline.model.targets.classes))
     for path in gold:
         sentences, marks = [tree.sentence for tree in read_treebank(path)], []

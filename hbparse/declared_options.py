@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 import msgspec
 
 from hbparse.errors import HbparseError, UnknownOptionError, suggestion
-from hbparse.files import StrPath
+from hbparse.io.files import StrPath
 
 Names = tuple[str, ...]  # also accepted as one string, with commas between them
 Paths = tuple[StrPath, ...]  # also accepted as one path; its flag may be repeated

@@ -12,13 +12,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import as_stored, load_model, save_model
-from hbparse.model.stored_search import StoredSearch
-from hbparse.model.vocabulary import UNKNOWN
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import as_stored, load_model, save_model
+from hbparse.network.model.stored_search import StoredSearch
+from hbparse.network.model.vocabulary import UNKNOWN
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.tuning import grids, tuned, with_best_settings
 
@@ -45,6 +45,6 @@ if __name__ == "__main__":
         of_arcs = [grid for grid in grids(model, guided=True) if grid.setting == "arc_guidance"]
         model = with_best_settings(model, dev, of_arcs)
     model = tuned(model, dev, hyperparameters_of(model).guided, WIDER if is_accurate else None)
-    trial = run_trial(Pipeline(model), dev, ParseOptions("greedy"))
+    trial = run_trial(ModelStages(model), dev, ParseOptions("greedy"))
     model.provenance = model.provenance.changed(dev_uas=trial.uas, dev_las=trial.las)
     save_model(model, sys.argv[4])

@@ -15,10 +15,10 @@ import click
 from source_tables import licence_of
 
 import hbparse
-from hbparse.conll.reader import read_conll
-from hbparse.conll.treebank import read_treebank
-from hbparse.model.file import load_model, load_splitter, save_model
-from hbparse.model.vocabulary import RESERVED_IDS
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import load_model, load_splitter, save_model
+from hbparse.network.model.vocabulary import RESERVED_IDS
 from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.splitter.spacing import running_text, written
 from hbparse.training.treebank_folders import language_of

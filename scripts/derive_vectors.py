@@ -7,8 +7,8 @@ import click
 import numpy as np
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase
 
-from hbparse.model.word_pieces import CONTINUATION, stands_alone
-from hbparse.writing import write_whole
+from hbparse.io.writing import write_whole
+from hbparse.network.model.word_pieces import CONTINUATION, stands_alone
 
 
 @click.command()

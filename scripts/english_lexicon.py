@@ -15,7 +15,7 @@ from pathlib import Path
 import click
 from english_inflection import with_ending
 
-from hbparse.writing import write_whole
+from hbparse.io.writing import write_whole
 
 # For each of WordNet's classes: its features for a lemma, and for the form with each ending.
 _FEATURES = {

@@ -9,8 +9,8 @@ import click
 import fugashi
 from label_words import SENTENCE
 
-from hbparse.conll.sentence import bare_word
-from hbparse.writing import write_whole
+from hbparse.io.conll.sentence import bare_word
+from hbparse.io.writing import write_whole
 
 
 def as_conllu(tagger, sentence):

@@ -13,15 +13,15 @@ import regex
 import torch
 from tqdm import tqdm
 
-from hbparse.backends.transformer import find_checkpoint, open_encoder
-from hbparse.batching import chunks
-from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import bare_word
-from hbparse.kernels.precisions import INT8
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.sentence import bare_word
+from hbparse.io.writing import write_whole
+from hbparse.network.backends.transformer import find_checkpoint, open_encoder
+from hbparse.network.kernels.precisions import INT8
+from hbparse.pipeline.batching import chunks
 from hbparse.training.splitter.spacing import as_typed
 from hbparse.training.training_options import DEFAULT_SEED
 from hbparse.training.treebank_folders import open_folder
-from hbparse.writing import write_whole
 
 ENCODER = "google-bert/bert-base-multilingual-cased"  # it has a piece for each Han character
 UNIT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+|\d+|\X(?<!\s)")

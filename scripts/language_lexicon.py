@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from dictionaries import READERS
 
-from hbparse.writing import write_whole
+from hbparse.io.writing import write_whole
 
 WORD = re.compile(r"\w+(?:-\w+)*(?:'s\b)?")
 

@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from hbparse.languages.table import language_named
-from hbparse.model.ready import ready_name
+from hbparse.network.model.ready import ready_name
 
 CANDIDATES = 1_500  # of a language's commonest words
 TIMES_COMMONER = 15  # than in any other language

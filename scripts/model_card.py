@@ -10,7 +10,7 @@ from pathlib import Path
 from source_tables import LICENCE, code_of, other_licences, rows
 
 from hbparse.languages.table import language_named
-from hbparse.model.file import load_model
+from hbparse.network.model.file import load_model
 
 HEADINGS = {
     "upos": "UPOS",

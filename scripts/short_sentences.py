@@ -16,10 +16,10 @@ from random import Random
 import click
 from english_inflection import with_ending
 
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, XPOS
-from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import ARC_PROBABILITY, Row, Sentence, bare_word
-from hbparse.writing import write_whole
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, XPOS
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.sentence import ARC_PROBABILITY, Row, Sentence, bare_word
+from hbparse.io.writing import write_whole
 
 _SURE = 0.9
 _MOST_USES = 6  # of one lemma in one kind of sentence, so that rare words have their share

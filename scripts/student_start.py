@@ -14,17 +14,17 @@ import click
 import numpy as np
 import torch
 
-from hbparse.backends.transformer import open_encoder
-from hbparse.conll.layout import FORM
-from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model, save_model
-from hbparse.model.initial import grown_by_counts, with_all_weights
-from hbparse.model.inputs import Spellings, TransformerVectors, Types
-from hbparse.model.multilingual import in_language
-from hbparse.model.presets import PRESETS
-from hbparse.model.ready import model_path
-from hbparse.model.spelling import normalised
-from hbparse.model.vocabulary import RESERVED_IDS
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.reader import read_conll
+from hbparse.network.backends.transformer import open_encoder
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.initial import grown_by_counts, with_all_weights
+from hbparse.network.model.inputs import Spellings, TransformerVectors, Types
+from hbparse.network.model.multilingual import in_language
+from hbparse.network.model.presets import PRESETS
+from hbparse.network.model.ready import model_path
+from hbparse.network.model.spelling import normalised
+from hbparse.network.model.vocabulary import RESERVED_IDS
 from hbparse.training.training_options import DEFAULT_SEED
 
 TABLE_SPREAD = 0.2  # about that of a trained table's common words

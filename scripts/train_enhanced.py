@@ -1,6 +1,6 @@
 """Learn the choices behind `--enhanced` from the DEPS column of the English Web Treebank.
 
-Usage: python scripts/train_enhanced.py en_ewt-ud-train.conllu hbparse/enhanced/choices.json
+Usage: python scripts/train_enhanced.py en_ewt-ud-train.conllu CHOICES.json
 """
 
 import json
@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from hbparse.conll.deps import enhanced_arcs
-from hbparse.conll.layout import DEPREL
-from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import base_label
-from hbparse.conll.treebank import gold_heads
-from hbparse.enhanced.basic_tree import READ_COLUMNS
-from hbparse.enhanced.enhance import enhanced_deps
+from hbparse.io.conll.deps import enhanced_arcs
+from hbparse.io.conll.layout import DEPREL
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.sentence import base_label
+from hbparse.io.conll.treebank import gold_heads
 from hbparse.languages.table import language_named
+from hbparse.pipeline.enhanced.basic_tree import READ_COLUMNS
+from hbparse.pipeline.enhanced.enhance import enhanced_deps
 
 CREDIT = (
     "Learned from the training set of UD_English-EWT, by Silveira, Dozat, Manning, Schuster, "

@@ -10,10 +10,10 @@ import logging
 
 import click
 
-from hbparse.conll.reader import read_conll
-from hbparse.conll.treebank import read_treebank
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.treebank import read_treebank
 from hbparse.languages.table import OTHER_LANGUAGES, language_named
-from hbparse.model.file import save_splitter
+from hbparse.network.model.file import save_splitter
 from hbparse.training.splitter.fit import MOST_FEATURES, fit_splitter
 from hbparse.training.splitter.spacing import as_typed, with_whole_tokens, written
 from hbparse.training.training_options import DEFAULT_SEED

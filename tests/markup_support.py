@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from hbparse.conll.offsets import word_offsets
-from hbparse.formats.markup import string_document
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
-from hbparse.pipeline.split import SplitStage
-from hbparse.text.text_options import TextOptions
+from hbparse.io.conll.offsets import word_offsets
+from hbparse.io.formats.markup import string_document
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.split_stage import SplitStage
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 
 @cache

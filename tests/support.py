@@ -13,24 +13,24 @@ import conllu
 import numpy as np
 import pytest
 
-from hbparse.conll.batch import Batch
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.reader import parse_block
-from hbparse.conll.string_column import StringColumn
-from hbparse.conll.treebank import read_treebank
-from hbparse.decoding.agreement import TaggedTrees
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.reader import parse_block
+from hbparse.io.conll.string_column import StringColumn
+from hbparse.io.conll.treebank import read_treebank
 from hbparse.languages.table import language_named
-from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model, load_splitter
-from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
-from hbparse.model.model import Tuning
-from hbparse.model.ready import model_path, splitter_path
-from hbparse.model.vectors import Vectors
-from hbparse.pipeline.split import SplitStage
-from hbparse.text.passages import passages_of
-from hbparse.text.running import numbered, split_passages
-from hbparse.text.text_options import TextOptions
-from hbparse.text.text_splitter import TextSplitter
+from hbparse.network.model.architecture import Architecture
+from hbparse.network.model.file import load_model, load_splitter
+from hbparse.network.model.initial import empty_model, grown_to_cover, with_all_weights
+from hbparse.network.model.model import Tuning
+from hbparse.network.model.ready import model_path, splitter_path
+from hbparse.network.model.vectors import Vectors
+from hbparse.pipeline.split_stage import SplitStage
+from hbparse.pipeline.splitting.passages import passages_of
+from hbparse.pipeline.splitting.running import numbered, split_passages
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.pipeline.splitting.text_splitter import TextSplitter
+from hbparse.pipeline.tagging.agreement import TaggedTrees
 
 ROOT = Path(__file__).parents[1]
 TRAIN, DEV, TEST = (ROOT / "data" / f"sample-{part}.conllu" for part in ("train", "dev", "test"))

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from hbparse.batching import collector_paused
+from hbparse.pipeline.batching import collector_paused
 
 
 @pytest.mark.parametrize("was_enabled", [True, False])

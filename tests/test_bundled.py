@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 import hbparse
-from hbparse.model.ready import FOLDER, bundled_models, ready_facts
+from hbparse.network.model.ready import FOLDER, bundled_models, ready_facts
 
 from support import conll, run
 

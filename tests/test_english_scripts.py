@@ -5,8 +5,8 @@ import runpy
 import numpy as np
 import pytest
 
-from hbparse.conll.treebank import read_treebank
-from hbparse.model.vocabulary import UNKNOWN
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.vocabulary import UNKNOWN
 
 from support import ROOT
 

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hbparse.errors import HbparseError
-from hbparse.files import read_blocks, read_lines, read_pieces
-from hbparse.formats import markup
-from hbparse.formats.input_file import InputFile
-from hbparse.text.exceptions import Exceptions
+from hbparse.io.files import read_blocks, read_lines, read_pieces
+from hbparse.io.formats import markup
+from hbparse.io.formats.input_file import InputFile
+from hbparse.pipeline.splitting.exceptions import Exceptions
 
 TEXT = "Zoë’s 🚲\r\nĊ costs €9\n"
 MARKED = ["utf-8", "utf-16-le", "utf-16-be"]

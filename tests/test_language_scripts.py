@@ -13,9 +13,9 @@ from types import SimpleNamespace
 import pytest
 
 import hbparse
-from hbparse.conll.layout import FORM, MISC
-from hbparse.conll.reader import read_conll
-from hbparse.model.file import load_model
+from hbparse.io.conll.layout import FORM, MISC
+from hbparse.io.conll.reader import read_conll
+from hbparse.network.model.file import load_model
 
 from support import FIXTURES, ROOT, TRAIN
 

@@ -3,7 +3,7 @@
 import io
 import logging
 
-from hbparse.printable import PrintableFormatter, PrintableStream
+from hbparse.io.printable import PrintableFormatter, PrintableStream
 
 from support import conll, run
 

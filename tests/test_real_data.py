@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from hbparse import HbparseError
 from hbparse.cli.main import cli
-from hbparse.conll.reader import read_conll
-from hbparse.conll.treebank import read_treebank
+from hbparse.decoders.transitions.oracle import oracle
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.treebank import read_treebank
 from hbparse.training.splitter.spacing import running_text, written
-from hbparse.transitions.oracle import oracle
 
 from support import official, official_scores, run, unpredicted
 from toy import Configuration

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from hbparse.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS, resolved
+from hbparse.io.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS, resolved
 from hbparse.languages.table import known_languages, language_named
 
 from languages import treebank
@@ -35,7 +35,7 @@ def test_every_format_has_its_code():
 
 # The table is extended before any other module reads it. The new column lies where DEPS does.
 WITH_NEW_COLUMN = """
-from hbparse.model import columns
+from hbparse.network.model import columns
 columns.COLUMNS += (columns.Column("note", 8, lambda word: word[8]),)
 columns.COLUMN_NAMES += ("note",)
 columns.COLUMN_INDICES |= {8}

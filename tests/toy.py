@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hbparse.decoding.forest import Forest, Merging
-from hbparse.decoding.scheduler import Scheduler
-from hbparse.transitions.actions import FIRST_ARC, SHIFT, SWAP, Inventory
+from hbparse.decoders.scheduling.forest import Forest, Merging
+from hbparse.decoders.scheduling.scheduler import Scheduler
+from hbparse.decoders.transitions.actions import FIRST_ARC, SHIFT, SWAP, Inventory
 
 
 def inventory(swap, multi_root=False, labels=("a",)):

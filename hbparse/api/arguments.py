@@ -11,12 +11,12 @@ import conllu
 from hbparse.api.documents import Document
 from hbparse.api.parsed import ParsedSentence
 from hbparse.api.words import Sentence
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.normal_form import with_whole_characters
-from hbparse.conll.sentence import Sentence as Rows
-from hbparse.conll.tokenlist import to_sentence
 from hbparse.errors import HbparseError
-from hbparse.formats.markup import checked_string_format, with_markup
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.normal_form import with_whole_characters
+from hbparse.io.conll.sentence import Sentence as Rows
+from hbparse.io.conll.tokenlist import to_sentence
+from hbparse.io.formats.markup import checked_string_format, with_markup
 
 AnySentence = Sentence | conllu.TokenList | Sequence[str] | Sequence[tuple[str, str]]
 Sentences = Document | Iterable[AnySentence | Document]

@@ -7,14 +7,14 @@ from numbers import Integral
 from typing import Any
 
 from hbparse.api.words import Sentence
-from hbparse.conll.batch import Batch
-from hbparse.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, UPOS
-from hbparse.conll.sentence import Sentence as Rows
-from hbparse.conll.sentence import comment_line, is_blank
 from hbparse.errors import HbparseError, encodable, suggestion
-from hbparse.model import grammar
-from hbparse.model.columns import COLUMNS
-from hbparse.model.model import Model
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, UPOS
+from hbparse.io.conll.sentence import Sentence as Rows
+from hbparse.io.conll.sentence import comment_line, is_blank
+from hbparse.network.model import grammar
+from hbparse.network.model.columns import COLUMNS
+from hbparse.network.model.model import Model
 from hbparse.pipeline.parsed_batch import Result
 
 Cells = dict[int, set[int]]  # by column, the IDs of some words

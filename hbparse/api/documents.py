@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from hbparse.api.words import Sentence, Span, Word
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.document_text import DocumentText
-from hbparse.conll.sentence import ERROR, LANGUAGE, placeholder
-from hbparse.conll.sentence import Sentence as Rows
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.document_text import DocumentText
+from hbparse.io.conll.sentence import ERROR, LANGUAGE, placeholder
+from hbparse.io.conll.sentence import Sentence as Rows
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import Result

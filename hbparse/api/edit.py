@@ -11,11 +11,11 @@ import conllu
 
 from hbparse.api.arguments import as_view
 from hbparse.api.words import Sentence
-from hbparse.conll.document_text import DocumentText
-from hbparse.conll.sentence import Sentence as Rows
-from hbparse.editing import columns, sentences, words
-from hbparse.editing import faults as rules
 from hbparse.errors import HbparseError
+from hbparse.io.conll.document_text import DocumentText
+from hbparse.io.conll.sentence import Sentence as Rows
+from hbparse.tools.editing import columns, sentences, words
+from hbparse.tools.editing import faults as rules
 
 __all__ = [
     "faults",

@@ -4,11 +4,11 @@ import os
 
 from hbparse.api.arguments import Sentences, all_rows
 from hbparse.api.reading import read_sentences
-from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
 from hbparse.evaluation.scores import Scores, score_sentences
-from hbparse.files import STANDARD_STREAM, StrPath, checked_path
-from hbparse.formats.input_file import InputFile
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.files import STANDARD_STREAM, StrPath, checked_path
+from hbparse.io.formats.input_file import InputFile
 
 
 def evaluate(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from hbparse.api.arguments import Sentences, each_view
 from hbparse.api.documents import Document
 from hbparse.api.words import Sentence, Word
-from hbparse.query.matcher import Found, Matcher
+from hbparse.tools.find.matcher import Found, Matcher
 
 
 class Match(Mapping[str, Word | None]):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import conllu
 
 from hbparse.api.words import Sentence, Word
-from hbparse.conll.document_text import DocumentText
-from hbparse.conll.tokenlist import to_sentence, tokens_and_metadata
+from hbparse.io.conll.document_text import DocumentText
+from hbparse.io.conll.tokenlist import to_sentence, tokens_and_metadata
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import Result

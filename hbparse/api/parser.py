@@ -15,26 +15,32 @@ from hbparse.api.arguments import Sentences, Texts, as_rows, as_view, each_sente
 from hbparse.api.corrections import with_correction
 from hbparse.api.documents import Document, parsed_documents
 from hbparse.api.parsed import ParsedSentence, parsed_sentences
-from hbparse.batching import Pace, chunks
-from hbparse.conll.batch import Batch
-from hbparse.conll.blanks import filled_columns, with_file_columns
-from hbparse.conll.document import Opening, SourceDocument
-from hbparse.conll.layout import DEPREL, HEAD, UPOS
-from hbparse.conll.normal_form import with_whole_characters
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath, checked_path
-from hbparse.formats.markup import checked_string_format, string_document
-from hbparse.model.columns import COLUMN_INDICES
-from hbparse.model.file import save_model
-from hbparse.model.model import Model
-from hbparse.model.ready import BY_LANGUAGE, bundled_models, is_by_language, model_path, ready_facts
-from hbparse.model.summary import summary
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.blanks import filled_columns, with_file_columns
+from hbparse.io.conll.document import Opening, SourceDocument
+from hbparse.io.conll.layout import DEPREL, HEAD, UPOS
+from hbparse.io.conll.normal_form import with_whole_characters
+from hbparse.io.files import StrPath, checked_path
+from hbparse.io.formats.markup import checked_string_format, string_document
+from hbparse.network.model.columns import COLUMN_INDICES
+from hbparse.network.model.file import save_model
+from hbparse.network.model.model import Model
+from hbparse.network.model.ready import (
+    BY_LANGUAGE,
+    bundled_models,
+    is_by_language,
+    model_path,
+    ready_facts,
+)
+from hbparse.network.model.summary import summary
+from hbparse.pipeline.batching import Pace, chunks
+from hbparse.pipeline.documents_to_trees import Content, Pipeline, open_model
 from hbparse.pipeline.language_choice import with_shared_opening
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import Result
-from hbparse.pipeline.router import Content, Router, open_model
-from hbparse.text.running import numbered_by_document
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.running import numbered_by_document
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 _FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
 # Backtracking meets a kept arc too late to mend what led up to it.
@@ -46,7 +52,7 @@ class Parser:
     """Get one from `hbparse.load` or `hbparse.train`; the constructor is private."""
 
     def __init__(self, model: Model | None, origin: _Identity | None = None) -> None:
-        self._pipeline, self._origin = Router(model), origin
+        self._pipeline, self._origin = Pipeline(model), origin
 
     def parse(
         self,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from hbparse.api.documents import Document
-from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath, checked_path
-from hbparse.formats.folders import find_inputs
-from hbparse.formats.input_file import InputFile
-from hbparse.formats.registry import DEFAULT_FORMAT, OUTPUT_FORMATS, input_format_of, resolved
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.files import StrPath, checked_path
+from hbparse.io.formats.folders import find_inputs
+from hbparse.io.formats.input_file import InputFile
+from hbparse.io.formats.registry import DEFAULT_FORMAT, OUTPUT_FORMATS, input_format_of, resolved
 
 _READERS = {name: entry.reader for name, entry in OUTPUT_FORMATS.items() if entry.reader}
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hbparse.api.arguments import Sentences, each_view
 from hbparse.errors import missing_extra
-from hbparse.formats.word_table import (
+from hbparse.io.formats.word_table import (
     DOCUMENT,
     OPTIONAL_COLUMNS,
     WORD_COLUMNS,

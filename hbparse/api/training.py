@@ -7,9 +7,9 @@ from typing import Any, TypeGuard
 from hbparse.api.arguments import Sentences, all_rows
 from hbparse.api.documents import Document
 from hbparse.api.parser import Parser
-from hbparse.conll.treebank import Treebank
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath, checked_path
+from hbparse.io.conll.treebank import Treebank
+from hbparse.io.files import StrPath, checked_path
 from hbparse.training.training_options import RunOptions, TrainingOptions
 
 

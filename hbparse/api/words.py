@@ -8,18 +8,18 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hbparse.conll import trees
-from hbparse.conll.deps import checked_enhanced_arcs
-from hbparse.conll.document_text import DocumentText
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.noun_phrases import noun_phrases
-from hbparse.conll.offsets import END_TIME, START_TIME, Offsets, recorded_times
-from hbparse.conll.sentence import BLANKS, SCORE, base_label, column_value, feature_pairs
-from hbparse.conll.sentence import Sentence as Rows
-from hbparse.conll.treebank import require_no_cycle
-from hbparse.drawing.diagram import diagram_of
-from hbparse.drawing.svg import draw_svg
 from hbparse.errors import HbparseError
+from hbparse.io.conll import trees
+from hbparse.io.conll.deps import checked_enhanced_arcs
+from hbparse.io.conll.document_text import DocumentText
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.noun_phrases import noun_phrases
+from hbparse.io.conll.offsets import END_TIME, START_TIME, Offsets, recorded_times
+from hbparse.io.conll.sentence import BLANKS, SCORE, base_label, column_value, feature_pairs
+from hbparse.io.conll.sentence import Sentence as Rows
+from hbparse.io.conll.treebank import require_no_cycle
+from hbparse.tools.drawing.diagram import diagram_of
+from hbparse.tools.drawing.svg import draw_svg
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import Result

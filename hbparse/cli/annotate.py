@@ -48,15 +48,15 @@ def annotate(
     gc.disable()  # all that is loaded here stays, and looking through it takes long
     import uvicorn
 
-    from hbparse.annotate.adding import add_text, language_of
-    from hbparse.annotate.app import make_app
-    from hbparse.annotate.assistant import Assistant
-    from hbparse.annotate.guard import LOOPBACK
-    from hbparse.annotate.session import Session
-    from hbparse.annotate.treebank_file import TreebankFile, only_editor_of
-    from hbparse.formats.input_file import InputFile
+    from hbparse.io.formats.input_file import InputFile
     from hbparse.languages.table import language_named
-    from hbparse.pipeline.router import open_pipeline
+    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.tools.editor.adding import add_text, language_of
+    from hbparse.tools.editor.app import make_app
+    from hbparse.tools.editor.assistant import Assistant
+    from hbparse.tools.editor.guard import LOOPBACK
+    from hbparse.tools.editor.session import Session
+    from hbparse.tools.editor.treebank_file import TreebankFile, only_editor_of
 
     with only_editor_of(path), listening_socket(LOOPBACK, port) as listener:
         file, pipeline = TreebankFile(path), open_pipeline(model)

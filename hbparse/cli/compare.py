@@ -9,8 +9,8 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
+from hbparse.io.writing import check_writable, require_standard_output
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.writing import check_writable, require_standard_output
 
 if TYPE_CHECKING:
     from hbparse.evaluation.compare import Comparison, Row
@@ -46,11 +46,11 @@ def compare(
     **options: Any,
 ) -> None:
     """Compare the decoders' accuracy and cost on a treebank."""
-    from hbparse.conll.document import Opening
-    from hbparse.conll.treebank import read_treebank
     from hbparse.evaluation.compare import Contest, compare_decoders
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
-    from hbparse.pipeline.router import open_pipeline
+    from hbparse.io.conll.document import Opening
+    from hbparse.io.conll.treebank import read_treebank
+    from hbparse.pipeline.documents_to_trees import open_pipeline
 
     require_standard_output()
     if plot:

@@ -16,7 +16,7 @@ def compile_kernels() -> None:
     The code is kept inside the package, or in NUMBA_CACHE_DIR if that is set. Later runs only read
     it.
     """
-    from hbparse.kernels.cache import compiled_here
+    from hbparse.network.kernels.cache import compiled_here
     from hbparse.pipeline.warm_up import compile_parsing
 
     compile_parsing()

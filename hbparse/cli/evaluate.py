@@ -8,7 +8,7 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
-from hbparse.writing import require_standard_output
+from hbparse.io.writing import require_standard_output
 
 
 @click.command()

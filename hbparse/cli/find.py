@@ -8,15 +8,15 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.inputs import input_files
-from hbparse.files import STANDARD_STREAM
-from hbparse.formats.failures import Failures
-from hbparse.formats.folders import find_inputs
-from hbparse.formats.registry import OUTPUT_FORMATS, output_format_of
-from hbparse.formats.stream import LazyParser
+from hbparse.io.files import STANDARD_STREAM
+from hbparse.io.formats.failures import Failures
+from hbparse.io.formats.folders import find_inputs
+from hbparse.io.formats.registry import OUTPUT_FORMATS, output_format_of
+from hbparse.io.formats.stream import LazyParser
+from hbparse.io.printable import PrintableStream
+from hbparse.io.writing import check_writable, write_whole
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.printable import PrintableStream
-from hbparse.text.text_options import TextOptions
-from hbparse.writing import check_writable, write_whole
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 _ENDINGS = {
     "text": (),
@@ -74,11 +74,11 @@ def find(
     \b
     hbparse find 'pattern { V [lemma="buy"]; V -[obj]-> O }' articles/
     """
-    from hbparse.query.counts import Count, Groups
-    from hbparse.query.inputs import trees_of
-    from hbparse.query.matcher import Matcher
-    from hbparse.query.reports import REPORTS, Report
-    from hbparse.query.search import Search
+    from hbparse.tools.find.counts import Count, Groups
+    from hbparse.tools.find.inputs import trees_of
+    from hbparse.tools.find.matcher import Matcher
+    from hbparse.tools.find.reports import REPORTS, Report
+    from hbparse.tools.find.search import Search
 
     matcher = Matcher(pattern, min_confidence)
     request = matcher.request

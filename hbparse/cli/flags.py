@@ -16,8 +16,8 @@ from hbparse.declared_options import (
     flags_of,
     value_type,
 )
-from hbparse.files import STANDARD_STREAM
-from hbparse.formats.registry import AUTO, INPUT_FORMATS, described
+from hbparse.io.files import STANDARD_STREAM
+from hbparse.io.formats.registry import AUTO, INPUT_FORMATS, described
 
 Command = Callable[..., Any]
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from hbparse.cli import flags
-from hbparse.files import STANDARD_STREAM, is_regular_file
-from hbparse.writing import require_standard_output
+from hbparse.io.files import STANDARD_STREAM, is_regular_file
+from hbparse.io.writing import require_standard_output
 
 
 @click.command()
@@ -17,12 +17,12 @@ from hbparse.writing import require_standard_output
 @flags.encoding
 def info(path: str | None, as_json: bool, encoding: str) -> None:
     """Describe a model, by default the bundled English one; or a treebank."""
-    from hbparse.conll.reader import read_conll
     from hbparse.evaluation.census import treebank_summary
-    from hbparse.model.container import looks_like_model
-    from hbparse.model.file import load_model
-    from hbparse.model.ready import model_path
-    from hbparse.model.summary import summary
+    from hbparse.io.conll.reader import read_conll
+    from hbparse.network.model.container import looks_like_model
+    from hbparse.network.model.file import load_model
+    from hbparse.network.model.ready import model_path
+    from hbparse.network.model.summary import summary
 
     require_standard_output()
     found = model_path(path)

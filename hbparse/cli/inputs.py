@@ -6,11 +6,11 @@ from dataclasses import fields
 from typing import Any
 
 from hbparse.errors import HbparseError
-from hbparse.files import is_gzip, is_regular_file
-from hbparse.formats.format_choice import with_format
-from hbparse.formats.input_file import InputFile
-from hbparse.formats.registry import INPUT_FORMATS
-from hbparse.text.text_options import TextOptions
+from hbparse.io.files import is_gzip, is_regular_file
+from hbparse.io.formats.format_choice import with_format
+from hbparse.io.formats.input_file import InputFile
+from hbparse.io.formats.registry import INPUT_FORMATS
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 _FIELDS = ("text_field", "id_field", "language_field")
 

@@ -14,7 +14,7 @@ import click
 from hbparse import __version__
 from hbparse.cli.signals import end_on_signals
 from hbparse.errors import HbparseError
-from hbparse.printable import PrintableFormatter, printable
+from hbparse.io.printable import PrintableFormatter, printable
 
 _COMMANDS = {  # by name: the module of this package, and the function
     "annotate": "annotate:annotate",

@@ -7,10 +7,10 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
-from hbparse.writing import require_standard_output
+from hbparse.io.writing import require_standard_output
 
 if TYPE_CHECKING:
-    from hbparse.model.ready import Facts
+    from hbparse.network.model.ready import Facts
 
 _SCORES = {"upos": "UPOS", "lemma": "lemmas", "las": "LAS"}
 
@@ -22,8 +22,8 @@ def models(download: bool, as_json: bool) -> None:
     """List the ready models, which -m takes by name or by language."""
     import msgspec
 
-    from hbparse.model import encoder_files
-    from hbparse.model.ready import ready_facts
+    from hbparse.network.model import encoder_files
+    from hbparse.network.model.ready import ready_facts
 
     require_standard_output()
     facts = ready_facts()

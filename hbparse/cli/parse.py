@@ -10,19 +10,18 @@ from typing import IO, Any
 
 import click
 
-from hbparse.batching import BATCH_LINES
 from hbparse.cli import flags
 from hbparse.cli.grouped_help import grouped
 from hbparse.cli.inputs import input_files, total_size
 from hbparse.cli.progress import word_counter
 from hbparse.errors import HbparseError
-from hbparse.files import STANDARD_STREAM, is_regular_file
-from hbparse.formats.chunks import Chunk, file_chunks, stream_chunks
-from hbparse.formats.corpus import corpus_parts
-from hbparse.formats.failures import Failures
-from hbparse.formats.folders import find_inputs
-from hbparse.formats.input_file import InputFile
-from hbparse.formats.registry import (
+from hbparse.io.files import STANDARD_STREAM, is_regular_file
+from hbparse.io.formats.chunks import Chunk, file_chunks, stream_chunks
+from hbparse.io.formats.corpus import corpus_parts
+from hbparse.io.formats.failures import Failures
+from hbparse.io.formats.folders import find_inputs
+from hbparse.io.formats.input_file import InputFile
+from hbparse.io.formats.registry import (
     INPUT_FORMATS,
     OUTPUT_ENDINGS,
     OUTPUT_FORMATS,
@@ -31,13 +30,14 @@ from hbparse.formats.registry import (
     output_format_of,
     resolved,
 )
-from hbparse.formats.stream import Job, LazyParser, Stats, Writer
-from hbparse.formats.writers import ConlluWriter
+from hbparse.io.formats.stream import Job, LazyParser, Stats, Writer
+from hbparse.io.formats.writers import ConlluWriter
+from hbparse.io.printable import PrintableStream
+from hbparse.io.writing import check_writable, is_same_file, keep_copy, write_whole
+from hbparse.pipeline.batching import BATCH_LINES
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.printable import PrintableStream
-from hbparse.text.text_options import TextOptions
-from hbparse.workers import ordered_map
-from hbparse.writing import check_writable, is_same_file, keep_copy, write_whole
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.pipeline.workers import ordered_map
 
 log = logging.getLogger(__name__)
 _GROUPS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hbparse.formats.registry import output_format_of
+from hbparse.io.formats.registry import output_format_of
 
 _ENDINGS = {"svg": [".svg"], "html": [".html", ".htm"], "tikz": [".tex"], "json": [".json"]}
 

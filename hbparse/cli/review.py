@@ -13,17 +13,17 @@ from hbparse.cli import flags
 from hbparse.cli.inputs import input_files
 from hbparse.cli.picture_formats import picture_format
 from hbparse.cli.tables import text_table
-from hbparse.conll.layout import FORM
 from hbparse.errors import HbparseError
+from hbparse.io.conll.layout import FORM
+from hbparse.io.writing import check_writable, write_whole
 from hbparse.languages.table import DEFAULT_LANGUAGE
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.training.training_options import TrainingOptions
-from hbparse.writing import check_writable, write_whole
 
 if TYPE_CHECKING:
     from hbparse.evaluation.review import Finding
-    from hbparse.pipeline.pipeline import Pipeline
+    from hbparse.pipeline.model_stages import ModelStages
 
 log = logging.getLogger(__name__)
 _FORMATS = ("text", "json", "html")
@@ -64,10 +64,10 @@ def review(
 ) -> None:
     """Rank a treebank's most doubtful annotations, or the sentences most worth annotating."""
     from hbparse.evaluation.review import review as ranked
-    from hbparse.formats.corpus import read_corpus
-    from hbparse.formats.input_file import Reading
-    from hbparse.model.ready import model_path
-    from hbparse.pipeline.router import open_pipeline
+    from hbparse.io.formats.corpus import read_corpus
+    from hbparse.io.formats.input_file import Reading
+    from hbparse.network.model.ready import model_path
+    from hbparse.pipeline.documents_to_trees import open_pipeline
 
     check_writable(output, spare=[model, source])
     style = picture_format(output, _FORMATS, "json" if as_json else style)
@@ -104,14 +104,14 @@ def review(
         stream.writelines(piece.encode() for piece in _report(findings, style))
 
 
-def _unbiased(stages: "Pipeline", source: str) -> "Pipeline":
+def _unbiased(stages: "ModelStages", source: str) -> "ModelStages":
     if os.path.basename(source) in stages.model.provenance.treebank.split(", "):
         log.warning("the model has learned %s, errors and all; use --folds 5", source)
     return stages
 
 
 def _report(findings: list["Finding"], style: str) -> Iterable[str]:
-    from hbparse.drawing.findings import finding_rows, findings_page
+    from hbparse.tools.drawing.findings import finding_rows, findings_page
 
     if style == "html":
         return findings_page(findings)

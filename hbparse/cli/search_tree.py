@@ -9,10 +9,10 @@ from hbparse.cli import flags
 from hbparse.cli.inputs import input_files
 from hbparse.cli.picture_formats import picture_format
 from hbparse.errors import HbparseError
-from hbparse.files import source_name
+from hbparse.io.files import source_name
+from hbparse.io.writing import check_writable, write_whole
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.text.text_options import TextOptions
-from hbparse.writing import check_writable, write_whole
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 _SEARCH_OPTIONS = (
     *("decoder", "b", "cutoff", "heuristic", "prune", "margin", "guidance", "merge"),
@@ -38,10 +38,10 @@ def search_tree(
     **settings: Any,
 ) -> None:
     """Draw the states that a decoder explores for one sentence, as SVG."""
-    from hbparse.drawing.trace import search_picture
-    from hbparse.formats.corpus import read_corpus
-    from hbparse.formats.input_file import Reading
-    from hbparse.pipeline.router import open_pipeline
+    from hbparse.io.formats.corpus import read_corpus
+    from hbparse.io.formats.input_file import Reading
+    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.tools.drawing.trace import search_picture
 
     options = ParseOptions.among(settings)
     check_writable(output, spare=[model, source])

@@ -15,7 +15,7 @@ import click
 
 from hbparse.cli import flags
 from hbparse.errors import HbparseError, missing_extra
-from hbparse.server.limits import HEAD_BYTES, Limits
+from hbparse.tools.server.limits import HEAD_BYTES, Limits
 
 log = logging.getLogger(__name__)
 _OBJECTS_A_COLLECTION = 20_000
@@ -42,10 +42,10 @@ def serve(paths: tuple[str, ...], host: str, port: int, **settings: Any) -> None
         raise missing_extra("serve", "fastapi uvicorn python-multipart psutil", "server")
     import uvicorn
 
-    from hbparse.server.app import make_app
-    from hbparse.server.batcher import Batcher
-    from hbparse.server.connection import Connection
-    from hbparse.server.models import Models
+    from hbparse.tools.server.app import make_app
+    from hbparse.tools.server.batcher import Batcher
+    from hbparse.tools.server.connection import Connection
+    from hbparse.tools.server.models import Models
 
     multiprocessing.set_start_method("spawn", force=True)  # see SentenceWorker
     models = Models(paths)

@@ -7,11 +7,11 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.picture_formats import picture_format
-from hbparse.conll.layout import FEATS, LEMMA, UPOS
-from hbparse.conll.reader import read_conll
-from hbparse.drawing.diagram import DOUBT, Diagram, diagram_of
-from hbparse.files import source_name
-from hbparse.writing import check_writable, write_whole
+from hbparse.io.conll.layout import FEATS, LEMMA, UPOS
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.files import source_name
+from hbparse.io.writing import check_writable, write_whole
+from hbparse.tools.drawing.diagram import DOUBT, Diagram, diagram_of
 
 _FORMATS = ("text", "svg", "html", "tikz")
 
@@ -41,10 +41,10 @@ def show(
     encoding: str,
 ) -> None:
     """Draw the trees of a CoNLL file: in the terminal, or as SVG, HTML or LaTeX."""
-    from hbparse.drawing.report import draw_html
-    from hbparse.drawing.svg import draw_svg
-    from hbparse.drawing.terminal import draw_texts
-    from hbparse.drawing.tikz import draw_tikz
+    from hbparse.tools.drawing.report import draw_html
+    from hbparse.tools.drawing.svg import draw_svg
+    from hbparse.tools.drawing.terminal import draw_texts
+    from hbparse.tools.drawing.tikz import draw_tikz
 
     check_writable(output, spare=[source, gold])
     kind = picture_format(output, _FORMATS, kind)
@@ -69,9 +69,9 @@ def show(
 def _diagrams(
     source: str, gold: str | None, encoding: str, doubt: float, columns: list[int]
 ) -> Iterator[Diagram]:
-    from hbparse.drawing.comparisons import mark_changes, mark_differences
     from hbparse.evaluation.differences import Compared, with_differences
     from hbparse.evaluation.ranked import ranked_lists
+    from hbparse.tools.drawing.comparisons import mark_changes, mark_differences
 
     sentences = read_conll(source, encoding)
     lists: Iterator[Compared]

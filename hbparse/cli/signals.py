@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import NoReturn
 
-from hbparse.writing import remove_drafts
+from hbparse.io.writing import remove_drafts
 
 _SIGNAL_STATUS = 128  # a shell reports this plus the signal's number
 _STANDARD_ERROR = 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hbparse.printable import printable
+from hbparse.io.printable import printable
 
 
 def table(rows: Sequence[Sequence[object]]) -> str:
@@ -19,7 +19,7 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 
 def text_table(rows: Sequence[Sequence[str]]) -> str:
     """Every column is aligned left, by its width on a screen."""
-    from hbparse.drawing.terminal import padded
+    from hbparse.tools.drawing.terminal import padded
 
     columns = [padded(list(map(printable, column))) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))

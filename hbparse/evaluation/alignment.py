@@ -13,9 +13,9 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Int64s
-from hbparse.conll.layout import FORM, ID
-from hbparse.conll.sentence import Sentence
 from hbparse.errors import HbparseError
+from hbparse.io.conll.layout import FORM, ID
+from hbparse.io.conll.sentence import Sentence
 
 _SPACES = dict.fromkeys(c for c in range(0x3001) if unicodedata.category(chr(c)) == "Zs")
 

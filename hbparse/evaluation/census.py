@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from hbparse.conll.layout import HEAD
-from hbparse.conll.sentence import Sentence, is_blank
-from hbparse.conll.treebank import gold_heads, require_no_cycle
+from hbparse.decoders.graph.tree_classes import gap_degree, is_well_nested
 from hbparse.evaluation.marks import percent
-from hbparse.graph.tree_classes import gap_degree, is_well_nested
+from hbparse.io.conll.layout import HEAD
+from hbparse.io.conll.sentence import Sentence, is_blank
+from hbparse.io.conll.treebank import gold_heads, require_no_cycle
 
 _CLASSES = ("projective", "gap_degree_1", "well_nested", "well_nested_gap_degree_1")
 

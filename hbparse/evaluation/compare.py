@@ -10,17 +10,17 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Bools
-from hbparse.conll.treebank import GoldTree
-from hbparse.conll.trees import nonprojective_arcs
-from hbparse.decoding.decoder_options import MERGE
-from hbparse.decoding.registry import DECODERS, readers_of
+from hbparse.decoders.scheduling.decoder_options import MERGE
+from hbparse.decoders.scheduling.registry import DECODERS, readers_of
 from hbparse.errors import HbparseError
 from hbparse.evaluation.calibration import Calibration, calibration
 from hbparse.evaluation.cutoff import CutoffAccuracy, cutoff_accuracy
 from hbparse.evaluation.marks import percent
 from hbparse.evaluation.trials import Trial, run_trial
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.io.conll.trees import nonprojective_arcs
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 _WARM_UP_SENTENCES = 20
 _MERGED, _OWN_SEARCH = ("beam" + MERGE, "backtrack" + MERGE), "default"
@@ -61,7 +61,10 @@ class Contest:
 
 
 def compare_decoders(
-    pipeline: Pipeline, gold: Sequence[GoldTree], dev: Sequence[GoldTree] | None, contest: Contest
+    pipeline: ModelStages,
+    gold: Sequence[GoldTree],
+    dev: Sequence[GoldTree] | None,
+    contest: Contest,
 ) -> Comparison:
     """With `dev`, each decoder keeps only its most accurate b there."""
     trial_on = partial(run_trial, pipeline, no_punct=contest.no_punct)
@@ -92,7 +95,7 @@ def compare_decoders(
     )
 
 
-def _settings(pipeline: Pipeline, contest: Contest) -> list[ParseOptions]:
+def _settings(pipeline: ModelStages, contest: Contest) -> list[ParseOptions]:
     model, settings = (
         pipeline.model,
         [ParseOptions("greedy", grammar=contest.options.get("grammar", False))],

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hbparse.arrays import Bools, Float64s
-from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.by_transitions import run_searches, search_settings
-from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.forest import SearchTree
+from hbparse.decoders.scheduling.by_transitions import run_searches, search_settings
+from hbparse.decoders.scheduling.encoded import EncodedBatch
+from hbparse.decoders.scheduling.forest import SearchTree
+from hbparse.decoders.search.backtrack import backtrack
+from hbparse.decoders.search.scorer import Judge, Request
 from hbparse.evaluation.trials import gold_batches, mark_leaf
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.search.backtrack import backtrack
-from hbparse.search.scorer import Judge, Request
 
 _LAS_TO_SPARE = 0.05
 _SHARE_TO_REACH = 0.75  # of plain backtracking's predictions
@@ -54,7 +54,7 @@ class CutoffAccuracy:
 
 
 def judged_searches(
-    pipeline: Pipeline, trees: Sequence[GoldTree], b: int | None = None
+    pipeline: ModelStages, trees: Sequence[GoldTree], b: int | None = None
 ) -> list[JudgedSearch]:
     """Each sentence's leaves, from backtracking that asks the cutoff but never heeds it."""
     options = ParseOptions(decoder="backtrack", b=b, cutoff=True)
@@ -113,7 +113,7 @@ def _replay(searches: list[JudgedSearch], threshold: float) -> tuple[int, int]:
 
 
 def cutoff_accuracy(
-    pipeline: Pipeline, test: Sequence[GoldTree], dev: Sequence[GoldTree] | None
+    pipeline: ModelStages, test: Sequence[GoldTree], dev: Sequence[GoldTree] | None
 ) -> CutoffAccuracy:
     """Thresholds come from `dev`; without it, both classifiers cut at a probability of a half."""
 

@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hbparse.conll.batch import Batch
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS
-from hbparse.conll.sentence import Sentence, base_label, feature_pairs
 from hbparse.evaluation.alignment import align, characters_of
 from hbparse.evaluation.ranked import ranked_lists
-from hbparse.model.columns import COLUMNS, Column
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS
+from hbparse.io.conll.sentence import Sentence, base_label, feature_pairs
+from hbparse.network.model.columns import COLUMNS, Column
 
 _Place = tuple[int, int]  # a sentence's index, and a word's position in it
 

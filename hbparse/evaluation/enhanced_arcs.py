@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from hbparse.arrays import Bools
-from hbparse.conll.sentence import base_label
 from hbparse.evaluation.marks import Marks, percent
+from hbparse.io.conll.sentence import base_label
 
 
 def elas(marks: Marks, in_gold: Bools, in_system: Bools) -> float:

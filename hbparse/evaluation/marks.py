@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.conll.deps import enhanced_arcs
-from hbparse.conll.layout import DEPREL
-from hbparse.conll.sentence import Sentence, base_label
-from hbparse.conll.treebank import gold_heads
 from hbparse.evaluation.alignment import align
-from hbparse.model.columns import COLUMNS
+from hbparse.io.conll.deps import enhanced_arcs
+from hbparse.io.conll.layout import DEPREL
+from hbparse.io.conll.sentence import Sentence, base_label
+from hbparse.io.conll.treebank import gold_heads
+from hbparse.network.model.columns import COLUMNS
 
 _ROOT, _UNMATCHED = -1, -2
 _FUNCTION_LABELS = frozenset(["aux", "case", "cc", "clf", "cop", "det", "mark"])

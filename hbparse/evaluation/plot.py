@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from hbparse.errors import HbparseError, missing_extra
 from hbparse.evaluation.compare import Row
-from hbparse.files import StrPath
-from hbparse.writing import write_whole
+from hbparse.io.files import StrPath
+from hbparse.io.writing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from hbparse.arrays import Bools, Float64s
-from hbparse.conll.layout import FORM
-from hbparse.conll.sentence import RANK, Sentence
 from hbparse.evaluation.marks import Marks
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.sentence import RANK, Sentence
 
 
 def ranked_lists(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

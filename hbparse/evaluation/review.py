@@ -14,21 +14,21 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Float64s, Int64s
-from hbparse.batching import chunks
-from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
-from hbparse.conll.sentence import Sentence, base_label, is_blank
-from hbparse.conll.trees import cycles
-from hbparse.decoding.by_graph import arc_scores
-from hbparse.decoding.confidence import UNCALIBRATED
-from hbparse.decoding.factors import BatchFactors
-from hbparse.decoding.tags import TagChooser
+from hbparse.decoders.graph.full_score import attachment_score
+from hbparse.decoders.graph.walks import descends
+from hbparse.decoders.scheduling.by_graph import arc_scores
+from hbparse.decoders.scheduling.confidence import UNCALIBRATED
+from hbparse.decoders.scheduling.factors import BatchFactors
 from hbparse.errors import HbparseError
-from hbparse.graph.full_score import attachment_score
-from hbparse.graph.walks import descends
-from hbparse.kernels.activations import sigmoid
+from hbparse.io.conll.layout import DEPREL, FORM, HEAD, UPOS
+from hbparse.io.conll.sentence import Sentence, base_label, is_blank
+from hbparse.io.conll.trees import cycles
+from hbparse.network.kernels.activations import sigmoid
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.pipeline.tag import Tagging
+from hbparse.pipeline.tagging.stage import Tagging
+from hbparse.pipeline.tagging.tags import TagChooser
 from hbparse.pipeline.validation import check_sentence
 
 _RIVAL_HEADS = 5
@@ -58,7 +58,7 @@ class Finding:
 Numbered = tuple[int, Sentence]
 
 
-def review(parts: Iterable[tuple[Pipeline, Iterable[Numbered]]], top: int) -> list[Finding]:
+def review(parts: Iterable[tuple[ModelStages, Iterable[Numbered]]], top: int) -> list[Finding]:
     """Each part is read by its own model. A file with no head at all is ranked by sentence."""
     doubts, sentences, has_heads = list[Finding](), list[Finding](), False
     for pipeline, part in parts:
@@ -87,7 +87,7 @@ def share_of_errors(doubts: list[float]) -> float:
     return sum(doubts) / (len(doubts) + _OVERHEAD)
 
 
-def _uncertain_sentences(pipeline: Pipeline, batch: list[Numbered]) -> Iterator[Finding]:
+def _uncertain_sentences(pipeline: ModelStages, batch: list[Numbered]) -> Iterator[Finding]:
     if not pipeline.gives_confidence(options := ParseOptions(scores=True)):
         raise HbparseError(f"cannot rank sentences by doubt: {UNCALIBRATED}")
     results = pipeline.run([sentence for _, sentence in batch], options)
@@ -102,7 +102,7 @@ def _annotation(sentence: Sentence, position: int) -> Annotation:
     return Annotation(sentence.head(position), *(None if is_blank(x) else x for x in (label, tag)))
 
 
-def _doubts(pipeline: Pipeline, batch: list[Numbered]) -> Iterator[Finding]:
+def _doubts(pipeline: ModelStages, batch: list[Numbered]) -> Iterator[Finding]:
     model = pipeline.model
     if not model.architecture.scores_arcs:
         raise HbparseError("reviewing a treebank needs a model of the default or fast preset")

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hbparse.arrays import Bools
-from hbparse.conll.layout import DEPREL, FORM, UPOS, XPOS
-from hbparse.conll.sentence import RANK, Row, Sentence, base_label, is_blank
 from hbparse.errors import HbparseError
 from hbparse.evaluation.enhanced_arcs import elas, eulas
 from hbparse.evaluation.marks import Marks, f1, percent
 from hbparse.evaluation.ranked import oracle_counts, ranked_lists
+from hbparse.io.conll.layout import DEPREL, FORM, UPOS, XPOS
+from hbparse.io.conll.sentence import RANK, Row, Sentence, base_label, is_blank
 
 _CONFUSIONS_LISTED = 10  # for each column
 # Universal Dependencies', the Chinese Treebank's, and the five Penn tags that papers leave out.

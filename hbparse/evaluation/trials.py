@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hbparse.arrays import Bools
-from hbparse.batching import chunks
-from hbparse.conll.layout import DEPREL, HEAD
-from hbparse.conll.sentence import BLANKS, Sentence
-from hbparse.conll.treebank import GoldTree, is_partial
-from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.parse import Parse
+from hbparse.decoders.scheduling.encoded import EncodedBatch
+from hbparse.decoders.scheduling.parse import Parse
+from hbparse.decoders.transitions.states import Arcs
 from hbparse.evaluation.marks import Marks, f1, right_arcs
 from hbparse.evaluation.scores import counted_words
 from hbparse.evaluation.significance import paired_interval
+from hbparse.io.conll.layout import DEPREL, HEAD
+from hbparse.io.conll.sentence import BLANKS, Sentence
+from hbparse.io.conll.treebank import GoldTree, is_partial
+from hbparse.pipeline.batching import chunks
 from hbparse.pipeline.enhance import without_deps
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.transitions.states import Arcs
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Trial:
 
 
 def run_trial(
-    pipeline: Pipeline, gold: Sequence[GoldTree], options: ParseOptions, no_punct: bool = False
+    pipeline: ModelStages, gold: Sequence[GoldTree], options: ParseOptions, no_punct: bool = False
 ) -> Trial:
     """Given tags are not heeded, unless the model needs them. A partial tree counts its heads."""
     options = replace(options, retag="upos" in pipeline.model.targets.classes)
@@ -74,7 +74,7 @@ def _without_blanks(gold: Sentence, parsed: Sentence) -> Sentence:
 
 
 def gold_batches(
-    pipeline: Pipeline, gold: Sequence[GoldTree], options: ParseOptions
+    pipeline: ModelStages, gold: Sequence[GoldTree], options: ParseOptions
 ) -> Iterator[tuple[Sequence[GoldTree], EncodedBatch]]:
     """For running searches of one's own: each batch, with its gold trees."""
     for trees in chunks(gold, weigh=lambda tree: len(tree.sentence.lines)):

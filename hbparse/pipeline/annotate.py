@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hbparse.conll.batch import Batch, OtherLines, probability_texts
-from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD, HEADER_KEY, MISC, Layout
-from hbparse.conll.sentence import (
+from hbparse.decoders.scheduling.parse import Parse, Tree
+from hbparse.io.conll.batch import Batch, OtherLines, probability_texts
+from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, HEAD, HEADER_KEY, MISC, Layout
+from hbparse.io.conll.sentence import (
     ARC_PROBABILITIES,
     ARC_PROBABILITY,
     ERROR,
@@ -22,8 +23,7 @@ from hbparse.conll.sentence import (
     is_blank,
     is_empty_node,
 )
-from hbparse.conll.string_column import StringColumn
-from hbparse.decoding.parse import Parse, Tree
+from hbparse.io.conll.string_column import StringColumn
 from hbparse.pipeline.parse_options import ParseOptions
 
 if TYPE_CHECKING:

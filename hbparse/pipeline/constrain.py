@@ -4,18 +4,18 @@ what the trees ask of the tags."""
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
-from hbparse.conll.sentence import TYPO, base_label, has_no_space, is_blank
-from hbparse.conll.string_column import StringColumn, combined, distinct_rows
-from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.rules import VIOLATION, Rules, label_rules
-from hbparse.decoding.tags import TagChooser
-from hbparse.model import grammar
-from hbparse.model.model import Model
-from hbparse.model.vocabulary import numbered
+from hbparse.decoders.scheduling.encoded import EncodedBatch
+from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
+from hbparse.io.conll.sentence import TYPO, base_label, has_no_space, is_blank
+from hbparse.io.conll.string_column import StringColumn, combined, distinct_rows
+from hbparse.network.model import grammar
+from hbparse.network.model.model import Model
+from hbparse.network.model.vocabulary import numbered
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch
-from hbparse.pipeline.tag import Tagging
+from hbparse.pipeline.tagging.stage import Tagging
+from hbparse.pipeline.tagging.tags import TagChooser
 
 _RETAGGING_RATE = 0.25  # a label's cost for each unit of score that the word's tags would lose
 _CORRECTION_RATE = 2.0

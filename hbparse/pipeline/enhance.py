@@ -4,16 +4,16 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Bools
-from hbparse.conll.batch import Batch
-from hbparse.conll.layout import BLANK, DEPREL, DEPS, HEAD
-from hbparse.conll.sentence import Sentence, is_blank
-from hbparse.conll.string_column import StringColumn
-from hbparse.conll.treebank import gold_heads
-from hbparse.decoding.parse import Parse, Tree
-from hbparse.enhanced.basic_tree import READ_COLUMNS
-from hbparse.enhanced.graph import TooManyArcsError
+from hbparse.decoders.scheduling.parse import Parse, Tree
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, HEAD
+from hbparse.io.conll.sentence import Sentence, is_blank
+from hbparse.io.conll.string_column import StringColumn
+from hbparse.io.conll.treebank import gold_heads
 from hbparse.languages.table import Language
 from hbparse.pipeline.annotate import shown_labels
+from hbparse.pipeline.enhanced.basic_tree import READ_COLUMNS
+from hbparse.pipeline.enhanced.graph import TooManyArcsError
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch
 
@@ -64,7 +64,7 @@ def with_deps(parsed: ParsedBatch, language: Language) -> ParsedBatch:
     given, options = parsed.entries, parsed.options
     if not (options.enhanced or DEPS in given.columns):
         return parsed
-    from hbparse.enhanced.enhance import enhanced_deps  # most runs need none of its rules
+    from hbparse.pipeline.enhanced.enhance import enhanced_deps  # most runs need none of its rules
 
     is_wanted = np.ones(len(given), np.bool_) if options.enhanced else _outdated(parsed)
     read = [parsed.column(index).tolist() for index in READ_COLUMNS]

@@ -11,10 +11,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
-from hbparse.conll.document import Opening, SourceDocument
-from hbparse.conll.prose import WRAP
+from hbparse.io.conll.document import Opening, SourceDocument
+from hbparse.io.conll.prose import WRAP
 from hbparse.languages.detection import Detector, Evidence
-from hbparse.text.passages import BLANK_LINE, Passage
+from hbparse.pipeline.splitting.passages import BLANK_LINE, Passage
 
 Item = TypeVar("Item")
 # Many files have a paragraph a line. Such a line ends in a stop, and is longer than a wrapped one.

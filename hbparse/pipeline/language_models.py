@@ -12,10 +12,10 @@ from hbparse.languages.table import (
     checked_code,
     language_named,
 )
-from hbparse.model.file import load_model
-from hbparse.model.model import Model
-from hbparse.model.multilingual import in_language
-from hbparse.model.ready import (
+from hbparse.network.model.file import load_model
+from hbparse.network.model.model import Model
+from hbparse.network.model.multilingual import in_language
+from hbparse.network.model.ready import (
     MULTILINGUAL,
     bundled_models,
     ready_facts,
@@ -24,7 +24,7 @@ from hbparse.model.ready import (
     why_unavailable,
 )
 from hbparse.pipeline.language_choice import LanguageChooser
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.pipeline.model_stages import ModelStages
 
 
 class LanguageModels:
@@ -32,7 +32,7 @@ class LanguageModels:
         """With None, they are the ready models."""
         self.model = model
         self.are_several = model is None or bool(model.parts)
-        self._loaded: dict[str | None, Pipeline] = {}
+        self._loaded: dict[str | None, ModelStages] = {}
         self._obstacles: dict[str, str | None] = {}
 
     @cached_property
@@ -56,13 +56,13 @@ class LanguageModels:
             self._obstacles[code] = self._why_not(code, may_download=False)
         return self._obstacles[code]
 
-    def stages(self, code: str | None) -> Pipeline:
+    def stages(self, code: str | None) -> ModelStages:
         """A language that comes here is wanted, so its encoder is downloaded if need be."""
         if code not in self._loaded:
             if cause := code and self._why_not(code, may_download=True):
                 raise HbparseError(cause)
             is_own = self.model and not self.are_several and code == self._own_code
-            self._loaded[code] = self.stages(None) if is_own else Pipeline(self._model(code))
+            self._loaded[code] = self.stages(None) if is_own else ModelStages(self._model(code))
         return self._loaded[code]
 
     @property

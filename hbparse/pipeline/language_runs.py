@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbparse.conll.batch import Batch
-from hbparse.conll.document import Opening, SourceDocument
-from hbparse.conll.sentence import LANGUAGE, Sentence, placeholder
 from hbparse.errors import error_at
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.document import Opening, SourceDocument
+from hbparse.io.conll.sentence import LANGUAGE, Sentence, placeholder
 from hbparse.languages.table import OTHER_LANGUAGES, exact_language
 from hbparse.pipeline.language_models import LanguageModels
-from hbparse.text.passages import Passage
-from hbparse.text.running import document_passages
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.passages import Passage
+from hbparse.pipeline.splitting.running import document_passages
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 
 class Run(NamedTuple):

@@ -7,12 +7,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from hbparse.conll.layout import FORM
-from hbparse.conll.sentence import Sentence
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.sentence import Sentence
 from hbparse.languages.detection import likelihoods
 from hbparse.languages.table import exact_language, language_named
-from hbparse.model.model import Model
-from hbparse.model.ready import remedy_for
+from hbparse.network.model.model import Model
+from hbparse.network.model.ready import remedy_for
 
 log = logging.getLogger(__name__)
 _PASSAGES, _PASSAGE_WORDS = 8, 60  # looked at in each batch

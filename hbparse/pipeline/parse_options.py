@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from hbparse.declared_options import Names, option
-from hbparse.decoding.decoder_options import DecodingOptions
+from hbparse.decoders.scheduling.decoder_options import DecodingOptions
 from hbparse.errors import HbparseError
-from hbparse.kernels.precisions import INT8, PRECISIONS
-from hbparse.model.columns import COLUMN_NAMES
-from hbparse.text.exceptions import Exceptions
+from hbparse.network.kernels.precisions import INT8, PRECISIONS
+from hbparse.network.model.columns import COLUMN_NAMES
+from hbparse.pipeline.splitting.exceptions import Exceptions
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
-from hbparse.conll.batch import Batch, Columns, bounds_of, entries_of, joined_arrays
-from hbparse.conll.layout import DEPREL, DEPS, HEAD
-from hbparse.conll.sentence import Sentence, numeral
-from hbparse.conll.string_column import StringColumn
-from hbparse.decoding.parse import Parse, Parses, Tree
+from hbparse.decoders.scheduling.parse import Parse, Parses, Tree
+from hbparse.io.conll.batch import Batch, Columns, bounds_of, entries_of, joined_arrays
+from hbparse.io.conll.layout import DEPREL, DEPS, HEAD
+from hbparse.io.conll.sentence import Sentence, numeral
+from hbparse.io.conll.string_column import StringColumn
 from hbparse.pipeline.annotate import annotated
 from hbparse.pipeline.parse_options import ParseOptions
 

@@ -1,16 +1,16 @@
 """The first stage: refusing, with advice, what a model cannot do."""
 
 from hbparse import limits
-from hbparse.conll.batch import Batch
-from hbparse.conll.layout import DEPS
-from hbparse.conll.reader import too_long
-from hbparse.conll.sentence import TAG_COLUMNS, Sentence, is_blank
-from hbparse.conll.treebank import require_tags
-from hbparse.decoding.kept import KeptArcs, kept_arcs, simulated_derivation
-from hbparse.decoding.labels import label_classes
-from hbparse.decoding.registry import GraphDecoder
+from hbparse.decoders.scheduling.kept import KeptArcs, kept_arcs, simulated_derivation
+from hbparse.decoders.scheduling.labels import label_classes
+from hbparse.decoders.scheduling.registry import GraphDecoder
 from hbparse.errors import HbparseError
-from hbparse.model.model import Model
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import DEPS
+from hbparse.io.conll.reader import too_long
+from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_blank
+from hbparse.io.conll.treebank import require_tags
+from hbparse.network.model.model import Model
 from hbparse.pipeline.enhance import needs_no_search
 from hbparse.pipeline.parse_options import ParseOptions
 
@@ -52,7 +52,7 @@ def check_options(model: Model, options: ParseOptions) -> None:
             known = ", ".join(sorted(labels))
             raise HbparseError(f"--at-most-one: no label {name!r}; this model has {known}")
     if method.is_solver and (options.at_most_one or size.grandparent_size):
-        from hbparse.graph.ilp import require_solver  # with it come all the graph decoders
+        from hbparse.decoders.graph.ilp import require_solver  # with it come all the graph decoders
 
         require_solver()
 

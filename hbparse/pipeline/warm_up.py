@@ -5,16 +5,16 @@ from functools import cache
 
 import numpy as np
 
-from hbparse.conll.layout import DEPREL, HEAD, LEMMA, UPOS
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.registry import DECODERS
-from hbparse.kernels.cache import compiled_here
-from hbparse.model.initial import empty_model, grown_to_cover, with_all_weights
-from hbparse.model.model import Model, Tuning
-from hbparse.model.presets import PRESETS
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.io.conll.layout import DEPREL, HEAD, LEMMA, UPOS
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.kernels.cache import compiled_here
+from hbparse.network.model.initial import empty_model, grown_to_cover, with_all_weights
+from hbparse.network.model.model import Model, Tuning
+from hbparse.network.model.presets import PRESETS
+from hbparse.pipeline.model_stages import ModelStages, warm_up_sentence
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline, warm_up_sentence
 
 
 def _ungrammatical() -> Sentence:
@@ -37,7 +37,7 @@ def warm_up_model() -> tuple[Model, GoldTree]:
 
 @cache
 def compile_parsing() -> None:
-    pipeline = Pipeline(replace(warm_up_model()[0], language="en"))
+    pipeline = ModelStages(replace(warm_up_model()[0], language="en"))
     sentences = [warm_up_sentence(), *pipeline.split.string("A b c.")]
     for name in (name for name, decoder in DECODERS.items() if not decoder.is_solver):
         pipeline.run(sentences, ParseOptions(name, scores=True, keep_heads=True, grammar=True))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from hbparse.conll.layout import FORM, UPOS
-from hbparse.conll.sentence import Sentence, gap_after
-from hbparse.conll.treebank import GoldTree
+from hbparse.io.conll.layout import FORM, UPOS
+from hbparse.io.conll.sentence import Sentence, gap_after
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import language_named
-from hbparse.model.model import Model
+from hbparse.network.model.model import Model
 
 _UPPER, _TITLE, _LOWER, _SAME = range(4)
 _WEIGHTS = (3, 3, 3, 1)

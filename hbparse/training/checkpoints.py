@@ -12,12 +12,12 @@ from itertools import chain, count
 from pathlib import Path
 
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath
-from hbparse.model.file import load_model, save_model
-from hbparse.model.initial import without_cutoff
-from hbparse.model.lemma_lexicon import LemmaLexicon
-from hbparse.model.migrations import FORMAT_VERSION
-from hbparse.model.model import Model
+from hbparse.io.files import StrPath
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.initial import without_cutoff
+from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.migrations import FORMAT_VERSION
+from hbparse.network.model.model import Model
 from hbparse.training.lexicon_files import without_unlisted_verbs
 from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions

@@ -1,6 +1,6 @@
 """Compiling the kernels that only training uses."""
 
-from hbparse.model.presets import PRESETS
+from hbparse.network.model.presets import PRESETS
 from hbparse.pipeline.warm_up import warm_up_model
 from hbparse.training.curriculum import GoldAlone
 from hbparse.training.examples import Examples

@@ -14,10 +14,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from hbparse.arrays import Int64s
-from hbparse.batching import chunks
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.treebank import GoldTree
-from hbparse.model.model import Model
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.model.model import Model
+from hbparse.pipeline.batching import chunks
 from hbparse.training.case_variants import case_variant
 from hbparse.training.examples import Examples
 from hbparse.training.minibatch import Minibatch, shuffled_groups

@@ -9,20 +9,20 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Float64s
-from hbparse.backends.dynet.constants import constant
-from hbparse.backends.dynet.layers import Layers, pick
-from hbparse.backends.dynet.runtime import Expression, dy
-from hbparse.conll.treebank import GoldTree, Treebank, files_among
 from hbparse.errors import HbparseError
 from hbparse.evaluation.cutoff import choose_threshold, judged_searches
-from hbparse.files import StrPath
-from hbparse.model.file import as_stored, check_model_path, load_model, save_model
-from hbparse.model.initial import with_all_weights, without_cutoff
-from hbparse.model.model import Model
-from hbparse.model.multilingual import in_language
-from hbparse.model.provenance import CutoffRecord
-from hbparse.model.ready import model_path
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.io.conll.treebank import GoldTree, Treebank, files_among
+from hbparse.io.files import StrPath
+from hbparse.network.backends.dynet.constants import constant
+from hbparse.network.backends.dynet.layers import Layers, pick
+from hbparse.network.backends.dynet.runtime import Expression, dy
+from hbparse.network.model.file import as_stored, check_model_path, load_model, save_model
+from hbparse.network.model.initial import with_all_weights, without_cutoff
+from hbparse.network.model.model import Model
+from hbparse.network.model.multilingual import in_language
+from hbparse.network.model.provenance import CutoffRecord
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.training.cutoff_examples import CutoffExample, cutoff_examples
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, seeded
@@ -60,7 +60,7 @@ def add_cutoff(
             raise HbparseError("the result would be for one language; name a new file with -o")
         parser = in_language(parser, language)
     trees, held_out = read_train_dev(parser, files, dev, options)
-    examples = cutoff_examples(Pipeline(parser), trees)
+    examples = cutoff_examples(ModelStages(parser), trees)
     verdicts = np.concatenate([example.correct for example in examples])
     log.info("%d parses to learn from, %d of them correct", len(verdicts), verdicts.sum())
 
@@ -113,7 +113,7 @@ def cutoff_loss(layers: Layers, examples: Sequence[CutoffExample], scale: Float6
 
 
 def _with_threshold(model: Model, dev: Sequence[GoldTree]) -> Model:
-    choice = choose_threshold(judged_searches(Pipeline(model), dev))
+    choice = choose_threshold(judged_searches(ModelStages(model), dev))
     log.info(
         "threshold %.3f: on dev, backtrack makes %.0f%% of its predictions; LAS %+.2f",
         *(choice.threshold, 100 * choice.share_of_predictions, choice.las_change),

@@ -13,16 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.by_transitions import run_searches
-from hbparse.decoding.encoded import EncodedBatch
-from hbparse.decoding.forest import SearchTree
+from hbparse.decoders.scheduling.by_transitions import run_searches
+from hbparse.decoders.scheduling.encoded import EncodedBatch
+from hbparse.decoders.scheduling.forest import SearchTree
+from hbparse.decoders.search.scorer import Descend, Request
+from hbparse.decoders.transitions.oracle import oracle
 from hbparse.errors import HbparseError
 from hbparse.evaluation.trials import gold_batches, mark_leaf
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.search.scorer import Descend, Request
-from hbparse.transitions.oracle import oracle
 
 _TRIES = 3
 _UNKNOWN_LABEL = 1_000_000  # gives an action that no state offers
@@ -39,7 +39,7 @@ class CutoffExample:
     on_track: Bools  # (states,): has every transition so far been right?
 
 
-def cutoff_examples(pipeline: Pipeline, trees: Sequence[GoldTree]) -> list[CutoffExample]:
+def cutoff_examples(pipeline: ModelStages, trees: Sequence[GoldTree]) -> list[CutoffExample]:
     options, examples = (
         ParseOptions(decoder="backtrack", b=_TRIES, cutoff=True),
         list[CutoffExample](),

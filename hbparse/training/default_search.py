@@ -8,12 +8,12 @@ The beam's gain in LAS is taken at the top of its interval, so that doubt widens
 import logging
 from collections.abc import Sequence
 
-from hbparse.conll.treebank import GoldTree
 from hbparse.evaluation.trials import Trial, run_trial
-from hbparse.model.model import Model
-from hbparse.model.stored_search import StoredSearch
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.model.model import Model
+from hbparse.network.model.stored_search import StoredSearch
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 _CANDIDATES = (  # from the least time to the most
@@ -33,7 +33,7 @@ _MOST_WORK = 0.42  # of the beam's predictions
 
 def chosen_search(model: Model, dev: Sequence[GoldTree]) -> StoredSearch | None:
     """The first that is near enough to the beam, or else the nearest. None is `bounded`."""
-    pipeline = Pipeline(model)
+    pipeline = ModelStages(model)
     greedy, beam = (run_trial(pipeline, dev, ParseOptions(name)) for name in ("greedy", "beam"))
     gain = max(0.0, beam.las_gain_interval(greedy)[1])
     low, high, losses = _score(greedy), _score(beam), dict[StoredSearch | None, float]()

@@ -9,13 +9,13 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Float16s
-from hbparse.backends.transformer import Forms, open_encoder
-from hbparse.batching import chunks
-from hbparse.conll.treebank import GoldTree
-from hbparse.model.input_encoder import read_forms
-from hbparse.model.model import Model
-from hbparse.model.transformer import Checkpoint
-from hbparse.workers import ordered_map
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.backends.transformer import Forms, open_encoder
+from hbparse.network.model.input_encoder import read_forms
+from hbparse.network.model.model import Model
+from hbparse.network.model.transformer import Checkpoint
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.workers import ordered_map
 
 log = logging.getLogger(__name__)
 _LEAST_DEVIATION = 1e-3

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.backends.transformer import input_encoder_of
-from hbparse.conll.layout import DEPREL, FEATS, HEAD, XPOS
-from hbparse.conll.sentence import BLANKS, Sentence
-from hbparse.conll.treebank import GoldTree, is_partial
-from hbparse.model.columns import Column, word_traits
-from hbparse.model.model import Model
-from hbparse.model.targets import gold_classes
-from hbparse.model.tokens import Tokens
-from hbparse.model.vocabulary import numbered
+from hbparse.decoders.transitions.oracle import oracle
+from hbparse.io.conll.layout import DEPREL, FEATS, HEAD, XPOS
+from hbparse.io.conll.sentence import BLANKS, Sentence
+from hbparse.io.conll.treebank import GoldTree, is_partial
+from hbparse.network.backends.transformer import input_encoder_of
+from hbparse.network.model.columns import Column, word_traits
+from hbparse.network.model.model import Model
+from hbparse.network.model.targets import gold_classes
+from hbparse.network.model.tokens import Tokens
+from hbparse.network.model.vocabulary import numbered
 from hbparse.training.minibatch import Minibatch, gold_states, shuffled_groups
 from hbparse.training.partial import completed
-from hbparse.transitions.oracle import oracle
 
 Value = TypeVar("Value", bound=np.generic)
 

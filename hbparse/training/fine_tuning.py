@@ -9,16 +9,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hbparse.conll.layout import FORM
-from hbparse.conll.sentence import BLANKS, Sentence
-from hbparse.conll.treebank import GoldTree
+from hbparse.decoders.transitions.actions import Inventory
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.sentence import BLANKS, Sentence
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.detection import likelihoods
 from hbparse.languages.table import language_named
-from hbparse.model.model import Model
-from hbparse.model.subsets import with_fewer_classes
-from hbparse.model.targets import Targets, gold_classes, grown_targets
+from hbparse.network.model.model import Model
+from hbparse.network.model.subsets import with_fewer_classes
+from hbparse.network.model.targets import Targets, gold_classes, grown_targets
 from hbparse.training.splitter.choice import suffices_for_splitter
-from hbparse.transitions.actions import Inventory
 
 log = logging.getLogger(__name__)
 _LEAST_KNOWN = 0.8  # of the words. Within one scheme or language, a ready model knows over 0.9.

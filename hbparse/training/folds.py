@@ -3,10 +3,10 @@
 import logging
 from collections.abc import Iterator, Sequence
 
-from hbparse.conll.layout import HEAD
 from hbparse.errors import HbparseError
 from hbparse.evaluation.review import Numbered
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.io.conll.layout import HEAD
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.training.train_model import train_model
 from hbparse.training.training_options import TrainingOptions
 
@@ -16,7 +16,7 @@ _FEWEST_TREES = 20
 
 def unseen_parts(
     sentences: Sequence[Numbered], folds: int, options: TrainingOptions
-) -> Iterator[tuple[Pipeline, Sequence[Numbered]]]:
+) -> Iterator[tuple[ModelStages, Sequence[Numbered]]]:
     """Parts are runs of sentences, so that few documents lie on both sides."""
     trees = [pair for pair in sentences if pair[1].fills(HEAD)]
     if len(trees) < max(folds, _FEWEST_TREES):
@@ -25,4 +25,4 @@ def unseen_parts(
         start, end = (len(trees) * edge // folds for edge in (fold, fold + 1))
         log.info("fold %d/%d", fold + 1, folds)
         others = [sentence.copy() for _, sentence in (*trees[:start], *trees[end:])]
-        yield Pipeline(train_model([others], None, None, options)), trees[start:end]
+        yield ModelStages(train_model([others], None, None, options)), trees[start:end]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Weights
-from hbparse.backends.dynet.multilingual import MultilingualNetwork
-from hbparse.backends.dynet.network import Network
-from hbparse.backends.dynet.runtime import dy
-from hbparse.model.model import Model
-from hbparse.model.presets import Preset
+from hbparse.network.backends.dynet.multilingual import MultilingualNetwork
+from hbparse.network.backends.dynet.network import Network
+from hbparse.network.backends.dynet.runtime import dy
+from hbparse.network.model.model import Model
+from hbparse.network.model.presets import Preset
 from hbparse.training.curriculum import Curriculum, Share
 from hbparse.training.losses import Objective
 from hbparse.training.optimiser import Optimiser, seeded

@@ -8,12 +8,12 @@ here, so that each order still works without those above it.
 import numpy as np
 
 from hbparse.arrays import Float32s, Int32s, Int64s
-from hbparse.backends.dynet.constants import constant
-from hbparse.backends.dynet.layers import as_rows, pick
-from hbparse.backends.dynet.runtime import Expression, dy
-from hbparse.graph.siblings import adjacent_siblings
-from hbparse.graph.walks import closes_cycle
-from hbparse.kernels.jit import compiled
+from hbparse.decoders.graph.siblings import adjacent_siblings
+from hbparse.decoders.graph.walks import closes_cycle
+from hbparse.network.backends.dynet.constants import constant
+from hbparse.network.backends.dynet.layers import as_rows, pick
+from hbparse.network.backends.dynet.runtime import Expression, dy
+from hbparse.network.kernels.jit import compiled
 from hbparse.training.minibatch import Minibatch
 
 _CANDIDATES = 4

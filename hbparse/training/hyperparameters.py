@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
-from hbparse.model.model import Model
-from hbparse.model.presets import PRESETS, Preset
+from hbparse.network.model.model import Model
+from hbparse.network.model.presets import PRESETS, Preset
 
 _TRANSFORMER_EPOCHS = 0.3  # of the usual number: there is less left to learn
 _LEAST_DROPOUT = 0.05  # less is not worth the time that drawing it takes

@@ -9,11 +9,11 @@ from functools import lru_cache
 from itertools import chain
 
 from hbparse.errors import HbparseError, error_at
-from hbparse.files import StrPath, read_lines, source_name
-from hbparse.model.lemma_lexicon import ANY_UPOS, Entry, LemmaLexicon
-from hbparse.model.model import Model
-from hbparse.model.spelling import normalised
-from hbparse.model.targets import Targets
+from hbparse.io.files import StrPath, read_lines, source_name
+from hbparse.network.model.lemma_lexicon import ANY_UPOS, Entry, LemmaLexicon
+from hbparse.network.model.model import Model
+from hbparse.network.model.spelling import normalised
+from hbparse.network.model.targets import Targets
 from hbparse.training.training_options import TrainingOptions
 
 log = logging.getLogger(__name__)

@@ -8,12 +8,12 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Weights
-from hbparse.model.model import Model
-from hbparse.model.presets import Preset
+from hbparse.network.model.model import Model
+from hbparse.network.model.presets import Preset
+from hbparse.pipeline.workers import Worker
 from hbparse.training.curriculum import Curriculum, Share
 from hbparse.training.gradient_steps import GradientSteps, Round
 from hbparse.training.optimiser import RunningAverage
-from hbparse.workers import Worker
 
 _MAX_SNAPSHOTS = 4  # a part; copying the weights out of DyNet costs about one large update
 _UPDATES_A_SNAPSHOT = 25

@@ -3,16 +3,16 @@
 import numpy as np
 
 from hbparse.arrays import Int32s, Int64s, Records
-from hbparse.backends.dynet.constants import Numbers, constant
-from hbparse.backends.dynet.layers import as_rows, by_level, pick, product
-from hbparse.backends.dynet.multilingual import MultilingualNetwork
-from hbparse.backends.dynet.network import Network
-from hbparse.backends.dynet.runtime import Expression, dy
-from hbparse.kernels.jit import compiled
+from hbparse.decoders.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
+from hbparse.decoders.transitions.states import GUARD_ROW, context_words
+from hbparse.network.backends.dynet.constants import Numbers, constant
+from hbparse.network.backends.dynet.layers import as_rows, by_level, pick, product
+from hbparse.network.backends.dynet.multilingual import MultilingualNetwork
+from hbparse.network.backends.dynet.network import Network
+from hbparse.network.backends.dynet.runtime import Expression, dy
+from hbparse.network.kernels.jit import compiled
 from hbparse.training.higher_order import HeadChoices
 from hbparse.training.minibatch import Minibatch
-from hbparse.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
-from hbparse.transitions.states import GUARD_ROW, context_words
 
 _FORBIDDEN = -1e4  # added to a logit; infinity would turn gradients into NaN
 _TRAIT_WEIGHT = 0.5

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s, Records
-from hbparse.kernels.jit import compiled
-from hbparse.model.tokens import Tokens
-from hbparse.transitions.actions import FIRST_ARC, LEFT_MOVE, RIGHT_MOVE, ROOT_MOVE, START
-from hbparse.transitions.states import apply_action, legal_moves, state_table
+from hbparse.decoders.transitions.actions import FIRST_ARC, LEFT_MOVE, RIGHT_MOVE, ROOT_MOVE, START
+from hbparse.decoders.transitions.states import apply_action, legal_moves, state_table
+from hbparse.network.kernels.jit import compiled
+from hbparse.network.model.tokens import Tokens
 
 _LENGTH_JITTER = 0.25  # batches hold sentences of about one length, but not the same ones twice
 

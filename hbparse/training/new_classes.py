@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
-from hbparse.conll.layout import DEPREL
-from hbparse.conll.sentence import Sentence
-from hbparse.model.columns import XPOS_TRAIT
-from hbparse.model.model import Model
-from hbparse.model.subsets import Rows, label_rows, output_classes, rows_among
+from hbparse.io.conll.layout import DEPREL
+from hbparse.io.conll.sentence import Sentence
+from hbparse.network.model.columns import XPOS_TRAIT
+from hbparse.network.model.model import Model
+from hbparse.network.model.subsets import Rows, label_rows, output_classes, rows_among
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 _EXAMPLES = 5  # words of each new class that the old model is asked about
 _PRESUMED_RIVALS = 20  # words, so that a class that was seen once does not oust its rival
@@ -62,7 +62,7 @@ def _origins(
         return
     asked = sorted({index for words in examples.values() for index, _ in words})
     options = ParseOptions("greedy", overwrite=tuple(base.targets.classes))
-    results = Pipeline(base).run([sentences[index] for index in asked], options)
+    results = ModelStages(base).run([sentences[index] for index in asked], options)
     given = {i: next(r.annotated()).column(column) for i, r in zip(asked, results, strict=True)}
     sources = {
         value: Counter(given[index][word] for index, word in words).most_common(1)[0][0]

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from hbparse.arrays import Weights
-from hbparse.backends.dynet.layers import Layers
-from hbparse.backends.dynet.runtime import Expression, dy
 from hbparse.errors import HbparseError
+from hbparse.network.backends.dynet.layers import Layers
+from hbparse.network.backends.dynet.runtime import Expression, dy
 
 _WARM_UP_UPDATES = 50
 _FINAL_RATE = 0.03  # of the peak

@@ -11,18 +11,18 @@ from dataclasses import replace
 import numpy as np
 
 from hbparse import limits
-from hbparse.batching import chunks
-from hbparse.conll.layout import DEPREL, HEAD
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.treebank import GoldTree, gold_tree, is_partial, require_forest
-from hbparse.decoding.kept import KeptArcs
+from hbparse.decoders.graph.eisner import eisner
+from hbparse.decoders.graph.mst import mst
+from hbparse.decoders.scheduling.kept import KeptArcs
+from hbparse.decoders.transitions.oracle import is_projective
 from hbparse.errors import HbparseError
-from hbparse.graph.eisner import eisner
-from hbparse.graph.mst import mst
-from hbparse.model.model import Model
+from hbparse.io.conll.layout import DEPREL, HEAD
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.treebank import GoldTree, gold_tree, is_partial, require_forest
+from hbparse.network.model.model import Model
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def require_arcs(
 
 def completed(model: Model, trees: Sequence[GoldTree]) -> list[GoldTree]:
     """`trees` are sketches. One that no decoder can finish keeps its heads."""
-    pipeline, inventory, result = Pipeline(model), model.inventory, list(trees)
+    pipeline, inventory, result = ModelStages(model), model.inventory, list(trees)
     waiting = [index for index, tree in enumerate(trees) if is_partial(tree.sentence)]
     for index in waiting:
         sketch = trees[index]

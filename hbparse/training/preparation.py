@@ -9,30 +9,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbparse.backends.transformer import find_checkpoint, open_encoder
-from hbparse.conll.layout import FEATS, FORM
-from hbparse.conll.treebank import GoldTree, Treebank, files_among, treebank_name
+from hbparse.decoders.transitions.oracle import is_projective
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath
+from hbparse.io.conll.layout import FEATS, FORM
+from hbparse.io.conll.treebank import GoldTree, Treebank, files_among, treebank_name
+from hbparse.io.files import StrPath
 from hbparse.languages.table import OTHER_LANGUAGES, SEVERAL_LANGUAGES, language_named
-from hbparse.model.architecture import Architecture
-from hbparse.model.file import load_model, model_bytes
-from hbparse.model.initial import (
+from hbparse.network.backends.transformer import find_checkpoint, open_encoder
+from hbparse.network.model.architecture import Architecture
+from hbparse.network.model.file import load_model, model_bytes
+from hbparse.network.model.initial import (
     empty_model,
     grown_by_counts,
     grown_to_cover,
     with_all_weights,
     without_cutoff,
 )
-from hbparse.model.migrations import FORMAT_VERSION
-from hbparse.model.model import Model, Tuning
-from hbparse.model.multilingual import in_language
-from hbparse.model.presets import PRESETS, Preset
-from hbparse.model.provenance import Provenance, SilverRecord, UnsupervisedRecord
-from hbparse.model.ready import model_path
-from hbparse.model.spelling import normalised
-from hbparse.model.transformer import Transformer
-from hbparse.model.vectors import Vectors, read_vectors
+from hbparse.network.model.migrations import FORMAT_VERSION
+from hbparse.network.model.model import Model, Tuning
+from hbparse.network.model.multilingual import in_language
+from hbparse.network.model.presets import PRESETS, Preset
+from hbparse.network.model.provenance import Provenance, SilverRecord, UnsupervisedRecord
+from hbparse.network.model.ready import model_path
+from hbparse.network.model.spelling import normalised
+from hbparse.network.model.transformer import Transformer
+from hbparse.network.model.vectors import Vectors, read_vectors
 from hbparse.training.fine_tuning import suited_to
 from hbparse.training.hyperparameters import default_epochs
 from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
@@ -47,7 +48,6 @@ from hbparse.training.training_options import DEFAULT_CASE_SHARE, TrainingOption
 from hbparse.training.treebank_folders import file_name, files_in
 from hbparse.training.tuning import STARTING_GUIDANCE
 from hbparse.training.unsupervised import has_universal_tags, induce_trees, treeless
-from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
 _FINE_TUNING_RATE = 1 / 3  # of the preset's, so as not to wash out what the model knows

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 
-from hbparse.conll.layout import DEPREL, FORM, HEAD, UPOS
-from hbparse.conll.normal_form import composed
-from hbparse.conll.treebank import GoldTree
+from hbparse.io.conll.layout import DEPREL, FORM, HEAD, UPOS
+from hbparse.io.conll.normal_form import composed
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import language_named
-from hbparse.model.columns import COLUMNS
-from hbparse.model.model import Model
-from hbparse.model.provenance import SilverRecord
+from hbparse.network.model.columns import COLUMNS
+from hbparse.network.model.model import Model
+from hbparse.network.model.provenance import SilverRecord
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.splitter.spacing import written
 from hbparse.training.training_options import TrainingOptions

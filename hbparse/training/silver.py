@@ -8,22 +8,22 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
 
-from hbparse.conll.blanks import with_file_columns
-from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.reader import read_conll
-from hbparse.conll.sentence import BLANKS, Sentence, base_label
-from hbparse.conll.treebank import GoldTree, gold_tree, require_tags
+from hbparse.decoders.transitions.oracle import is_projective
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath, is_regular_file
-from hbparse.model.columns import COLUMNS
-from hbparse.model.model import Model
+from hbparse.io.conll.blanks import with_file_columns
+from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.sentence import BLANKS, Sentence, base_label
+from hbparse.io.conll.treebank import GoldTree, gold_tree, require_tags
+from hbparse.io.files import StrPath, is_regular_file
+from hbparse.network.model.columns import COLUMNS
+from hbparse.network.model.model import Model
 from hbparse.training.silver_classes import (
     missing_relations,
     with_combinations,
     with_labels,
     with_scripts,
 )
-from hbparse.transitions.oracle import is_projective
 
 log = logging.getLogger(__name__)
 _MOST_COUNTED = 150_000  # distinct forms; beyond that the rarest are forgotten

@@ -7,12 +7,12 @@ relations than one small treebank shows. Only those that fit the treebank's own 
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from hbparse.conll.sentence import base_label, feature_pairs
-from hbparse.model.edit_scripts import read_script, script_between
-from hbparse.model.spelling import normalised
-from hbparse.model.targets import Targets
-from hbparse.model.vocabulary import extended
-from hbparse.transitions.actions import Inventory
+from hbparse.decoders.transitions.actions import Inventory
+from hbparse.io.conll.sentence import base_label, feature_pairs
+from hbparse.network.model.edit_scripts import read_script, script_between
+from hbparse.network.model.spelling import normalised
+from hbparse.network.model.targets import Targets
+from hbparse.network.model.vocabulary import extended
 
 _FEWEST_USES = _FEWEST_FORMS = 5
 _UNIVERSAL_RELATIONS = """

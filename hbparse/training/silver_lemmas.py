@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from hbparse.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.sentence import Sentence, is_blank
-from hbparse.decoding.known_lemmas import KnownLemmas
-from hbparse.model.edit_scripts import folded
-from hbparse.model.model import Model
-from hbparse.model.spelling import normalised
+from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.sentence import Sentence, is_blank
+from hbparse.network.model.edit_scripts import folded
+from hbparse.network.model.model import Model
+from hbparse.network.model.spelling import normalised
+from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
 
 _REMEMBERED_WORDS = 100_000
 

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable, Sequence
 
 from hbparse import limits
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.treebank import GoldTree, Treebank, read_treebank, treebank_name
 from hbparse.errors import HbparseError
-from hbparse.model.model import Model
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.treebank import GoldTree, Treebank, read_treebank, treebank_name
+from hbparse.network.model.model import Model
 from hbparse.training.training_options import RunOptions
 
 log = logging.getLogger(__name__)

@@ -8,15 +8,15 @@ from dataclasses import replace
 from random import Random
 from statistics import fmean
 
-from hbparse.conll.treebank import GoldTree, Treebank, files_among
 from hbparse.errors import HbparseError
 from hbparse.evaluation.trials import run_trial
-from hbparse.files import StrPath
-from hbparse.model.file import as_stored, check_model_path
-from hbparse.model.model import Model
-from hbparse.model.provenance import Provenance
+from hbparse.io.conll.treebank import GoldTree, Treebank, files_among
+from hbparse.io.files import StrPath
+from hbparse.network.model.file import as_stored, check_model_path
+from hbparse.network.model.model import Model
+from hbparse.network.model.provenance import Provenance
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.case_variants import case_variant
 from hbparse.training.checkpoints import RunFiles
 from hbparse.training.curriculum import Curriculum, GoldAlone, GoldAndSilver
@@ -163,6 +163,6 @@ def _dev_scores(model: Model, dev: Sequence[GoldTree]) -> dict[str, float]:
         names = [*model.targets.classes, "uas", "las"]
         return {name: fmean(scores[name] for scores in each if name in scores) for name in names}
     columns = tuple(model.targets.classes)
-    trial = run_trial(Pipeline(model), dev, ParseOptions("greedy", overwrite=columns))
+    trial = run_trial(ModelStages(model), dev, ParseOptions("greedy", overwrite=columns))
     scores = {name: trial.accuracy(trial.marks.columns[name]) for name in columns}
     return scores | {"uas": trial.uas, "las": trial.las}

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from hbparse import limits
-from hbparse.conll.sentence import TAG_COLUMNS
 from hbparse.declared_options import Declared, Paths, option
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath
-from hbparse.model.presets import PRESETS
+from hbparse.io.conll.sentence import TAG_COLUMNS
+from hbparse.io.files import StrPath
+from hbparse.network.model.presets import PRESETS
 
 DEFAULT_SEED = 1
 DEFAULT_CASE_SHARE = 0.06

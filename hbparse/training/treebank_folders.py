@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hbparse.conll.normal_form import with_whole_characters
-from hbparse.conll.treebank import Treebank, treebank_name
 from hbparse.errors import HbparseError
-from hbparse.files import StrPath
-from hbparse.formats.registry import DEFAULT_FORMAT, input_format_of
+from hbparse.io.conll.normal_form import with_whole_characters
+from hbparse.io.conll.treebank import Treebank, treebank_name
+from hbparse.io.files import StrPath
+from hbparse.io.formats.registry import DEFAULT_FORMAT, input_format_of
 from hbparse.languages.table import SEVERAL_LANGUAGES, exact_language
 
 log = logging.getLogger(__name__)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbparse.conll.treebank import GoldTree
-from hbparse.decoding.confidence import fit_calibration
+from hbparse.decoders.scheduling.confidence import fit_calibration
 from hbparse.evaluation.trials import run_trial
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import language_named
-from hbparse.model.model import Model, Tuning
-from hbparse.model.stored_search import StoredSearch
+from hbparse.network.model.model import Model, Tuning
+from hbparse.network.model.stored_search import StoredSearch
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training.default_search import chosen_search
 
 log = logging.getLogger(__name__)
@@ -87,14 +87,14 @@ def lemma_grids(model: Model) -> list[Grid]:
 
 def dev_score(model: Model, dev: Sequence[GoldTree], grid: Grid) -> float:
     overwrite = tuple(model.targets.classes) if grid.columns else ()
-    trial = run_trial(Pipeline(model), dev, ParseOptions(grid.decoder, overwrite=overwrite))
+    trial = run_trial(ModelStages(model), dev, ParseOptions(grid.decoder, overwrite=overwrite))
     if not grid.columns:
         return trial.las
     return float(np.mean([trial.accuracy(trial.marks.columns[name]) for name in grid.columns]))
 
 
 def _calibration(model: Model, dev: Sequence[GoldTree]) -> dict[str, list[float]]:
-    pipeline, fitted = Pipeline(model), {}
+    pipeline, fitted = ModelStages(model), {}
     for decoder in [None, "mst"] if model.architecture.scores_arcs else [None]:
         trial = run_trial(pipeline, dev, options := ParseOptions(decoder, scores=True))
         evidence = np.concatenate([np.asarray(parse.trees[0].evidence) for parse in trial.parses])

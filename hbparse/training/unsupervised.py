@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from hbparse.arrays import Float64s
-from hbparse.conll.layout import BLANK, DEPREL, HEAD
-from hbparse.conll.sentence import TAG_COLUMNS, Sentence
-from hbparse.conll.treebank import GoldTree
+from hbparse.decoders.graph.induction import expectation_maximisation
+from hbparse.decoders.graph.mst import mst
 from hbparse.errors import HbparseError
-from hbparse.graph.induction import expectation_maximisation
-from hbparse.graph.mst import mst
-from hbparse.model.vocabulary import extended, numbered
+from hbparse.io.conll.layout import BLANK, DEPREL, HEAD
+from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.model.vocabulary import extended, numbered
 
 log = logging.getLogger(__name__)
 _ROUNDS = 10

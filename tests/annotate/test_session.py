@@ -10,18 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hbparse import HbparseError
-from hbparse.annotate.actions import Action
-from hbparse.annotate.adding import add_text
-from hbparse.annotate.assistant import Assistant
-from hbparse.annotate.completion import Completer
-from hbparse.annotate.session import Session
-from hbparse.annotate.treebank_file import ConflictError, NotSavedError, TreebankFile
-from hbparse.annotate.views import list_entry, ordered, sentence_view
-from hbparse.conll.layout import DEPREL, FEATS, HEAD, UPOS
-from hbparse.formats.input_file import InputFile
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.io.conll.layout import DEPREL, FEATS, HEAD, UPOS
+from hbparse.io.formats.input_file import InputFile
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
+from hbparse.tools.editor.actions import Action
+from hbparse.tools.editor.adding import add_text
+from hbparse.tools.editor.assistant import Assistant
+from hbparse.tools.editor.completion import Completer
+from hbparse.tools.editor.session import Session
+from hbparse.tools.editor.treebank_file import ConflictError, NotSavedError, TreebankFile
+from hbparse.tools.editor.views import list_entry, ordered, sentence_view
 
 from edited_samples import SAMPLE, errors_in, random_action
 from support import FIXTURES, conll
@@ -37,7 +37,7 @@ AS_SAVED = {
 
 @pytest.fixture(scope="module")
 def assistant():
-    return Assistant(Pipeline(load_model(model_path("english-fast"))))
+    return Assistant(ModelStages(load_model(model_path("english-fast"))))
 
 
 @pytest.fixture(scope="module")
@@ -171,7 +171,7 @@ def test_work_done_in_another_program_is_not_parsed_away(opened):
 
 def test_an_edit_is_saved_even_if_the_model_cannot_parse_around_it(tmp_path):
     (path := tmp_path / "a.conllu").write_text(conll(("Dogs",), ("bark",)))
-    reads_tags = Assistant(Pipeline(load_model(FIXTURES / "v1-paper.model")))
+    reads_tags = Assistant(ModelStages(load_model(FIXTURES / "v1-paper.model")))
     session = Session(TreebankFile(str(path)), reads_tags)
     assert "could not be parsed" in put(session, 0, 1, "upos", "NOUN").warning
     assert not put(session, 0, 2, "upos", "VERB").warning

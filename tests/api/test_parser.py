@@ -14,9 +14,9 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError, limits
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.tokenlist import tokens_and_metadata
-from hbparse.decoding.registry import DECODERS
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.tokenlist import tokens_and_metadata
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.training.training_options import RunOptions, TrainingOptions
 

@@ -70,7 +70,7 @@ def test_a_treebank_is_walked_as_words():
 
 def test_reading_loads_neither_a_model_nor_a_compiler():
     program = "import hbparse, sys; d = next(hbparse.read(sys.argv[1])); d.noun_phrases, d.text; "
-    program += "print({'numba', 'hbparse.model.file'} & {*sys.modules})"
+    program += "print({'numba', 'hbparse.network.model.file'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", program, TRAIN], text=True) == "set()\n"
 
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from hbparse.decoding.by_transitions import run_searches
-from hbparse.decoding.registry import DECODERS
+from hbparse.decoders.scheduling.by_transitions import run_searches
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.decoders.search.scorer import Descend, Expand, Judge
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.search.scorer import Descend, Expand, Judge
 
 from support import random_model
 
@@ -16,7 +16,7 @@ CASES += [("paper", name) for name in DECODERS if DECODERS[name].family == "tran
 
 
 def parses(model, sentences, options):
-    return [result.parse for result in Pipeline(model).run(sentences, options)]
+    return [result.parse for result in ModelStages(model).run(sentences, options)]
 
 
 @pytest.mark.parametrize("preset", ["paper", "default"])
@@ -34,7 +34,9 @@ def test_log_probabilities_and_verdicts_equal_dynets(preset):
         results = []
         for backend in ("fast", "dynet"):
             options = ParseOptions("backtrack", cutoff=True, backend=backend)
-            results += run_searches(Pipeline(model).encode([gold.sentence], options), options, task)
+            results += run_searches(
+                ModelStages(model).encode([gold.sentence], options), options, task
+            )
         for fast, reference in zip(*results, strict=True):
             np.testing.assert_allclose(fast, reference, atol=2e-3)
 
@@ -68,7 +70,7 @@ def test_batch_mates_change_not_one_bit(preset, name):
 def test_guidance_adds_up_to_its_definition_and_is_never_positive():
     model, trees = random_model("default")
     sentences = [tree.sentence for tree in trees[:20]]
-    batch = Pipeline(model).encode(sentences, ParseOptions())
+    batch = ModelStages(model).encode(sentences, ParseOptions())
 
     def task(tree):
         leaf = yield Descend(tree.origin)
@@ -90,6 +92,6 @@ def test_guidance_adds_up_to_its_definition_and_is_never_positive():
         return tip.score
 
     unguided = run_searches(
-        Pipeline(model).encode(sentences, ParseOptions()), ParseOptions(guidance=0), replay
+        ModelStages(model).encode(sentences, ParseOptions()), ParseOptions(guidance=0), replay
     )
     assert unguided == pytest.approx([score for _, score in guided], abs=2e-3)

@@ -1,8 +1,8 @@
 import numpy as np
 
-from hbparse.backends.dynet import constants
-from hbparse.backends.dynet.layers import as_rows
-from hbparse.backends.dynet.runtime import dy
+from hbparse.network.backends.dynet import constants
+from hbparse.network.backends.dynet.layers import as_rows
+from hbparse.network.backends.dynet.runtime import dy
 
 
 def test_recurring_rows_are_the_rows_given_however_full_the_store(monkeypatch):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import hbparse
-from hbparse.conll.treebank import read_treebank
 from hbparse.errors import HbparseError
+from hbparse.io.conll.treebank import read_treebank
 
 from support import DEV
 

@@ -8,12 +8,12 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.backends import transformer
-from hbparse.backends.transformer import Encoder, find_checkpoint, open_encoder
-from hbparse.decoding.registry import DECODERS
-from hbparse.model.file import load_model
-from hbparse.model.transformer import Checkpoint
-from hbparse.model.vectors import read_vectors
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.network.backends import transformer
+from hbparse.network.backends.transformer import Encoder, find_checkpoint, open_encoder
+from hbparse.network.model.file import load_model
+from hbparse.network.model.transformer import Checkpoint
+from hbparse.network.model.vectors import read_vectors
 
 from support import DEV, ROOT, TRAIN, is_tree
 

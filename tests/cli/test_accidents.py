@@ -13,7 +13,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.workers import ordered_map
+from hbparse.pipeline.workers import ordered_map
 
 from support import COMMAND, DEV, TEST, TRAIN, run
 

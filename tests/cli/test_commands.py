@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import conllu
 import pytest
 
-from hbparse.decoding.registry import DECODERS
+from hbparse.decoders.scheduling.registry import DECODERS
 
 from support import (
     DEV,
@@ -168,7 +168,7 @@ def test_the_first_run_compiles_only_what_it_needs_and_says_so(paper_model, tmp_
 def test_compile_leaves_nothing_for_parsing_or_training_to_compile():
     run("compile")
     code = f"""
-import conllu, hbparse, hbparse.kernels.cache
+import conllu, hbparse, hbparse.network.kernels.cache
 sentences = conllu.parse(open({str(TEST)!r}).read())
 parser = hbparse.load()
 list(parser.parse_text("Café 😀."))
@@ -178,6 +178,6 @@ for decoder in {list(DECODERS)}:
 list(parser.parse(sentences, "beam", merge=True, n_best=2))
 list(parser.parse(sentences, "backtrack", merge=True))
 hbparse.train({str(TRAIN)!r}, preset="fast", epochs=1, splitter=True)
-print(list(hbparse.kernels.cache.compiled_here))
+print(list(hbparse.network.kernels.cache.compiled_here))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

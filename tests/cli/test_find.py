@@ -12,9 +12,10 @@ from click.testing import CliRunner
 from wcwidth import wcswidth
 
 import hbparse
-from hbparse import HbparseError, files
+from hbparse import HbparseError
 from hbparse.cli.main import cli
-from hbparse.query.concordance import text_of
+from hbparse.io import files
+from hbparse.tools.find.concordance import text_of
 
 from support import TRAIN, conll, read_token_lists, sentence
 

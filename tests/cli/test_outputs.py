@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from hbparse.writing import write_whole
+from hbparse.io.writing import write_whole
 
 from support import COMMAND, DEV, TEST, TRAIN, run
 

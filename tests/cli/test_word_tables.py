@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 import hbparse
 from hbparse.cli.main import cli
-from hbparse.formats import table_output
-from hbparse.formats.spreadsheet import csv_text
+from hbparse.io.formats import table_output
+from hbparse.io.formats.spreadsheet import csv_text
 
 from support import FIXTURES, TEST, conll, read_token_lists
 

@@ -3,13 +3,13 @@ import random
 import numpy as np
 import pytest
 
-from hbparse.conll.batch import Batch
-from hbparse.conll.reader import sentences_of
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.string_column import StringColumn, distinct_rows
-from hbparse.formats.conll_output import conllu_bytes
-from hbparse.kernels.strings import distinct_spans, written
-from hbparse.text.alphabet import code_points
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.reader import sentences_of
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.string_column import StringColumn, distinct_rows
+from hbparse.io.formats.conll_output import conllu_bytes
+from hbparse.network.kernels.strings import distinct_spans, written
+from hbparse.pipeline.splitting.alphabet import code_points
 
 
 def random_block(chance):

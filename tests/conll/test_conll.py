@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hbparse import HbparseError, limits
-from hbparse.conll.reader import read_conll
-from hbparse.conll.treebank import read_treebank
+from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.treebank import read_treebank
 
 from support import conll, row
 

@@ -3,7 +3,7 @@
 import pytest
 
 import hbparse
-from hbparse.conll.deps import deps_value, enhanced_arcs
+from hbparse.io.conll.deps import deps_value, enhanced_arcs
 
 
 def line(number, form, head, deps):

@@ -1,6 +1,6 @@
 import pytest
 
-from hbparse.conll.noun_phrases import noun_phrases
+from hbparse.io.conll.noun_phrases import noun_phrases
 
 CASES = {
     "Mayor/NOUN/2/nmod:desc Lee/PROPN/0/root of/ADP/4/case York/PROPN/2/nmod": ["MayorLee", "York"],

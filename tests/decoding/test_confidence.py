@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.annotate.assistant import Assistant
-from hbparse.annotate.progress import Progress
 from hbparse.cli.main import cli
-from hbparse.conll.sentence import Sentence, bare_word
-from hbparse.decoding.confidence import share_probability
-from hbparse.decoding.parse import Tree
-from hbparse.model.file import load_model, save_model
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.decoders.scheduling.confidence import share_probability
+from hbparse.decoders.scheduling.parse import Tree
+from hbparse.io.conll.sentence import Sentence, bare_word
+from hbparse.network.model.file import load_model, save_model
+from hbparse.pipeline.model_stages import ModelStages
+from hbparse.tools.editor.assistant import Assistant
+from hbparse.tools.editor.progress import Progress
 
 from support import FIXTURES, rows_of
 
@@ -87,7 +87,7 @@ def test_what_needs_confidence_refuses_an_uncalibrated_model(uncalibrated, text)
 
 
 def test_the_editor_parses_with_an_uncalibrated_model_and_doubts_nothing(uncalibrated):
-    assistant = Assistant(Pipeline(load_model(uncalibrated)))
+    assistant = Assistant(ModelStages(load_model(uncalibrated)))
     sentence = Sentence([bare_word(1, "It"), bare_word(2, "sank")])
     [parsed] = assistant.reparsed([(sentence, progress := Progress.of(sentence))])
     assert 0 in parsed.heads()

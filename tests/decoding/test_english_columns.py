@@ -4,9 +4,9 @@ import conllu
 import pytest
 
 import hbparse
-from hbparse.decoding.english_columns import corrections
-from hbparse.model.file import load_model, save_model
-from hbparse.model.ready import model_path
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.tagging.english_columns import corrections
 
 from support import conll, tagged_trees
 

@@ -1,19 +1,19 @@
 import pytest
 
 from hbparse import limits
-from hbparse.conll.sentence import Sentence, bare_word
-from hbparse.decoding.decode import decode
-from hbparse.model.file import load_model
-from hbparse.model.ready import bundled_models
+from hbparse.decoders.scheduling.decode import decode
+from hbparse.io.conll.sentence import Sentence, bare_word
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import bundled_models
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 TEXTS = ["They ran", "Yes", "She saw the dog"]
 
 
 @pytest.mark.parametrize("asked", [{}, {"n_best": 3}, {"scores": True}, {"decoder": "mst"}])
 def test_the_arrays_hold_each_sentences_best_tree(asked):
-    pipeline = Pipeline(load_model(bundled_models()["english-fast"]))
+    pipeline = ModelStages(load_model(bundled_models()["english-fast"]))
     options = ParseOptions(**asked)
     rows = [[bare_word(*word) for word in enumerate(text.split(), 1)] for text in TEXTS]
     parses = decode(pipeline.encode(list(map(Sentence, rows)), options), options)
@@ -27,7 +27,7 @@ def test_the_arrays_hold_each_sentences_best_tree(asked):
 
 @pytest.mark.parametrize("decoder", [None, "greedy", "beam"])
 def test_only_a_search_over_the_limit_fails_whatever_its_batch(decoder, monkeypatch):
-    pipeline = Pipeline(load_model(bundled_models()["english-fast"]))
+    pipeline = ModelStages(load_model(bundled_models()["english-fast"]))
     options, texts = ParseOptions(decoder), [*TEXTS, "We ran and " * 4, "They sang and " * 30]
     sentences = [Sentence([bare_word(*w) for w in enumerate(text.split(), 1)]) for text in texts]
     free = decode(pipeline.encode(sentences, options), options)

@@ -4,8 +4,8 @@ import conllu
 import pytest
 
 import hbparse
-from hbparse.decoding.person_columns import person_corrections
 from hbparse.languages.table import language_named
+from hbparse.pipeline.tagging.person_columns import person_corrections
 
 from support import conll, tagged_trees
 

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hbparse.decoding import repair
-from hbparse.decoding.labels import Labelled
-from hbparse.decoding.repair import Changes, arc_costs, make_best_change
-from hbparse.decoding.rules import VIOLATION, Rules, arc_cost, label_rules
-from hbparse.graph.intrusions import counted, intrudes_after, reattach
-from hbparse.graph.walks import closes_cycle, crosses, intrudes
+from hbparse.decoders.graph.intrusions import counted, intrudes_after, reattach
+from hbparse.decoders.graph.walks import closes_cycle, crosses, intrudes
+from hbparse.decoders.scheduling import repair
+from hbparse.decoders.scheduling.labels import Labelled
+from hbparse.decoders.scheduling.repair import Changes, arc_costs, make_best_change
+from hbparse.decoders.scheduling.rules import VIOLATION, Rules, arc_cost, label_rules
 
 LABELS = ["punct", "nsubj", "csubj", "obj", "obl", "case", "cop", "conj", "goeswith", "dep"]
 

@@ -2,11 +2,11 @@ import random
 
 import numpy as np
 
-from hbparse.decoding.rule_penalties import penalise_broken_rules
-from hbparse.decoding.rules import VIOLATION, Rules, label_rules
-from hbparse.graph.walks import intrudes
-from hbparse.transitions.actions import SHIFT, START, SWAP, arc_action
-from hbparse.transitions.states import apply_action, state_table
+from hbparse.decoders.graph.walks import intrudes
+from hbparse.decoders.scheduling.rule_penalties import penalise_broken_rules
+from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules
+from hbparse.decoders.transitions.actions import SHIFT, START, SWAP, arc_action
+from hbparse.decoders.transitions.states import apply_action, state_table
 
 from toy import Configuration, inventory
 

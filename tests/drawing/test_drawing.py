@@ -4,13 +4,13 @@ from xml.etree import ElementTree
 
 from wcwidth import wcswidth
 
-from hbparse.drawing.comparisons import mark_differences
-from hbparse.drawing.diagram import diagram_of
-from hbparse.drawing.report import draw_html
-from hbparse.drawing.svg import draw_svg
-from hbparse.drawing.terminal import draw_text, draw_texts
-from hbparse.drawing.tikz import draw_tikz
 from hbparse.evaluation.differences import with_differences
+from hbparse.tools.drawing.comparisons import mark_differences
+from hbparse.tools.drawing.diagram import diagram_of
+from hbparse.tools.drawing.report import draw_html
+from hbparse.tools.drawing.svg import draw_svg
+from hbparse.tools.drawing.terminal import draw_text, draw_texts
+from hbparse.tools.drawing.tikz import draw_tikz
 
 from support import run, sentence
 

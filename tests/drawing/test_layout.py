@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hbparse.conll.reader import parse_block, read_conll
-from hbparse.drawing.diagram import diagram_of
-from hbparse.drawing.svg import draw_svg
+from hbparse.io.conll.reader import parse_block, read_conll
+from hbparse.tools.drawing.diagram import diagram_of
+from hbparse.tools.drawing.svg import draw_svg
 
 from support import conll, sentence
 

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hbparse.drawing.findings import findings_page
-from hbparse.drawing.legend import COLOURS
-from hbparse.drawing.report import SHARED_FILES
 from hbparse.evaluation.review import Annotation, Finding
+from hbparse.tools.drawing.findings import findings_page
+from hbparse.tools.drawing.legend import COLOURS
+from hbparse.tools.drawing.report import SHARED_FILES
 
 from support import conll, run, sentence
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import hbparse
 from hbparse import HbparseError, edit
 from hbparse.api.words import Sentence
-from hbparse.conll.document_text import DocumentText
-from hbparse.conll.reader import sentences_of
+from hbparse.io.conll.document_text import DocumentText
+from hbparse.io.conll.reader import sentences_of
 
 from edited_samples import SAMPLE, SOURCE, errors_in, random_action
 

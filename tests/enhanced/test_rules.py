@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from hbparse.conll.deps import enhanced_arcs
-from hbparse.enhanced.choices import WEIGHTS_FILE
-from hbparse.enhanced.enhance import enhanced_deps
-from hbparse.enhanced.graph import TooManyArcsError
+from hbparse.io.conll.deps import enhanced_arcs
 from hbparse.languages.table import language_named
+from hbparse.pipeline.enhanced.choices import WEIGHTS_FILE
+from hbparse.pipeline.enhanced.enhance import enhanced_deps
+from hbparse.pipeline.enhanced.graph import TooManyArcsError
 
 from support import ROOT
 

@@ -3,11 +3,11 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.conll.trees import nonprojective_arcs
-from hbparse.decoding.confidence import arc_probabilities, fit_calibration
+from hbparse.decoders.scheduling.confidence import arc_probabilities, fit_calibration
 from hbparse.evaluation.calibration import calibration
 from hbparse.evaluation.cutoff import JudgedLeaf, JudgedSearch, choose_threshold
 from hbparse.evaluation.significance import paired_interval
+from hbparse.io.conll.trees import nonprojective_arcs
 
 from support import conll, official_scores, row
 

@@ -2,16 +2,16 @@ import json
 
 import pytest
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.reader import sentences_of
-from hbparse.formats.json_lines_output import json_sentences
-from hbparse.formats.json_sentences import sentences_json
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.reader import sentences_of
+from hbparse.io.formats.json_lines_output import json_sentences
+from hbparse.io.formats.json_sentences import sentences_json
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
-from hbparse.text.passages import Passage
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.passages import Passage
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 from support import conll
 
@@ -24,7 +24,7 @@ GIVEN = (
 
 @pytest.fixture(scope="module")
 def pipeline():
-    return Pipeline(load_model(model_path("english-fast")))
+    return ModelStages(load_model(model_path("english-fast")))
 
 
 @pytest.mark.parametrize("options", [{}, {"scores": True, "n_best": 2}, {"enhanced": True}])

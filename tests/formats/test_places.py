@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hbparse
-from hbparse.formats.markup import string_document
+from hbparse.io.formats.markup import string_document
 
 from markup_support import placed_words, split_markup
 

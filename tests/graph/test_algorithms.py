@@ -8,16 +8,16 @@ import networkx
 import numpy as np
 import pytest
 
-from hbparse.graph import anneal, gap1, tree_classes
-from hbparse.graph.eisner import eisner, eisner2
-from hbparse.graph.full_score import Factors, siblings_alone, tree_score
-from hbparse.graph.hill_climb import hill_climb
-from hbparse.graph.ilp import ilp
-from hbparse.graph.inside_outside import projective_marginals
-from hbparse.graph.matrix_tree import marginals
-from hbparse.graph.mst import mst
-from hbparse.graph.problem import Problem, Schedule, TooMuchWorkError
-from hbparse.graph.pruning import pruned
+from hbparse.decoders.graph import anneal, gap1, tree_classes
+from hbparse.decoders.graph.eisner import eisner, eisner2
+from hbparse.decoders.graph.full_score import Factors, siblings_alone, tree_score
+from hbparse.decoders.graph.hill_climb import hill_climb
+from hbparse.decoders.graph.ilp import ilp
+from hbparse.decoders.graph.inside_outside import projective_marginals
+from hbparse.decoders.graph.matrix_tree import marginals
+from hbparse.decoders.graph.mst import mst
+from hbparse.decoders.graph.problem import Problem, Schedule, TooMuchWorkError
+from hbparse.decoders.graph.pruning import pruned
 
 from support import all_trees, ancestors, full_score, has_crossing, is_tree
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from llvmlite import binding, ir
 
-from hbparse.kernels.byte_products import best_path
-from hbparse.kernels.generated import WORDS, Code, Value
-from hbparse.kernels.processor import features_of
+from hbparse.network.kernels.byte_products import best_path
+from hbparse.network.kernels.generated import WORDS, Code, Value
+from hbparse.network.kernels.processor import features_of
 
 LINUX, MAC = "aarch64-unknown-linux-gnu", "arm64-apple-darwin23.0.0"
 

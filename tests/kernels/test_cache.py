@@ -11,8 +11,8 @@ import pytest
 from support import ROOT
 
 PROGRAM = """
-import hbparse.kernels.cache, hbparse.transitions.actions as actions
-print(actions.arc_action(1, True), bool(hbparse.kernels.cache.compiled_here))
+import hbparse.network.kernels.cache, hbparse.decoders.transitions.actions as actions
+print(actions.arc_action(1, True), bool(hbparse.network.kernels.cache.compiled_here))
 """
 COMPILED, LOADED = "5 True\n", "5 False\n"
 
@@ -54,13 +54,15 @@ def edit(path, old, new):
 def test_an_edit_outside_the_kernels_recompiles_nothing(kernel, tmp_path):
     kernel()
     edit(tmp_path / "hbparse" / "limits.py", "JOBS = 256", "JOBS = 2")
-    edit(tmp_path / "hbparse" / "transitions" / "actions.py", "\nclass ", "\n\n# Moved.\nclass ")
+    edit(
+        tmp_path / "hbparse/decoders/transitions" / "actions.py", "\nclass ", "\n\n# Moved.\nclass "
+    )
     assert kernel() == LOADED
 
 
 def test_an_edit_to_the_kernels_folder_drops_the_old_code(kernel, tmp_path):
     kernel()
-    edit(tmp_path / "hbparse" / "kernels" / "generated.py", "\nclass ", "\n\nclass ")
+    edit(tmp_path / "hbparse/network/kernels" / "generated.py", "\nclass ", "\n\nclass ")
     assert kernel() == COMPILED
     assert len(list(tmp_path.glob("cache/*/*/*"))) == 1
 
@@ -68,10 +70,10 @@ def test_an_edit_to_the_kernels_folder_drops_the_old_code(kernel, tmp_path):
 USER = """
 from typing import NamedTuple
 from hbparse import limits
-from hbparse.kernels.jit import compiled
+from hbparse.network.kernels.jit import compiled
 
-from hbparse.kernels.generated import generated_int
-from hbparse.kernels.structs import Struct
+from hbparse.network.kernels.generated import generated_int
+from hbparse.network.kernels.structs import Struct
 
 STEP = 1
 

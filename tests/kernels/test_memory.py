@@ -1,6 +1,6 @@
 import numpy as np
 
-from hbparse.kernels.tables import empty_table
+from hbparse.network.kernels.tables import empty_table
 
 LARGE = 3000, 100
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from hbparse.kernels.linear import Linear
-from hbparse.kernels.quantised import QuantisedLinear, quantised_weights
-from hbparse.kernels.rotated import RotatedLinear
+from hbparse.network.kernels.linear import Linear
+from hbparse.network.kernels.quantised import QuantisedLinear, quantised_weights
+from hbparse.network.kernels.rotated import RotatedLinear
 
 SHAPES = [(0, 7, 21), (1, 7, 21), (5, 16, 16), (7, 100, 112), (49, 256, 80), (100, 33, 130)]
 ERRORS = {Linear: 2e-6, QuantisedLinear: 0.08, RotatedLinear: 0.08}
@@ -98,8 +98,8 @@ def test_each_path_is_compiled_and_where_it_can_run_is_right(target, tmp_path):
 if __name__ == "__main__":
     import re
 
-    from hbparse.kernels.jit import address_of
-    from hbparse.kernels.quantised import _affine
+    from hbparse.network.kernels.jit import address_of
+    from hbparse.network.kernels.quantised import _affine
 
     address_of(_affine)
     assert re.search(sys.argv[1], _affine.inspect_asm(_affine.signatures[0]))

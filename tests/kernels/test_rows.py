@@ -3,11 +3,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from hbparse.kernels.activations import tanh_into
-from hbparse.kernels.jit import inner_loop
-from hbparse.kernels.reductions import NONE, dot, next_largest, next_largest_among
-from hbparse.kernels.sums import summed_rows
-from hbparse.kernels.tables import padded_size
+from hbparse.network.kernels.activations import tanh_into
+from hbparse.network.kernels.jit import inner_loop
+from hbparse.network.kernels.reductions import NONE, dot, next_largest, next_largest_among
+from hbparse.network.kernels.sums import summed_rows
+from hbparse.network.kernels.tables import padded_size
 
 
 def test_tanh_is_accurate():

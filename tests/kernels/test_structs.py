@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from hbparse.kernels.bound import BoundKernel, call_bound
-from hbparse.kernels.jit import direct, inner_loop
-from hbparse.kernels.structs import Matrix, Rows, Struct
+from hbparse.network.kernels.bound import BoundKernel, call_bound
+from hbparse.network.kernels.jit import direct, inner_loop
+from hbparse.network.kernels.structs import Matrix, Rows, Struct
 
 
 class Link(Struct):

@@ -10,16 +10,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hbparse.model.encoder_files import is_downloaded
-from hbparse.model.file import load_model
-from hbparse.model.ready import bundled_models, ready_facts
-from hbparse.model.transformer import Checkpoint
+from hbparse.network.model.encoder_files import is_downloaded
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import bundled_models, ready_facts
+from hbparse.network.model.transformer import Checkpoint
 
 COMMIT = "c" * 40
 PRELUDE = f"""
 import sys
-from hbparse.model.encoder_files import download, is_downloaded, pinned
-from hbparse.model.transformer import Checkpoint
+from hbparse.network.model.encoder_files import download, is_downloaded, pinned
+from hbparse.network.model.transformer import Checkpoint
 checkpoint = Checkpoint("some/encoder", "{COMMIT}")
 """
 
@@ -105,7 +105,7 @@ def test_an_encoder_is_fetched_when_it_is_opened_and_then_needs_no_network(hub, 
     folder = pytest.importorskip("encoders").save_bert(tmp_path / "encoder")
     hub.files = {path.name: path.read_bytes() for path in folder.iterdir()}
     opening = """
-from hbparse.backends.transformer import find_checkpoint, open_encoder
+from hbparse.network.backends.transformer import find_checkpoint, open_encoder
 print(open_encoder(checkpoint, "int8").embed([("the", "dog")])[0].size)
 print(find_checkpoint("some/encoder") == checkpoint)
 """

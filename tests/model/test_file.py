@@ -9,9 +9,9 @@ from safetensors.numpy import save_file
 
 import hbparse
 from hbparse import HbparseError, limits
-from hbparse.model.eight_bits import table_in_bytes
-from hbparse.model.file import load_model, save_model
-from hbparse.model.migrations import FORMAT_VERSION
+from hbparse.network.model.eight_bits import table_in_bytes
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.migrations import FORMAT_VERSION
 
 from languages import text_of
 from support import DEV, FIXTURES, TEST, TRAIN, read_token_lists

@@ -1,5 +1,5 @@
-from hbparse.model import inputs
-from hbparse.model.vocabulary import RESERVED_IDS, UNKNOWN
+from hbparse.network.model import inputs
+from hbparse.network.model.vocabulary import RESERVED_IDS, UNKNOWN
 
 
 def test_remembered_spellings_are_those_that_are_found_afresh(monkeypatch):

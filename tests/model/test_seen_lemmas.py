@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from hbparse.conll.reader import parse_block
-from hbparse.decoding.known_lemmas import KnownLemmas
-from hbparse.model.file import load_model
-from hbparse.model.seen_lemmas import with_seen_lemmas
-from hbparse.model.targets import Targets, grown_targets
+from hbparse.io.conll.reader import parse_block
+from hbparse.network.model.file import load_model
+from hbparse.network.model.seen_lemmas import with_seen_lemmas
+from hbparse.network.model.targets import Targets, grown_targets
+from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
 
 from support import FIXTURES
 

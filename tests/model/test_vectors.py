@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hbparse import HbparseError
-from hbparse.model.vectors import read_vectors
+from hbparse.network.model.vectors import read_vectors
 
 BODY = "cat 1.0 0.0\nRoute 66 0.5 0.5\n. . . 0.0 -1.0\n7 -1.0 0.0\n"
 
@@ -71,6 +71,6 @@ def test_errors(tmp_path, text, message):
 
 @pytest.mark.parametrize(("mark", "limit", "kept"), [("", None, 3), ("##", None, 5), ("##", 4, 4)])
 def test_by_default_only_whole_words_are_limited(tmp_path, monkeypatch, mark, limit, kept):
-    monkeypatch.setattr("hbparse.model.vectors._USUAL_LIMIT", 3)
+    monkeypatch.setattr("hbparse.network.model.vectors._USUAL_LIMIT", 3)
     text = "".join(f"{mark}{key} 1.0 0.5\n" for key in "abcde")
     assert len(read(tmp_path, text, limit=limit).keys) == kept

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from hbparse.model.container import packed, unpacked
-from hbparse.model.file import load_model, save_model
-from hbparse.model.vectors import Vectors, read_vectors
+from hbparse.network.model.container import packed, unpacked
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.vectors import Vectors, read_vectors
 
 from support import FIXTURES, ROOT
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.model.edit_scripts import read_script, script_between
+from hbparse.network.model.edit_scripts import read_script, script_between
 
 from languages import treebank
 from support import rows_of, run

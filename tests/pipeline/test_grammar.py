@@ -13,7 +13,7 @@ from udapi.core.root import Root
 from udtools.utils import get_caused_nonprojectivities, get_gap
 
 import hbparse
-from hbparse.graph.walks import intrudes
+from hbparse.decoders.graph.walks import intrudes
 
 from support import DEV, TEST, all_trees, conll, has_crossing, random_model, read_token_lists
 

@@ -13,9 +13,9 @@ from hbparse.cli.main import cli
 from hbparse.errors import HbparseError
 from hbparse.languages import detection
 from hbparse.languages.table import exact_language
-from hbparse.model import ready
-from hbparse.model.file import load_model, save_model
-from hbparse.server.models import Models
+from hbparse.network.model import ready
+from hbparse.network.model.file import load_model, save_model
+from hbparse.tools.server.models import Models
 
 from support import conll
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hbparse.decoding.registry import DECODERS
-from hbparse.search.scorer import Settings
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.decoders.search.scorer import Settings
 
 from support import is_tree
 from toy import ToyNetwork, inventory

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 
 import hbparse
+from hbparse.decoders.search.backtrack import backtrack
+from hbparse.decoders.search.beam import beam
+from hbparse.decoders.search.greedy import greedy
+from hbparse.decoders.search.scorer import Settings
+from hbparse.decoders.transitions.actions import START
+from hbparse.decoders.transitions.signatures import arcs_hash, signature
+from hbparse.decoders.transitions.states import apply_action, state_table
 from hbparse.errors import HbparseError
-from hbparse.model.file import load_model, save_model
-from hbparse.model.stored_search import StoredSearch
-from hbparse.search.backtrack import backtrack
-from hbparse.search.beam import beam
-from hbparse.search.greedy import greedy
-from hbparse.search.scorer import Settings
-from hbparse.transitions.actions import START
-from hbparse.transitions.signatures import arcs_hash, signature
-from hbparse.transitions.states import apply_action, state_table
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.stored_search import StoredSearch
 
 from support import TEST, random_model, read_token_lists
 from toy import Configuration, ToyNetwork, inventory

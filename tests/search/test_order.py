@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from hbparse.decoding.registry import DECODERS
-from hbparse.search.scorer import Settings
+from hbparse.decoders.scheduling.registry import DECODERS
+from hbparse.decoders.search.scorer import Settings
 
 from toy import ToyNetwork, inventory
 

@@ -4,15 +4,15 @@ from itertools import count
 import pytest
 
 from hbparse.errors import HbparseError
-from hbparse.server.answers import Answer
-from hbparse.server.batcher import Batcher
-from hbparse.server.limits import Limits
-from hbparse.server.models import Models
-from hbparse.server.progress import Progress
-from hbparse.server.refusals import BusyError
-from hbparse.server.requests import parse_job
-from hbparse.server.splitting import RawText, split_lazily
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.server.answers import Answer
+from hbparse.tools.server.batcher import Batcher
+from hbparse.tools.server.limits import Limits
+from hbparse.tools.server.models import Models
+from hbparse.tools.server.progress import Progress
+from hbparse.tools.server.refusals import BusyError
+from hbparse.tools.server.requests import parse_job
+from hbparse.tools.server.splitting import RawText, split_lazily
 
 from support import FIXTURES
 

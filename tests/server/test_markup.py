@@ -5,11 +5,11 @@ import json
 import pytest
 
 from hbparse import HbparseError
-from hbparse.server.limits import MARKDOWN_CHARACTERS, Limits
-from hbparse.server.models import Models
-from hbparse.server.requests import parse_job
-from hbparse.server.splitting import RawText, split_lazily
-from hbparse.text.text_options import TextOptions
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.server.limits import MARKDOWN_CHARACTERS, Limits
+from hbparse.tools.server.models import Models
+from hbparse.tools.server.requests import parse_job
+from hbparse.tools.server.splitting import RawText, split_lazily
 
 pytestmark = pytest.mark.xdist_group("server")
 

@@ -4,8 +4,8 @@ import conllu
 import pytest
 from playwright.sync_api import expect
 
-from hbparse.drawing.findings import findings_page
 from hbparse.evaluation.review import Annotation, Finding
+from hbparse.tools.drawing.findings import findings_page
 
 from support import conll, run, sentence
 

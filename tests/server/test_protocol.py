@@ -4,7 +4,7 @@ import pytest
 import ufal.udpipe
 
 import hbparse
-from hbparse.decoding.registry import readers_of
+from hbparse.decoders.scheduling.registry import readers_of
 
 from support import FIXTURES, TEST, rows_of, run
 

@@ -5,12 +5,12 @@ from copy import deepcopy
 import pytest
 
 from hbparse.languages.table import language_named
-from hbparse.model.file import load_splitter
-from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
-from hbparse.model.ready import splitter_path
-from hbparse.model.splitter_model import Fusions
-from hbparse.text.known_words import KnownWords
-from hbparse.text.text_splitter import TextSplitter
+from hbparse.network.model.file import load_splitter
+from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.ready import splitter_path
+from hbparse.network.model.splitter_model import Fusions
+from hbparse.pipeline.splitting.known_words import KnownWords
+from hbparse.pipeline.splitting.text_splitter import TextSplitter
 
 from support import split
 

@@ -5,7 +5,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.text.exceptions import Exceptions
+from hbparse.pipeline.splitting.exceptions import Exceptions
 
 from support import FIXTURES, conll, rows_of, run, shown_split, split_english
 

@@ -5,16 +5,16 @@ from functools import cache
 
 import pytest
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.offsets import word_offsets
-from hbparse.model.file import load_model
-from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
-from hbparse.model.ready import model_path
-from hbparse.pipeline.split import SplitStage
-from hbparse.text.characters import read_characters
-from hbparse.text.hyphens import Dehyphenator
-from hbparse.text.known_words import KnownWords
-from hbparse.text.passages import Passage
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.offsets import word_offsets
+from hbparse.network.model.file import load_model
+from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.ready import model_path
+from hbparse.pipeline.split_stage import SplitStage
+from hbparse.pipeline.splitting.characters import read_characters
+from hbparse.pipeline.splitting.hyphens import Dehyphenator
+from hbparse.pipeline.splitting.known_words import KnownWords
+from hbparse.pipeline.splitting.passages import Passage
 
 from support import english_splitter, run, shown_split, split, split_all, split_english
 

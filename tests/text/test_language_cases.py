@@ -7,10 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hbparse.model.file import load_model
-from hbparse.model.ready import model_path
-from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, QUESTIONS, Fusions
-from hbparse.text.text_splitter import TextSplitter
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import model_path
+from hbparse.network.model.splitter_model import (
+    ENDS_SENTENCE,
+    ENDS_TOKEN,
+    ENDS_WORD,
+    QUESTIONS,
+    Fusions,
+)
+from hbparse.pipeline.splitting.text_splitter import TextSplitter
 
 from support import FIXTURES, bundled_splitter, split
 

@@ -7,7 +7,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.text.fusions import Expander, learn_fusions
+from hbparse.pipeline.splitting.fusions import Expander, learn_fusions
 from hbparse.training.splitter.spacing import as_typed
 
 from languages import text_of, treebank

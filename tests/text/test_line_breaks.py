@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from hbparse.model.file import load_model
-from hbparse.pipeline.split import SplitStage
-from hbparse.text.text_options import TextOptions
+from hbparse.network.model.file import load_model
+from hbparse.pipeline.split_stage import SplitStage
+from hbparse.pipeline.splitting.text_options import TextOptions
 
 from support import FIXTURES, ROOT, bundled_splitter, shown_split, split, split_english
 

@@ -3,8 +3,8 @@
 import msgspec
 
 from hbparse.languages.word_lists import WordLists, Words
-from hbparse.model.file import load_model
-from hbparse.text.text_splitter import TextSplitter
+from hbparse.network.model.file import load_model
+from hbparse.pipeline.splitting.text_splitter import TextSplitter
 
 from support import FIXTURES, split
 

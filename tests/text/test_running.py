@@ -7,9 +7,9 @@ import regex
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from hbparse.conll.document import SourceDocument
-from hbparse.conll.reader import parse_block
-from hbparse.text.passages import passages_of
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.reader import parse_block
+from hbparse.pipeline.splitting.passages import passages_of
 
 from support import ROOT, english_splitter, split_all, split_english
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from hbparse.conll.document import SourceDocument
-from hbparse.text.passages import passages_in
+from hbparse.io.conll.document import SourceDocument
+from hbparse.pipeline.splitting.passages import passages_in
 
 from support import english_splitter, split_all
 

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 import hbparse
-from hbparse.conll.treebank import gold_tree
-from hbparse.model.file import load_model
+from hbparse.io.conll.treebank import gold_tree
+from hbparse.network.model.file import load_model
 from hbparse.training.case_variants import case_variant
 from hbparse.training.examples import Examples
 from hbparse.training.preparation import prepare

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import hbparse
-from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.cutoff import judged_searches
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import load_model
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import load_model
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 
 from support import DEV, TRAIN
 
@@ -30,7 +30,9 @@ def test_the_parser_stays_frozen_and_dev_loses_nothing(models):
     for name, weight in before.weights.items():
         assert np.array_equal(weight, after.weights[name])
     full, cut = (
-        run_trial(Pipeline(after), read_treebank(TRAIN), ParseOptions("backtrack", cutoff=cutoff))
+        run_trial(
+            ModelStages(after), read_treebank(TRAIN), ParseOptions("backtrack", cutoff=cutoff)
+        )
         for cutoff in (False, True)
     )
     assert cut.predictions < full.predictions
@@ -38,7 +40,7 @@ def test_the_parser_stays_frozen_and_dev_loses_nothing(models):
 
 
 def test_the_saved_cutoff_tells_right_parses_from_wrong(models):
-    searches = judged_searches(Pipeline(load_model(models[1])), read_treebank(TRAIN))
+    searches = judged_searches(ModelStages(load_model(models[1])), read_treebank(TRAIN))
     verdicts = {True: [], False: []}
     for verdict, _, right, words, _ in (search.leaves[0] for search in searches):
         verdicts[right == words].append(verdict)

@@ -4,7 +4,7 @@ import conllu
 import pytest
 
 import hbparse
-from hbparse.model.file import load_model
+from hbparse.network.model.file import load_model
 from hbparse.training import fine_tuning, train_model
 from hbparse.training.preparation import prepare
 from hbparse.training.training_options import TrainingOptions

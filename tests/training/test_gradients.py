@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hbparse.backends.dynet.constants import constant
-from hbparse.backends.dynet.layers import as_rows
-from hbparse.backends.dynet.network import Network
-from hbparse.backends.dynet.reading import DynetReading
-from hbparse.backends.dynet.runtime import dy
-from hbparse.pipeline.pipeline import Pipeline
+from hbparse.network.backends.dynet.constants import constant
+from hbparse.network.backends.dynet.layers import as_rows
+from hbparse.network.backends.dynet.network import Network
+from hbparse.network.backends.dynet.reading import DynetReading
+from hbparse.network.backends.dynet.runtime import dy
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.training.cutoff import cutoff_loss
 from hbparse.training.cutoff_examples import cutoff_examples
 from hbparse.training.examples import Examples
@@ -37,7 +37,7 @@ def losses(model, batch):
 def test_every_parameter_gets_a_gradient(preset):
     model, trees, examples, chosen = setting(preset)
     network, _keep_alive, parts = losses(model, examples.minibatch(chosen))
-    cutoff = cutoff_loss(network, cutoff_examples(Pipeline(model), trees[:3]), scale=0.1)
+    cutoff = cutoff_loss(network, cutoff_examples(ModelStages(model), trees[:3]), scale=0.1)
     dy.esum([*parts.values(), cutoff]).backward()
     assert set(network.parameters) == set(model.shapes())
     assert [name for name, p in network.parameters.items() if not p.grad_as_array().any()] == []

@@ -1,6 +1,6 @@
 """No model learns from the sentences that it is then scored on, or reviews."""
 
-from hbparse.conll.reader import read_conll
+from hbparse.io.conll.reader import read_conll
 from hbparse.training import folds
 from hbparse.training.preparation import prepare
 from hbparse.training.training_options import TrainingOptions

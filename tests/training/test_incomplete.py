@@ -9,7 +9,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.graph.induction import expectation_maximisation
+from hbparse.decoders.graph.induction import expectation_maximisation
 from hbparse.training.preparation import prepare
 from hbparse.training.training_options import TrainingOptions
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hbparse.model.presets import PRESETS
+from hbparse.network.model.presets import PRESETS
 from hbparse.training import local_sgd
 from hbparse.training.gradient_steps import RoundResult
 

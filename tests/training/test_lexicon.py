@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 import hbparse
 from hbparse import HbparseError, limits
-from hbparse.conll.reader import read_conll
-from hbparse.decoding.known_lemmas import KnownLemmas
-from hbparse.model.edit_scripts import folded
-from hbparse.model.file import load_model, save_model
-from hbparse.model.lemma_lexicon import Entry, LemmaLexicon
-from hbparse.model.targets import Targets
+from hbparse.io.conll.reader import read_conll
+from hbparse.network.model.edit_scripts import folded
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.targets import Targets
+from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
 from hbparse.training.examples import Examples
 from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
 from hbparse.training.silver_lemmas import LemmaCorrector
@@ -54,7 +54,7 @@ def lemma_of(parser, noun):
 
 @given(st.lists(st.tuples(*[st.text("aAbé -İ", min_size=1, max_size=3)] * 3)), st.integers(0, 40))
 def test_a_search_finds_what_a_scan_finds(rows, spacing):
-    with mock.patch("hbparse.model.lemma_lexicon._SIGNPOST_BYTES", spacing):
+    with mock.patch("hbparse.network.model.lemma_lexicon._SIGNPOST_BYTES", spacing):
         (lexicon := LemmaLexicon.of(Entry(*row) for row in rows)).entries_of("")
     stored = {(folded(form), upos, lemma) for form, upos, lemma in rows}
     assert {*lexicon} == stored

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import hbparse
-from hbparse.backends.dynet.layers import as_rows
-from hbparse.backends.dynet.multilingual import MultilingualNetwork
-from hbparse.backends.dynet.network import Network
-from hbparse.backends.dynet.runtime import dy
-from hbparse.conll.treebank import read_treebank
 from hbparse.errors import HbparseError
-from hbparse.model.file import load_model, save_model
-from hbparse.model.multilingual import in_language
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.backends.dynet.layers import as_rows
+from hbparse.network.backends.dynet.multilingual import MultilingualNetwork
+from hbparse.network.backends.dynet.network import Network
+from hbparse.network.backends.dynet.runtime import dy
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.multilingual import in_language
 from hbparse.training.curriculum import Share
 from hbparse.training.multilingual.curriculum import ManyTreebanks
 from hbparse.training.preparation import prepare

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from hbparse.model.file import load_model
-from hbparse.text.characters import read_characters
-from hbparse.text.features import FeatureIndex, feature_hashes
-from hbparse.text.windows import WindowReader, skipped_letters
+from hbparse.network.model.file import load_model
+from hbparse.pipeline.splitting.characters import read_characters
+from hbparse.pipeline.splitting.features import FeatureIndex, feature_hashes
+from hbparse.pipeline.splitting.windows import WindowReader, skipped_letters
 from hbparse.training.splitter.examples import answered, plain_words
 from hbparse.training.splitter.spacing import Written
 

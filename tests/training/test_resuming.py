@@ -6,7 +6,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.backends.dynet.network import Network
+from hbparse.network.backends.dynet.network import Network
 from hbparse.training.preparation import prepare
 from hbparse.training.training_options import TrainingOptions
 

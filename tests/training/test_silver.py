@@ -6,8 +6,8 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.model.edit_scripts import script_between
-from hbparse.model.provenance import UNTRAINED, SilverRecord
+from hbparse.network.model.edit_scripts import script_between
+from hbparse.network.model.provenance import UNTRAINED, SilverRecord
 from hbparse.training import curriculum
 from hbparse.training.hyperparameters import hyperparameters_of
 from hbparse.training.losses import Objective

@@ -10,16 +10,16 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError
-from hbparse.conll.layout import XPOS
-from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.columns import XPOS_TRAIT
-from hbparse.model.file import load_model
-from hbparse.model.initial import with_all_weights
-from hbparse.model.ready import model_path
-from hbparse.model.vocabulary import UNKNOWN
+from hbparse.io.conll.layout import XPOS
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.columns import XPOS_TRAIT
+from hbparse.network.model.file import load_model
+from hbparse.network.model.initial import with_all_weights
+from hbparse.network.model.ready import model_path
+from hbparse.network.model.vocabulary import UNKNOWN
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training import preparation
 from hbparse.training.local_sgd import LocalSgd
 from hbparse.training.losses import Objective
@@ -33,7 +33,7 @@ QUICK = {"preset": "fast", "epochs": 1}
 @pytest.mark.parametrize("fixture", ["paper_model", "fast_model"])
 def test_training_learns(request, fixture):
     model = load_model(request.getfixturevalue(fixture))
-    assert run_trial(Pipeline(model), read_treebank(TEST), ParseOptions()).las > 70
+    assert run_trial(ModelStages(model), read_treebank(TEST), ParseOptions()).las > 70
     assert model.inventory.swap
     assert model.provenance.sentences == 80
 
@@ -62,7 +62,7 @@ def test_the_best_epoch_is_kept(tmp_path, monkeypatch, caplog):
     hbparse.train(TRAIN, DEV, tmp_path / "m", preset="paper", epochs=6)
     logged = [float(score) for score in re.findall(r"LAS (\S+)", caplog.text)]
     kept = run_trial(
-        Pipeline(load_model(tmp_path / "m")), read_treebank(DEV), ParseOptions("greedy")
+        ModelStages(load_model(tmp_path / "m")), read_treebank(DEV), ParseOptions("greedy")
     )
     assert kept.las == pytest.approx(max(logged), abs=0.01)
     assert kept.las > logged[-1]
@@ -108,7 +108,7 @@ def test_traits_that_fine_tuning_adds_do_not_disturb_the_tags():
     grown = with_all_weights(replace(model, targets=targets), np.random.default_rng(0))
 
     def tags(model):
-        results = Pipeline(model).run([tree.sentence for tree in gold], ParseOptions(retag=True))
+        results = ModelStages(model).run([tree.sentence for tree in gold], ParseOptions(retag=True))
         return [next(result.annotated()).column(XPOS) for result in results]
 
     assert tags(grown) == tags(model)

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import hbparse
-from hbparse.conll.treebank import read_treebank
 from hbparse.evaluation.compare import Contest, compare_decoders
 from hbparse.evaluation.trials import run_trial
-from hbparse.model.file import load_model
-from hbparse.model.stored_search import StoredSearch
+from hbparse.io.conll.treebank import read_treebank
+from hbparse.network.model.file import load_model
+from hbparse.network.model.stored_search import StoredSearch
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.pipeline import Pipeline
 from hbparse.training import default_search, tuning
 
 from support import DEV, FIXTURES, TRAIN, random_model
@@ -57,7 +57,7 @@ def test_the_scores_that_tuning_logs_are_those_of_real_parses(caplog):
     chosen = tuning.tuned(model, trees, guided=True)
     line = re.search("label guidance.*", caplog.text)[0]
     logged = [float(score) for score in re.findall(r"\d: (\d+\.\d\d)", line)]
-    assert run_trial(Pipeline(chosen), trees, ParseOptions("bounded")).las == pytest.approx(
+    assert run_trial(ModelStages(chosen), trees, ParseOptions("bounded")).las == pytest.approx(
         max(logged), abs=0.01
     )
 
@@ -68,7 +68,7 @@ def test_arc_probabilities_are_calibrated_on_dev(decoder):
     model = replace(model, weights={name: 2 * value for name, value in model.weights.items()})
 
     model = tuning.tuned(model, trees, guided=False)
-    trial = run_trial(Pipeline(model), trees, ParseOptions(decoder, scores=True))
+    trial = run_trial(ModelStages(model), trees, ParseOptions(decoder, scores=True))
     claimed = np.concatenate([parse.trees[0].probabilities for parse in trial.parses])
     assert claimed.mean() == pytest.approx(trial.marks.arc.mean(), abs=0.02)
 
@@ -78,7 +78,7 @@ def test_a_trained_model_keeps_its_calibration(fast_model):
 
 
 def test_compare_keeps_the_b_that_is_best_on_dev():
-    pipeline = Pipeline(load_model(FIXTURES / "v1-default.model"))
+    pipeline = ModelStages(load_model(FIXTURES / "v1-default.model"))
     test, dev, widths = read_treebank(DEV), read_treebank(TRAIN), (1, 2, 16)
     scores = {b: run_trial(pipeline, dev, ParseOptions("beam", b)).las for b in widths}
     _, chosen = compare_decoders(pipeline, test, dev, Contest(["beam"], widths)).decoders

@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from hbparse.conll.trees import cycles
-from hbparse.decoding.kept import KeptArcs, simulated_derivation
-from hbparse.decoding.kept_filter import KeptArcsFilter
-from hbparse.search.backtrack import backtrack
-from hbparse.search.greedy import greedy
-from hbparse.search.scorer import Settings
-from hbparse.transitions.constraints import FREE
+from hbparse.decoders.scheduling.kept import KeptArcs, simulated_derivation
+from hbparse.decoders.scheduling.kept_filter import KeptArcsFilter
+from hbparse.decoders.search.backtrack import backtrack
+from hbparse.decoders.search.greedy import greedy
+from hbparse.decoders.search.scorer import Settings
+from hbparse.decoders.transitions.constraints import FREE
+from hbparse.io.conll.trees import cycles
 
 from toy import ToyNetwork, inventory
 

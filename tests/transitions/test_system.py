@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hbparse.search.greedy import greedy
-from hbparse.search.scorer import Settings
-from hbparse.transitions.actions import SWAP
-from hbparse.transitions.oracle import is_projective, oracle
+from hbparse.decoders.search.greedy import greedy
+from hbparse.decoders.search.scorer import Settings
+from hbparse.decoders.transitions.actions import SWAP
+from hbparse.decoders.transitions.oracle import is_projective, oracle
 
 from support import all_trees, has_crossing, is_tree
 from toy import Configuration, ToyNetwork, inventory

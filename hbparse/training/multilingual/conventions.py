@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from hbparse.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.conll.sentence import Row, base_label, feature_pairs
-from hbparse.conll.treebank import GoldTree
-from hbparse.model.edit_scripts import folded
-from hbparse.model.targets import lemma_key
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.sentence import Row, base_label, feature_pairs
+from hbparse.io.conll.treebank import GoldTree
+from hbparse.network.model.edit_scripts import folded
+from hbparse.network.model.targets import lemma_key
 
 _SAME_SCHEME = 0.85  # of another treebank's words have an XPOS that the main one has
 _SAME_LEMMAS = 0.85  # of the inflected forms that both have get the same lemma

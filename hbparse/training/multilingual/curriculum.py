@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
-from hbparse.conll.treebank import GoldTree
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import OTHER_LANGUAGES
-from hbparse.model.model import Model
+from hbparse.network.model.model import Model
 from hbparse.training.curriculum import Share
 from hbparse.training.examples import Examples
 from hbparse.training.minibatch import Minibatch, shuffled_groups

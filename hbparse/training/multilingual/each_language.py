@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hbparse.conll.treebank import GoldTree
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import OTHER_LANGUAGES
-from hbparse.model.model import Model
-from hbparse.model.multilingual import in_language
+from hbparse.network.model.model import Model
+from hbparse.network.model.multilingual import in_language
 from hbparse.training.multilingual.treebanks import by_language
 from hbparse.training.splitter.choice import chosen_splitter
 from hbparse.training.training_options import TrainingOptions

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from hbparse.conll.layout import BLANK, FEATS, UPOS, XPOS
-from hbparse.conll.sentence import Sentence, base_label, is_blank
-from hbparse.conll.treebank import GoldTree
+from hbparse.decoders.transitions.actions import Inventory
+from hbparse.io.conll.layout import BLANK, FEATS, UPOS, XPOS
+from hbparse.io.conll.sentence import Sentence, base_label, is_blank
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import OTHER_LANGUAGES
-from hbparse.model.columns import XPOS_TRAIT
-from hbparse.model.initial import grown_inventory
-from hbparse.model.model import LanguagePart, Model
-from hbparse.model.multilingual import pooled_targets
-from hbparse.model.seen_lemmas import with_seen_lemmas
-from hbparse.model.targets import Targets, grown_targets, lemma_key
+from hbparse.network.model.columns import XPOS_TRAIT
+from hbparse.network.model.initial import grown_inventory
+from hbparse.network.model.model import LanguagePart, Model
+from hbparse.network.model.multilingual import pooled_targets
+from hbparse.network.model.seen_lemmas import with_seen_lemmas
+from hbparse.network.model.targets import Targets, grown_targets, lemma_key
 from hbparse.training.multilingual.conventions import Conventions
 from hbparse.training.multilingual.treebanks import by_language, by_treebank
-from hbparse.transitions.actions import Inventory
 
 _ACROSS_LANGUAGES = ("upos", "feats")
 _USUAL_SUBTYPE = 0.25  # of the languages have it

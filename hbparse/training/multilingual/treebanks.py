@@ -4,10 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 
-from hbparse.conll.treebank import GoldTree, Treebank, read_treebank, treebank_name
 from hbparse.errors import HbparseError
+from hbparse.io.conll.treebank import GoldTree, Treebank, read_treebank, treebank_name
 from hbparse.languages.table import SEVERAL_LANGUAGES
-from hbparse.model.model import Model
+from hbparse.network.model.model import Model
 from hbparse.training.multilingual.conventions import Conventions
 from hbparse.training.train_dev import read_train_dev
 from hbparse.training.training_options import RunOptions

@@ -4,14 +4,14 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 
-from hbparse.conll.sentence import Sentence
-from hbparse.conll.treebank import GoldTree
 from hbparse.errors import HbparseError
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import OTHER_LANGUAGES, Language, known_languages, language_named
-from hbparse.model.model import Model
-from hbparse.model.presets import PRESETS
-from hbparse.model.ready import splitter_path
-from hbparse.model.splitter_model import Splitter
+from hbparse.network.model.model import Model
+from hbparse.network.model.presets import PRESETS
+from hbparse.network.model.ready import splitter_path
+from hbparse.network.model.splitter_model import Splitter
 from hbparse.training.hyperparameters import default_epochs
 from hbparse.training.splitter.fit import fit_splitter
 from hbparse.training.splitter.spacing import (

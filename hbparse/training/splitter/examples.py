@@ -7,10 +7,16 @@ from itertools import accumulate
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s
-from hbparse.model.splitter_model import ENDS_SENTENCE, ENDS_TOKEN, ENDS_WORD, IS_FUSED, QUESTIONS
-from hbparse.model.tokens import Tokens
-from hbparse.text.characters import PARAGRAPH, Characters, read_characters
-from hbparse.text.features import (
+from hbparse.network.model.splitter_model import (
+    ENDS_SENTENCE,
+    ENDS_TOKEN,
+    ENDS_WORD,
+    IS_FUSED,
+    QUESTIONS,
+)
+from hbparse.network.model.tokens import Tokens
+from hbparse.pipeline.splitting.characters import PARAGRAPH, Characters, read_characters
+from hbparse.pipeline.splitting.features import (
     CHARACTER,
     CLASSES,
     RUN,
@@ -18,8 +24,8 @@ from hbparse.text.features import (
     feature_hashes,
     inner_letters,
 )
-from hbparse.text.fusions import is_fused
-from hbparse.text.windows import as_windows, counted_from, skipped_letters
+from hbparse.pipeline.splitting.fusions import is_fused
+from hbparse.pipeline.splitting.windows import as_windows, counted_from, skipped_letters
 from hbparse.training.minibatch import shuffled_groups
 from hbparse.training.splitter.variation import Line
 

@@ -9,15 +9,15 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import UInt32s
-from hbparse.backends.dynet.layers import pick
-from hbparse.backends.dynet.runtime import dy
-from hbparse.backends.dynet.splitter_network import SplitterNetwork
 from hbparse.languages.table import Language
-from hbparse.model.file import as_stored
-from hbparse.model.initial import fresh_weights
-from hbparse.model.splitter_model import Splitter, SplitterSettings
-from hbparse.text.features import FeatureIndex, feature_hashes
-from hbparse.text.fusions import learn_fusions
+from hbparse.network.backends.dynet.layers import pick
+from hbparse.network.backends.dynet.runtime import dy
+from hbparse.network.backends.dynet.splitter_network import SplitterNetwork
+from hbparse.network.model.file import as_stored
+from hbparse.network.model.initial import fresh_weights
+from hbparse.network.model.splitter_model import Splitter, SplitterSettings
+from hbparse.pipeline.splitting.features import FeatureIndex, feature_hashes
+from hbparse.pipeline.splitting.fusions import learn_fusions
 from hbparse.training.losses import logistic_loss
 from hbparse.training.optimiser import Optimiser, RunningAverage, seeded
 from hbparse.training.splitter.examples import answered, plain_words, shuffled_windows

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import regex
 
-from hbparse.conll.layout import FORM
-from hbparse.conll.normal_form import composed
-from hbparse.conll.sentence import Sentence, gap_after
-from hbparse.text.alphabet import code_points, entries
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.normal_form import composed
+from hbparse.io.conll.sentence import Sentence, gap_after
+from hbparse.pipeline.splitting.alphabet import code_points, entries
 
 _NEVER_APART = frozenset(".,。，।،")
 _QUOTES = frozenset("\"'")

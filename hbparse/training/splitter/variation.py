@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 
-from hbparse.text.alphabet import EMOJI
-from hbparse.text.rules import STOPS
+from hbparse.pipeline.splitting.alphabet import EMOJI
+from hbparse.pipeline.splitting.rules import STOPS
 from hbparse.training.splitter.spacing import Written, WrittenSentence
 
 Line = list[Written]

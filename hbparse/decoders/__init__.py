@@ -1,0 +1,1 @@
+"""The two papers' algorithms, and what runs them on a network's scores."""

@@ -1,0 +1,108 @@
+"""The text that sentences came from. A CoNLL file does not hold it, so there it is put together."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from hbparse import limits
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.offsets import Offsets, offsets_in, recorded_offsets, word_offsets
+from hbparse.io.conll.sentence import Row, Sentence, gap_after
+
+
+class _Rebuilt(NamedTuple):
+    start: int  # of `text` in the document
+    text: str
+    places: list[list[Offsets]]  # of each sentence's tokens
+    tokens: Sequence[tuple[Offsets, Row]] = ()  # of the document, if their places were recorded
+
+
+class DocumentText:
+    """Of sentences that have words. `text`, if it is known, is what their offsets count in."""
+
+    def __init__(self, sentences: Sequence[Sentence], text: str | None = None) -> None:
+        self._sentences, self._given_text = sentences, text
+
+    @cached_property
+    def original(self) -> str | None:
+        has_places = all(recorded_offsets(next(s.tokens()).row) for s in self._sentences[:1])
+        return self._given_text if has_places else None
+
+    @property
+    def whole(self) -> str:
+        if self.original is not None:
+            return self.original
+        return " " * self._rebuilt.start + self._rebuilt.text
+
+    def between(self, start: int, end: int) -> str:
+        if self.original is not None:
+            return self.original[start:end]
+        if self._rebuilt.tokens:
+            return _forms_between(self._rebuilt.tokens, start, end)
+        return self._rebuilt.text[start:end]
+
+    def word_offsets(self, sentence: int) -> list[Offsets]:
+        """The words of a multiword token share its place."""
+        if self.original is not None:
+            return [place or (0, 0) for place in word_offsets(self._sentences[sentence])]
+        pairs = zip(self._sentences[sentence].tokens(), self._rebuilt.places[sentence], strict=True)
+        return [place for token, place in pairs for _ in token.words]
+
+    @cached_property
+    def _rebuilt(self) -> _Rebuilt:
+        return _at_recorded_places(self._sentences) or _end_to_end(self._sentences)
+
+
+def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
+    """With spaces for all that lay between the tokens. None unless each has a credible place."""
+    parts, places, end, padding = list[str](), list[list[Offsets]](), 0, 0
+    tokens = []
+    for sentence in sentences:
+        places.append([])
+        for token in sentence.tokens():
+            form, place = token.row[FORM], recorded_offsets(token.row)
+            if place is None or not end <= place[0] <= place[1]:
+                return None
+            if (padding := padding + place[1] - end - len(form)) > limits.RECORD_CHARACTERS:
+                return None
+            size = place[1] - place[0]
+            parts += " " * (place[0] - end if parts else 0), form[:size].ljust(size)
+            places[-1].append(place)
+            tokens.append((place, token.row))
+            end = place[1]
+    return _Rebuilt(places[0][0][0] if places else 0, "".join(parts), places, tokens)
+
+
+def _forms_between(tokens: Sequence[tuple[Offsets, Row]], start: int, end: int) -> str:
+    """A place may be longer than its form, as that of `caf&eacute;` is, and may follow a tag."""
+    first, last = (bisect_left(tokens, at, key=lambda token: token[0][0]) for at in (start, end))
+    parts = [row[FORM] for _, row in tokens[first:last]]
+    for index, ((place, row), (following, _)) in enumerate(pairwise(tokens[first:last])):
+        parts[index] += " " * (following[0] - place[1]) if gap_after(row) else ""
+    return "".join(parts)
+
+
+def _end_to_end(sentences: Sequence[Sentence]) -> _Rebuilt:
+    """With a space between sentences, and a blank line between paragraphs."""
+    parts, places, size, gap = list[str](), [], 0, ""
+    for sentence in sentences:
+        gap = "\n\n" if size and sentence.starts_paragraph else gap
+        rows, start = [token.row for token in sentence.tokens()], size + len(gap)
+        text, found = _as_written(rows, sentence.comment("text") or "")
+        parts += gap, text
+        places.append([(start + low, start + high) for low, high in found])
+        size, gap = start + len(text), gap_after(rows[-1])
+    return _Rebuilt(0, "".join(parts), places)
+
+
+def _as_written(tokens: list[Row], text: str) -> tuple[str, list[Offsets]]:
+    """`# text` decides where it agrees with the forms; SpaceAfter does elsewhere."""
+    if found := offsets_in(text, (token[FORM] for token in tokens)):
+        return text, found
+    found, start = [], 0
+    for token in tokens:
+        found.append((start, end := start + len(token[FORM])))
+        start = end + len(gap_after(token))
+    return "".join(token[FORM] + gap_after(token) for token in tokens)[:end], found

@@ -1,0 +1,127 @@
+"""A CoNLL file cut, unread, into blocks of sentences that can be read apart from each other."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hbparse import limits
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.layout import HEADER_KEY, Layout
+from hbparse.io.conll.reader import blocks_of_text, sentences_in
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.files import BYTE_ORDER_MARK
+from hbparse.io.formats.input_file import InputFile
+from hbparse.io.formats.line_blocks import line_blocks
+
+_TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
+_TO_FIRST_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\Z")
+_FIRST_WORD = re.compile(r"^[^#\s]", re.MULTILINE)
+
+
+class ConllBlock(NamedTuple):
+    """Whole sentences, with what the file before them says of them. Lines end in LF."""
+
+    text: str
+    first_line: int
+    source: str
+    skip_invalid: bool
+    layout: Layout | None
+    document: str  # the id of the one that is open where it starts
+
+    def rows(self) -> Iterator[Sentence]:
+        blocks = blocks_of_text(self.text, self.first_line, self.source)
+        return sentences_in(blocks, self.source, self.skip_invalid, self.layout)
+
+    def sentences(self) -> Iterator[Sentence]:
+        return in_documents(self.rows(), SourceDocument(self.document, self.source))
+
+    def following(self) -> "ConllBlock":
+        """The next one, with no text yet. Only a few sentences are read for it."""
+        layout, document = self.layout, self.document
+        if last := self._last_sentence_with(HEADER_KEY):
+            layout = last.layout
+        elif not layout and (word := _FIRST_WORD.search(self.text)):
+            first = self._sentence_at(word.start())
+            layout = first.layout if first.words else None
+        if (last := self._last_sentence_with("newdoc")) and last.document:
+            document = last.document.id
+        line = self.first_line + self.text.count("\n")
+        return self._replace(text="", first_line=line, layout=layout, document=document)
+
+    def documents(self) -> Iterator[tuple[bool, "ConllBlock"]]:
+        """Cut at each `# newdoc`. Each comes with whether it starts with one."""
+        block, start, is_new = self, 0, False
+        for at in self._comments("newdoc"):
+            if (end := self._sentence_start(at)) > start:
+                yield is_new, (block := block._replace(text=self.text[start:end]))
+                if block.layout and HEADER_KEY not in block.text:
+                    block = block._replace(first_line=block.first_line + block.text.count("\n"))
+                else:
+                    block = block.following()
+            start, is_new = end, True
+        yield is_new, block._replace(text=self.text[start:])
+
+    def _last_sentence_with(self, comment: str) -> Sentence | None:
+        at = max(self._comments(comment), default=None)
+        return None if at is None else self._sentence_at(at)
+
+    def _comments(self, key: str) -> Iterator[int]:
+        at = -1
+        while (at := self.text.find(key, at + 1)) >= 0:
+            if self.text[(start := self.text.rfind("\n", 0, at) + 1) : at].rstrip() == "#":
+                yield start
+            if (at := self.text.find("\n", at)) < 0:
+                return
+
+    def _sentence_start(self, line_start: int) -> int:
+        while (
+            line_start
+            and self.text[
+                (before := self.text.rfind("\n", 0, line_start - 1) + 1) : line_start
+            ].strip()
+        ):
+            line_start = before
+        return line_start
+
+    def _sentence_at(self, line_start: int) -> Sentence:
+        start, after = (
+            self._sentence_start(line_start),
+            _TO_FIRST_BLANK_LINE.search(self.text, line_start),
+        )
+        text, line = self.text[start : after and after.start()], self.text.count("\n", 0, start)
+        alone = self._replace(text=text, first_line=self.first_line + line, skip_invalid=True)
+        return next(alone.sentences())
+
+
+def conll_blocks(file: InputFile, blocks: Iterable[str]) -> Iterator[ConllBlock]:
+    block = ConllBlock("", 1, file.source, file.skip_invalid, None, file.source)
+    for text in _whole_sentences(blocks, file.source):
+        yield (block := block._replace(text=text))
+        block = block.following()
+
+
+def in_documents(sentences: Iterable[Sentence], document: SourceDocument) -> Iterator[Sentence]:
+    """Each `# newdoc` starts another. One without an id is named by its place."""
+    for sentence in sentences:
+        if sentence.starts_document:
+            source, line = sentence.source, sentence.line_number
+            name = sentence.comment("newdoc id") or f"{source}:{line}"
+            document = SourceDocument(name, source, line=line)
+        sentence.document = document
+        yield sentence
+
+
+def _whole_sentences(blocks: Iterable[str], source: str) -> Iterator[str]:
+    """A sentence that is over the limit is handed on unfinished, for the reader to refuse."""
+    held = ""
+    for text, *_ in line_blocks(blocks, source, limits.LINE_CHARACTERS):
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        if BYTE_ORDER_MARK in text:  # on any line: files get concatenated
+            text = text.removeprefix(BYTE_ORDER_MARK).replace(f"\n{BYTE_ORDER_MARK}", "\n")
+        start, held = max(0, len(held) - 1), held + text
+        found = _TO_LAST_BLANK_LINE.match(held, start)
+        if end := found.end() if found else len(held) * (len(held) > limits.SENTENCE_CHARACTERS):
+            yield held[:end]
+            held = held[end:]
+    if held:
+        yield held

@@ -1,0 +1,87 @@
+"""The sentences of JSON Lines output, written from columns."""
+
+from itertools import pairwise
+from json.encoder import encode_basestring
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from hbparse.arrays import Float64s, Int64s
+from hbparse.io.conll.batch import ABSENT, Batch, probability_texts
+from hbparse.io.conll.deps import arcs_in
+from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.offsets import recorded_times
+from hbparse.io.conll.sentence import SAME_NUMBER, UNNUMBERED, feature_pairs
+from hbparse.io.conll.string_column import Part, StringColumn
+from hbparse.network.kernels.strings import written
+
+if TYPE_CHECKING:
+    from hbparse.pipeline.parsed_batch import ParsedBatch
+
+_FIRST_ID, _SAME_ID = (msgspec.Raw(f'"{mark}"') for mark in (UNNUMBERED, SAME_NUMBER))
+
+
+def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
+    """For each sentence, an object for each tree, with commas between. An open `sent_id` stays
+    open, as the byte itself."""
+    batch, options, pieces = parsed.annotated, parsed.options, list[bytes]()
+    spans = batch.word_spans()
+    text, offsets = written(_word_parts(batch, spans, parsed.probabilities), batch.word_count)
+    words, bounds = pairwise(offsets[batch.bounds].tolist()), pairwise(batch.bounds.tolist())
+    entries = zip(parsed.entries.headers, parsed.ranked_trees(), words, bounds, strict=True)
+    for header, (parse, rank, tree), (low, high), (first, stop) in entries:
+        name: Any = header.comment("sent_id")
+        if name == UNNUMBERED:
+            name = _FIRST_ID if rank == 1 else _SAME_ID
+        found = {"sent_id": name, "text": header.comment("text"), **recorded_times(header)}
+        if parse.language:
+            found["language"] = parse.language
+        if tree:
+            start, end = spans.item(first, 0), spans.item(stop - 1, 1)
+            found["start"] = None if start == ABSENT else start
+            found["end"] = None if end == ABSENT else end
+            found["words"] = msgspec.Raw(b"[%b]" % text[low : high - 1])
+            if options.scores or options.n_best:
+                found |= {"score": tree.score, "rank": rank, "proven_optimal": parse.proven}
+        elif parse.problem and header.document and parse.problem != header.document.problem:
+            found |= {"start": None, "end": None, "words": [], "error": parse.problem}
+        else:
+            pieces.append(b"")
+            continue
+        piece = msgspec.json.encode(found)
+        pieces.append(piece if rank == 1 else b"%b,%b" % (pieces.pop(), piece))
+    return pieces
+
+
+def _word_parts(batch: Batch, spans: Int64s, probabilities: Float64s | None) -> list[Part]:
+    """An object and a comma for each word."""
+    parts: list[Part] = ['{"id":', batch.ids]
+    for name, index in ("form", FORM), ("lemma", LEMMA), ("upos", UPOS), ("xpos", XPOS):
+        parts += f',"{name}":', batch.values(index).map(_string)
+    parts += ',"feats":', batch.column(FEATS).map(lambda x: _json(feature_pairs(x)))
+    parts += ',"head":', batch.heads(), ',"deprel":', batch.values(DEPREL).map(_string)
+    for name, numbers in zip(("start", "end"), spans.T, strict=True):
+        key = f',"{name}":'
+        parts += StringColumn((numbers == ABSENT).astype(np.int64), [key, f"{key}null"]), numbers
+    if DEPS in batch.columns:
+        deps, nothing = batch.columns[DEPS], StringColumn.repeated("", batch.word_count)
+        has_deps = batch.any_word(deps.test(lambda x: bool(arcs_in(x)))).repeat(batch.lengths)
+        parts.append(nothing.where(has_deps, deps.map(_deps)))
+    if probabilities is not None:
+        parts.append(
+            probability_texts(probabilities).map(lambda x: x and f',"confidence":{float(x)}')
+        )
+    return [*parts, "},"]
+
+
+def _string(value: str) -> str:
+    return encode_basestring(value) if value else "null"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _deps(value: str) -> str:
+    return ',"deps":' + _json([{"head": head, "deprel": label} for head, label in arcs_in(value)])

@@ -1,0 +1,191 @@
+"""Every input and output format. Their code is imported when it is needed, so `--help` is quick."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from hbparse.errors import HbparseError
+from hbparse.io.files import COMPRESSIONS, StrPath
+
+
+@dataclass(frozen=True)
+class InputFormat:
+    reader: str  # "module:function", which is an `input_file.Reader`
+    endings: tuple[str, ...]  # that `auto` knows it by, and that are taken from a folder
+    help: str
+    other_endings: tuple[str, ...] = ()  # also taken from a folder, when it is asked for by name
+    prose_reader: str | None = None  # "module:function", which is a `markup.ProseReader`
+    has_records: bool = False  # then a file holds many documents
+    has_fields: bool = False  # which --text-field and --id-field choose among
+    has_sentences: bool = False  # with their own words and ids, so there is nothing to split
+
+
+@dataclass(frozen=True)
+class OutputFormat:
+    renderer: str  # "module:function", from a parsed batch to what the writer takes
+    writer: str  # "module:class", which is a `formats.stream.Writer`
+    reader: str | None  # "module:function", which gives an `InputFile`'s sentences back
+    endings: tuple[str, ...]
+    help: str
+    needs_documents: bool = False  # then even a lone file is a document, and words have offsets
+    is_binary: bool = False
+
+
+_CONLL = (".conllu", ".conll", ".conllx", ".conllup", ".cupt")
+_JSON = (".jsonl", ".ndjson", ".json")
+_TEXT = (".txt", ".text", "")
+_PLAIN = (*_TEXT, ".md")
+# Other formats, which a name must not promise.
+_OTHERS = [
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".docx",
+    ".doc",
+    ".odt",
+    ".rtf",
+    ".pdf",
+    ".epub",
+    ".xml",
+    ".tei",
+    ".ps",
+    ".eps",
+    ".tex",
+    ".svg",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".arrow",
+    ".feather",
+    ".avro",
+    ".orc",
+    ".pkl",
+    ".pickle",
+    ".db",
+    ".sqlite",
+    ".duckdb",
+    ".rds",
+    ".yaml",
+    ".yml",
+    ".spacy",
+]
+DEFAULT_FORMAT, TEXT = "conllu", "text"
+AUTO = "auto"
+
+
+def _markup(module: str, endings: tuple[str, ...], help: str) -> InputFormat:
+    return InputFormat("markup:read", endings, help, prose_reader=f"{module}:read_prose")
+
+
+INPUT_FORMATS = {
+    "conllu": InputFormat(
+        "conll:read",
+        _CONLL,
+        "CoNLL-U, CoNLL-U Plus or CoNLL-X",
+        has_sentences=True,
+    ),
+    "tokens": InputFormat(
+        "tokens:read",
+        (".tok",),
+        "a sentence a line, with spaces between its words",
+        _PLAIN,
+    ),
+    "text": InputFormat("text:read", _TEXT, "running text", (".md",)),
+    "lines": InputFormat("lines:read", (), "a document a line", _PLAIN, has_records=True),
+    "jsonl": InputFormat(
+        "json_records:read", _JSON, "a JSON object a line", has_records=True, has_fields=True
+    ),
+    "csv": InputFormat(
+        "csv_records:read", (".csv", ".tsv"), "a document a row", has_records=True, has_fields=True
+    ),
+    "html": _markup("html", (".html", ".htm", ".xhtml"), "the prose of a web page"),
+    "markdown": _markup("markdown", (".md", ".markdown", ".mdown", ".mkd"), "its prose"),
+    "subtitles": _markup("subtitles", (".srt", ".vtt"), "SRT or WebVTT"),
+}
+# What a string may be, in Python and to the server.
+STRING_FORMATS = ("text", *(name for name, f in INPUT_FORMATS.items() if f.prose_reader), AUTO)
+
+OUTPUT_FORMATS = {
+    "conllu": OutputFormat(
+        "conll_output:render", "writers:ConlluWriter", "conll:read_parsed", _CONLL, "CoNLL-U"
+    ),
+    "jsonl": OutputFormat(
+        "json_lines_output:render",
+        "writers:JsonLinesWriter",
+        "json_lines_parsed:read_parsed",
+        _JSON,
+        "a document a line",
+        needs_documents=True,
+    ),
+    "csv": OutputFormat(
+        "table_output:render",
+        "csv_output:CsvOutput",
+        None,
+        (".csv",),
+        "a row a word, for spreadsheets",
+        needs_documents=True,
+    ),
+    "parquet": OutputFormat(
+        "table_output:render",
+        "parquet_output:ParquetOutput",
+        None,
+        (".parquet",),
+        "a row a word, exact",
+        needs_documents=True,
+        is_binary=True,
+    ),
+}
+OUTPUT_ENDINGS = {name: entry.endings for name, entry in OUTPUT_FORMATS.items()}
+
+
+def resolved(name: str) -> Any:
+    """A format's reader or writer."""
+    return resolve_name(f"hbparse.io.formats.{name}")
+
+
+def described(formats: dict[str, InputFormat] | dict[str, OutputFormat]) -> str:
+    return " ".join(f"{name}: {entry.help}." for name, entry in formats.items())
+
+
+def ending_of(path: StrPath) -> str:
+    """In lower case, and without `.gz`."""
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
+
+
+def input_format_of(path: StrPath) -> str | None:
+    ending = ending_of(path)
+    return next((name for name, entry in INPUT_FORMATS.items() if ending in entry.endings), None)
+
+
+def other_format_of(path: StrPath) -> str | None:
+    """Its ending, if that names a format which is not read."""
+    return ending if (ending := ending_of(path)) in (*_OTHERS, *COMPRESSIONS, ".parquet") else None
+
+
+def folder_endings(kind: str | None) -> tuple[str, ...]:
+    """Of the files that are taken from a folder."""
+    if kind is None:
+        return tuple(ending for entry in INPUT_FORMATS.values() for ending in entry.endings)
+    return INPUT_FORMATS[kind].endings + INPUT_FORMATS[kind].other_endings
+
+
+def output_format_of(path: StrPath, offered: Mapping[str, Sequence[str]], asked: str | None) -> str:
+    """Among those `offered`, which come with their endings: the one that the name says, or else
+    `asked`, or else the first. A name must not mislead."""
+    named = {ending: name for name, endings in offered.items() for ending in endings}
+    ending, known = ending_of(path), (*_OTHERS, ".parquet", *folder_endings(None))
+    if ending in known and ending not in (*named, *_TEXT, ".tok"):
+        cause = f"this command writes no {ending} files, but {', '.join(offered)}"
+    elif asked and named.get(ending, asked) != asked:
+        cause = f"that name is for {named[ending]}, not {asked}"
+    else:  # if the last ending means nothing, as in `a.jsonl.tmp`, the one before may
+        earlier = named.get(ending_of(os.path.splitext(path)[0]))
+        return named.get(ending) or asked or earlier or next(iter(offered))
+    raise HbparseError(f"cannot write {os.fspath(path)}: {cause}")

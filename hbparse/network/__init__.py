@@ -1,0 +1,1 @@
+"""A model's data, the two back ends that compute with it, and their compiled code."""

@@ -1,0 +1,155 @@
+"""Saving and loading models, and the splitters that are bundled on their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from hbparse.decoders.transitions.actions import Inventory
+from hbparse.errors import HbparseError
+from hbparse.io.files import STANDARD_STREAM, StrPath, is_gzip
+from hbparse.io.writing import check_writable, write_whole
+from hbparse.network.model import eight_bits
+from hbparse.network.model.architecture import Architecture
+from hbparse.network.model.checks import check_model, check_splitter
+from hbparse.network.model.container import packed, unpacked
+from hbparse.network.model.input_encoder import Vocabularies
+from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
+from hbparse.network.model.model import LanguagePart, Model, Tuning
+from hbparse.network.model.provenance import Provenance
+from hbparse.network.model.splitter_model import Splitter, SplitterSettings
+from hbparse.network.model.targets import Targets
+from hbparse.network.model.transformer import Transformer
+from hbparse.network.model.vectors import Vectors
+
+_SPLITTER = "splitter."  # starts the names of its tensors
+_LEMMA_LEXICON = "lemma_lexicon"  # a key of the metadata, and a tensor
+_PARTS = "language_parts"  # a key that only a multilingual model has
+Bits = Literal[8, 16, 32]  # of each weight in the file
+
+
+@dataclass
+class _Records:
+    """The parts of a model that its metadata holds as they are."""
+
+    architecture: Architecture
+    inventory: Inventory
+    tuning: Tuning
+    lexicon: Vocabularies  # `Model.vocabularies`
+    targets: Targets
+    language: str | None
+    provenance: Provenance
+    transformer: Transformer | None = None
+
+
+def as_stored(weights: Tensors) -> Tensors:
+    """The weights after the rounding that `save_model` applies."""
+    return {name: value.astype(np.float16) for name, value in weights.items()}
+
+
+def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> None:
+    """Fail before the work if a model could not, or should not, be saved at `path`."""
+    if path == STANDARD_STREAM or is_gzip(path):
+        raise HbparseError(f"cannot write a model to {path}: it must be a plain file")
+    check_writable(path, inputs)
+
+
+def model_bytes(model: Model, bits: Bits = 16) -> bytes:
+    own = vars(model) | {"lexicon": model.vocabularies}
+    metadata = {part.name: own[part.name] for part in fields(_Records)}
+    metadata["vector_keys"] = model.vectors and model.vectors.keys
+    metadata["splitter"] = model.splitter and model.splitter.settings
+    tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
+    metadata[_LEMMA_LEXICON] = model.lemma_lexicon and {"entries": len(model.lemma_lexicon)}
+    if model.lemma_lexicon:
+        tensors[_LEMMA_LEXICON] = np.frombuffer(model.lemma_lexicon.compressed, np.uint8)
+    if vectors := model.vectors:
+        coded = vectors.codes, vectors.scales
+        if bits == 8:
+            coded = eight_bits.table_in_bytes(vectors.codes * vectors.scales[:, None])
+        tensors["vectors.codes"], tensors["vectors.scales"] = coded
+    if model.parts:
+        metadata[_PARTS] = {
+            code: vars(part) | {"splitter": part.splitter and part.splitter.settings}
+            for code, part in model.parts.items()
+        }
+        for code, part in model.parts.items():
+            tensors |= _splitter_tensors(part.splitter, bits, f"{code}/")
+    return packed(metadata, tensors)
+
+
+def save_model(model: Model, path: StrPath, bits: Bits = 16) -> None:
+    check_model_path(path)
+    with write_whole(path) as stream:
+        stream.write(model_bytes(model, bits))
+
+
+def load_model(path: StrPath) -> Model:
+    with unpacked(path) as (metadata, tensors):
+        eight_bits.decode(tensors)
+        migrate(metadata, tensors)
+        records = msgspec.convert(metadata, _Records)
+        for name in ("architecture", "tuning", "targets"):  # a default must not hide a loss
+            for part in fields(getattr(records, name)):
+                if part.name not in metadata[name]:
+                    raise KeyError(part.name)
+        vars(records)["vocabularies"] = vars(records).pop("lexicon")
+        model = Model(**vars(records), format_version=metadata["format_version"])
+        if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
+            codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
+            model.vectors = Vectors(keys, codes, scales)
+        if (described := metadata[_LEMMA_LEXICON]) is not None:
+            model.lemma_lexicon = LemmaLexicon(tensors.pop(_LEMMA_LEXICON).tobytes())
+            if len(model.lemma_lexicon) != described["entries"]:
+                raise ValueError("its lexicon has lost or gained entries")
+        if metadata["splitter"] is not None:
+            model.splitter = _take_splitter(metadata["splitter"], tensors)
+        for code, described in metadata.get(_PARTS, {}).items():
+            settings = described.pop("splitter")
+            model.parts[code] = msgspec.convert(described, LanguagePart)
+            if settings is not None:
+                model.parts[code].splitter = _take_splitter(settings, tensors, f"{code}/")
+        model.weights = tensors
+        check_model(model)
+        return model
+
+
+def save_splitter(splitter: Splitter, path: StrPath, bits: Bits = 16) -> None:
+    with write_whole(path) as stream:
+        stream.write(packed({"splitter": splitter.settings}, _splitter_tensors(splitter, bits)))
+
+
+@cache
+def load_splitter(path: Path) -> Splitter:
+    with unpacked(path) as (metadata, tensors):
+        eight_bits.decode(tensors)
+        migrate_splitter(metadata, tensors)
+        return _take_splitter(metadata["splitter"], tensors)
+
+
+def _in_bits(weights: Tensors, bits: Bits) -> Tensors:
+    if bits == 32:
+        return dict(weights)
+    return eight_bits.encoded(as_stored(weights)) if bits == 8 else as_stored(weights)
+
+
+def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") -> Tensors:
+    if splitter is None:
+        return {}
+    tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16)
+    tensors |= {"keys": splitter.keys, "plain_words": splitter.plain_words}
+    return {owner + _SPLITTER + name: value for name, value in tensors.items()}
+
+
+def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:
+    names = [name for name in tensors if name.startswith(owner + _SPLITTER)]
+    weights = {name.removeprefix(owner + _SPLITTER): tensors.pop(name) for name in names}
+    keys, plain_words = weights.pop("keys"), weights.pop("plain_words")
+    splitter = Splitter(msgspec.convert(settings, SplitterSettings), keys, plain_words, weights)
+    check_splitter(splitter)
+    return splitter

@@ -1,0 +1,62 @@
+"""Case markers and conjunctions in labels, as in obl:in, advcl:because and conj:and."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+from hbparse.io.conll.sentence import base_label
+from hbparse.languages.enhanced_facts import EnhancedFacts
+from hbparse.pipeline.enhanced.basic_tree import Node
+
+_NOMINAL, _CLAUSAL = ("nmod", "obl"), ("acl", "advcl")
+_TELLING_SUBTYPES = (":agent", ":poss", ":relcl")  # they say what the marker would
+_PARTS = ("fixed", "conj")  # of a marker, as in "as well as" and "and/or"
+_FUNCTION_TAGS = ("ADP", "CCONJ", "SCONJ", "SYM")
+_LETTERS = regex.compile(r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]+")  # all that UD allows in a marker
+_CASE = regex.compile("[a-z]+")
+_LONGEST_MARKER = 100  # letters; more is no marker, and would be copied to every conjunct
+
+
+def marked_label(label: str, word: Node, facts: EnhancedFacts, first: str = "") -> str:
+    """A conjunct with no marker of its own has the whole label of the `first` one."""
+    relation = base_label(label)
+    if relation not in _NOMINAL + _CLAUSAL or label.endswith(_TELLING_SUBTYPES):
+        return label
+    marker = marker_name(_markers(word, relation, facts), facts)
+    if first and not marker:
+        return first
+    case = word.feats.get("Case", "").lower() if facts.case_in_labels else ""
+    has_case = relation in _NOMINAL and _CASE.fullmatch(case)
+    return ":".join(filter(None, [label, marker, case if has_case else ""]))
+
+
+def _markers(word: Node, relation: str, facts: EnhancedFacts) -> list[Node]:
+    found = word.dependents("mark") if relation in _CLAUSAL else []
+    if relation == "advcl" and not found:
+        adverbs = word.dependents("advmod")
+        found = [adverb for adverb in adverbs if adverb.lemma in facts.subordinating_adverbs][:1]
+    return found or word.dependents("case")
+
+
+def conjunct_labels(first: Node, facts: EnhancedFacts) -> dict[Node, str]:
+    """In "A, B and C", B takes the conjunction that follows it."""
+    labels, marker = {}, ""
+    for conjunct in reversed(first.dependents("conj")):
+        own = [child for child in conjunct.children if child.label == "cc"]
+        marker = marker_name(own[:1], facts) or marker
+        labels[conjunct] = f"{conjunct.label}:{marker}" if marker else conjunct.label
+    return labels
+
+
+def marker_name(markers: list[Node], facts: EnhancedFacts) -> str:
+    """A content word keeps its form, as in `according_to`."""
+    words = (word for marker in markers for word in (marker, *marker.dependents(*_PARTS)))
+    names = (word.lemma if word.upos in _FUNCTION_TAGS else word.form for word in words)
+    name = _in_letters(" ".join(facts.marker_names.get(name, name) for name in names))
+    return name if len(name) <= _LONGEST_MARKER else ""
+
+
+@lru_cache(maxsize=10_000)
+def _in_letters(name: str) -> str:
+    return "_".join(_LETTERS.findall(unicodedata.normalize("NFC", name)))

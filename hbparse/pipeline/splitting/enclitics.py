@@ -1,0 +1,72 @@
+"""Pronouns that are written onto a verb, as in Spanish `dámelo`, judged by the model's lexicon.
+
+From a treebank's few examples, the network misses a sixth of them, and cuts names such as `Louise`.
+"""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+
+from hbparse.languages.typography import Typography
+from hbparse.network.model.edit_scripts import folded
+from hbparse.network.model.lemma_lexicon import LemmaLexicon
+
+_MOST_CLITICS = 3
+_SHORT_HOST = 2  # letters; its accent has other reasons, as in `éste`
+_REMEMBERED_TOKENS = 50_000
+_NON_FINITE = re.compile(r"([aeiíou]r|[aeáé]ndo)$")
+_UNSTRESSED = str.maketrans("áéíóúÁÉÍÓÚ", "aeiouAEIOU")
+_INFINITIVE_ENDS = ("e", "re")  # which Italian drops before a clitic
+
+
+class Enclitics:
+    def __init__(self, typography: Typography, lexicon: LemmaLexicon) -> None:
+        self._clitics, self._hosts = tuple(sorted(typography.enclitics)), typography.other_hosts
+        self._verb_endings, self._lexicon = tuple(typography.verb_endings), lexicon
+        self._words = lru_cache(_REMEMBERED_TOKENS)(self._find_words)
+
+    def words(self, tokens: Sequence[str], cut: Container[int]) -> dict[int, list[str]]:
+        """By its number, the words of each token that has any. The network cut those in `cut`."""
+        return {i: [*w] for i, token in enumerate(tokens) if (w := self._words(token, i in cut))}
+
+    def _find_words(self, token: str, is_cut: bool) -> tuple[str, ...]:
+        for host, *clitics in self._readings(token) if token.isalpha() else ():
+            for spelling in dict.fromkeys([host, host.translate(_UNSTRESSED)]):
+                if self._is_host(spelling, token, is_cut):
+                    return spelling, *clitics
+        return ()
+
+    def _readings(self, token: str) -> Iterator[tuple[str, ...]]:
+        """Those with the fewest clitics first."""
+        readings: list[tuple[str, ...]] = [(token,)]
+        for _ in range(_MOST_CLITICS):
+            readings = [
+                (host[: -len(clitic)], host[-len(clitic) :], *rest)
+                for host, *rest in readings
+                if (ending := host[2:].lower()).endswith(self._clitics)
+                for clitic in self._clitics
+                if ending.endswith(clitic)
+            ]
+            yield from readings
+
+    def _is_host(self, host: str, token: str, is_cut: bool) -> bool:
+        key, verbs = folded(host), self._verbs(host)
+        lemmas = {entry.lemma for entry in self._lexicon.entries_of(token)}
+        is_non_finite = bool(_NON_FINITE.search(key))
+        if key in self._hosts:
+            return is_cut or not lemmas
+        if not verbs:  # a gerund keeps the accent of its token, until that is taken off
+            return is_cut and is_non_finite and not lemmas and key == key.translate(_UNSTRESSED)
+        if is_non_finite:
+            return is_cut or lemmas <= verbs
+        if lemmas:  # some dictionaries list a verb's forms with clitics too
+            return is_cut and lemmas <= verbs and not token.lower().endswith(self._verb_endings)
+        return is_cut or (len(host) > _SHORT_HOST and token != token.translate(_UNSTRESSED))
+
+    def _verbs(self, host: str) -> set[str]:
+        """The lemmas that it is a form of."""
+        verbs = {e.lemma for e in self._lexicon.entries_of(host) if e.upos == "VERB"}
+        for end in _INFINITIVE_ENDS if host.lower().endswith("r") else ():
+            entries = self._lexicon.entries_of(host + end)
+            verbs |= {e.lemma for e in entries if e.upos == "VERB" and e.is_uninflected}
+        return verbs

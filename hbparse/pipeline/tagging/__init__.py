@@ -1,0 +1,1 @@
+"""Tags, features and lemmas."""

@@ -1,0 +1,1 @@
+"""What is built on the parser: searching, drawing, editing and serving trees."""

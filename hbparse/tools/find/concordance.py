@@ -1,0 +1,84 @@
+"""Each match on a line, in its context, with its first word always in the same column."""
+
+from collections.abc import Iterator
+
+from wcwidth import wcswidth, wcwidth
+
+from hbparse.io.conll.layout import FORM
+from hbparse.io.conll.offsets import word_offsets
+from hbparse.io.conll.sentence import Sentence, gap_after
+from hbparse.io.printable import printable
+from hbparse.tools.find.matcher import Found
+
+_BEFORE, _FROM_MATCH, _LEAST_AFTER = 28, 56, 12  # columns of the screen
+_LONGEST_GAP = 6  # words between two of the match's; more are shortened
+_CONTEXT_WORDS = 30
+
+
+def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]:
+    spaced = _spaced_words(sentence)
+    for match in matches:
+        names: dict[int, list[str]] = {}
+        for name, word in sorted(match.words.items(), key=lambda pair: pair[1]):
+            if word:
+                names.setdefault(word - 1, []).append(name)
+        first, end = min(names, default=0), max(names, default=-1) + 1
+        before = "".join(spaced[max(0, first - _CONTEXT_WORDS) : first])
+        before = _fitted(before[::-1], _BEFORE)[::-1]
+        middle, after = _marked(spaced, names), "".join(spaced[end : end + _CONTEXT_WORDS])
+        after = _fitted(after.rstrip(), max(_LEAST_AFTER, _FROM_MATCH - wcswidth(middle)))
+        yield f"{before}{middle}{after}  {printable(place_of(sentence, match))}\n"
+
+
+def place_of(sentence: Sentence, match: Found) -> str:
+    """Its document, its sentence, its characters or else its line, and its confidence."""
+    document, name = sentence.document, sentence.comment("sent_id") or ""
+    words, places = [word for word in match.words.values() if word], word_offsets(sentence)
+    parts = [str(document.id)] if document else []
+    if name and not (parts and name.startswith(parts[0]) and name != parts[0]):
+        parts.append(f"#{name}")
+    elif name:
+        parts = [name]  # a treebank's sent_id often starts with its document's
+    if spans := [place for word in words if (place := places[word - 1])]:
+        parts.append(f"{min(spans)[0]}:{max(spans)[1]}")
+    else:
+        line = sentence.line_of(min(words) - 1) if words else sentence.line_number
+        parts.append(
+            f"line {line}" if parts[:1] == [sentence.source] else f"{sentence.source}:{line}"
+        )
+    return " ".join(parts if match.confidence is None else [*parts, f"p={match.confidence:.2f}"])
+
+
+def text_of(sentence: Sentence) -> str:
+    return sentence.comment("text") or "".join(_spaced_words(sentence)).rstrip()
+
+
+def _spaced_words(sentence: Sentence) -> list[str]:
+    """Each with the space after it, if it has one. A multiword token is shown as its words."""
+    spaced = []
+    for token in sentence.tokens():
+        forms = [printable(word[FORM]) for word in token.words]
+        inside = "" if "".join(forms) == token.row[FORM] else " "
+        spaced += [form + inside for form in forms[:-1]]
+        spaced.append(forms[-1] + gap_after(token.row))
+    return spaced
+
+
+def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
+    parts, done = [], min(names, default=0)
+    for position, of_word in names.items():
+        gap, form = spaced[done:position], spaced[position].removesuffix(" ")
+        parts += gap if len(gap) <= _LONGEST_GAP else [*gap[:2], "… ", *gap[-2:]]
+        parts.append(f"[{','.join(of_word)} {form}]{spaced[position][len(form) :]}")
+        done = position + 1
+    return "".join(parts)
+
+
+def _fitted(text: str, width: int) -> str:
+    """Cut or padded to that many columns."""
+    if wcswidth(text) > width:
+        used = end = 0
+        while used + (size := wcwidth(text[end])) < width:
+            used, end = used + size, end + 1
+        text = text[:end] + "…"
+    return text + " " * (width - wcswidth(text))

@@ -1,0 +1,181 @@
+"""Finding a request's matches in one sentence, by backtracking over its names."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from numbers import Real
+from typing import NamedTuple
+
+from hbparse import limits
+from hbparse.errors import HbparseError
+from hbparse.io.conll.sentence import Sentence
+from hbparse.tools.find.graph import Arc, Graph
+from hbparse.tools.find.meaning import read_request
+from hbparse.tools.find.plan import Step, planned
+from hbparse.tools.find.relations import RELATIONS
+from hbparse.tools.find.request import Edge, Item, Relation, is_exclusive
+
+_ADVICE = "join its names by edges, or say more of each"
+
+
+class Found(NamedTuple):
+    words: dict[str, int]  # by name, in the pattern's order; 0 is the anchor
+    labels: dict[str, str]  # of the named edges
+    confidence: float | None  # None unless the sentence has its arcs' probabilities
+
+
+class _Plan(NamedTuple):
+    item: Item
+    steps: list[Step]
+
+
+class Matcher:
+    def __init__(self, pattern: str, min_confidence: float | None = None) -> None:
+        if not (min_confidence is None or _is_probability(min_confidence)):
+            raise HbparseError(f"--min-confidence must be from 0 to 1, not {min_confidence!r:.40}")
+        self.request = request = read_request(pattern)
+        self.pattern = _Plan(request.pattern, planned(request.pattern))
+        self.required, self.forbidden = (
+            [_Plan(item, planned(item, request.pattern)) for item in items]
+            for items in (request.required, request.forbidden)
+        )
+        self._least = min_confidence
+
+    def matches(self, sentence: Sentence) -> list[Found]:
+        """In the order of their words."""
+        request, graph = self.request, Graph(sentence)
+        for test in request.comments:
+            if not test.accepts(sentence.comment(test.feature)):
+                return []
+        if request.is_projective and {graph.is_projective} != {*request.is_projective}:
+            return []
+        found = _Search(self, graph).matches()
+        if not (self._least and found):
+            return found
+        if any(match.confidence is None for match in found):
+            advice = "parse it with --scores, or search the raw text; the model must be calibrated"
+            raise sentence.error(f"--min-confidence needs the arcs' probabilities; {advice}")
+        return [match for match in found if (match.confidence or 0) >= self._least]
+
+
+def _is_probability(value: object) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) <= 1
+
+
+class _Search:
+    """`_words` and `_arcs` hold the assignment that is being tried."""
+
+    def __init__(self, matcher: Matcher, graph: Graph) -> None:
+        self._matcher, self._graph, self._tries = matcher, graph, 0
+        self._words: dict[str, int] = {}
+        self._arcs: dict[str, Arc] = {}
+        self._taken: set[int] = set()
+        self._suitable: dict[int, Collection[int]] = {}  # by the id of a step
+
+    def matches(self) -> list[Found]:
+        matcher, found = self._matcher, []
+        if not all(map(self._suitable_words, matcher.pattern.steps)):
+            return []
+        for _ in self._assignments(matcher.pattern.steps):
+            if all(map(self._holds, matcher.required)) and not any(
+                map(self._holds, matcher.forbidden)
+            ):
+                found.append(self._found())
+                if len(found) > limits.SENTENCE_MATCHES:
+                    cause = f"is over the limit of {limits.SENTENCE_MATCHES:,} matches a sentence"
+                    raise self._graph.sentence.error(f"the pattern {cause}; {_ADVICE}")
+        return sorted(found, key=lambda match: [*match.words.values()])
+
+    def _holds(self, plan: _Plan) -> bool:
+        taken = set(self._taken)  # a search that stops early does not give its words back
+        holds = any(self._assignments(plan.steps))
+        self._taken = taken
+        return holds
+
+    def _assignments(self, steps: list[Step], depth: int = 0) -> Iterator[bool]:
+        """Pauses at each way of giving words to the names from `depth` on."""
+        if depth == len(steps):
+            yield True
+            return
+        step = steps[depth]
+        suitable, takes = self._suitable_words(step), step.is_new and is_exclusive(step.name)
+        candidates = self._candidates(step, suitable)
+        self._count(len(candidates))
+        for word in candidates:
+            is_free = word in suitable and not (takes and word in self._taken)
+            if is_free and step.has_its_features(self._graph.rows[word]):
+                self._words[step.name] = word
+                if self._has_edges(step.edges) and all(map(self._has_relation, step.relations)):
+                    if takes:
+                        self._taken.add(word)
+                    yield from self._assignments(steps, depth + 1)
+                    if takes:
+                        self._taken.remove(word)
+
+    def _suitable_words(self, step: Step) -> Collection[int]:
+        if (words := self._suitable.get(id(step))) is None:
+            words = self._suitable[id(step)] = frozenset(step.with_its_columns(self._graph.rows))
+        return words
+
+    def _candidates(self, step: Step, suitable: Collection[int]) -> Collection[int]:
+        graph, words, link = self._graph, self._words, step.link
+        if not step.is_new:
+            return [words[step.name]]
+        if link is None:
+            return suitable
+        if isinstance(link, Edge):
+            if link.dependent == step.name:
+                return graph.dependents(words[link.head], link.is_enhanced)
+            return {arc[0] for arc in graph.arcs_into(words[link.dependent], link.is_enhanced)}
+        if link.left == step.name:
+            right = words[link.right]
+            return [right - 1] if link.kind == "adjoins" else graph.ancestors(right)
+        left = words[link.left]
+        return [left + 1] if link.kind == "adjoins" else graph.descendants(left)
+
+    def _has_edges(self, edges: Iterable[Edge]) -> bool:
+        for edge in edges:
+            arc = self._graph.arc(edge, self._words[edge.head], self._words[edge.dependent])
+            if arc is None:
+                return False
+            if edge.name:
+                self._arcs[edge.name] = arc
+        return True
+
+    def _has_relation(self, relation: Relation) -> bool:
+        left, right = (self._arcs.get(n) or self._words[n] for n in (relation.left, relation.right))
+        return RELATIONS[relation.kind](relation, self._graph, left, right)
+
+    def _count(self, tries: int) -> None:
+        self._tries += tries
+        if self._tries > limits.MATCHING_STEPS:
+            cause = f"is over the limit of {limits.MATCHING_STEPS:,} steps a sentence"
+            raise self._graph.sentence.error(f"the pattern {cause}; {_ADVICE}")
+
+    def _found(self) -> Found:
+        pattern = self._matcher.pattern.item
+        words = {name: self._words[name] for name in pattern.names}
+        labels = {edge.name: self._arcs[edge.name][2] for edge in pattern.edges if edge.name}
+        return Found(words, labels, self._confidence())
+
+    def _confidence(self) -> float | None:
+        """The product of its arcs' probabilities. Of each `with`, the likeliest way to meet it."""
+        if not self._graph.sentence.has_probabilities:
+            return None
+        used = self._arcs_used(self._matcher.pattern.item)
+        for plan in self._matcher.required:
+            ways = (used | self._arcs_used(plan.item) for _ in self._assignments(plan.steps))
+            used = max(ways, key=self._probability)
+        return self._probability(used)
+
+    def _arcs_used(self, item: Item) -> set[int]:
+        """By their dependents. An enhanced arc rests on the basic ones that join its two words."""
+        graph, words = self._graph, self._words
+        used = {words[edge.dependent] for edge in item.edges}
+        paths = [edge[:2] for edge in item.edges if edge.is_enhanced]
+        paths += [(r.left, r.right) for r in item.relations if r.kind == "dominates"]
+        return used.union(*(graph.path(words[one], words[other]) for one, other in paths))
+
+    def _probability(self, arcs: Iterable[int]) -> float:
+        return math.prod(
+            (self._graph.probabilities[word - 1] or 0.0 for word in sorted(arcs)), start=1.0
+        )

@@ -1,0 +1,145 @@
+"""What `find` prints. Matches are rendered where they are found, and the pieces joined in order."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from hbparse.io.conll.layout import CONLL_U, HEADER_KEY, SHORT_CONLL_X
+from hbparse.io.conll.offsets import word_offsets
+from hbparse.io.conll.sentence import Sentence, comment_line
+from hbparse.io.formats.json_lines_output import json_words, on_one_line
+from hbparse.io.formats.spreadsheet import csv_text
+from hbparse.io.formats.word_table import word_columns
+from hbparse.io.printable import printable
+from hbparse.tools.drawing.diagram import Diagram, Mark, diagram_of
+from hbparse.tools.drawing.report import draw_html
+from hbparse.tools.find.concordance import concordance_lines, place_of, text_of
+from hbparse.tools.find.graph import label_passes
+from hbparse.tools.find.matcher import Found
+from hbparse.tools.find.request import Edge, Request
+
+_CSV_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "start", "end")
+
+
+class Report(ABC):
+    def __init__(self, request: Request) -> None:
+        self.names = list(request.pattern.names)
+        self.edge_names = [edge.name for edge in request.pattern.edges if edge.name]
+
+    @abstractmethod
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterable[Any]: ...
+
+    def condensed(self, pieces: list[Any]) -> list[Any]:
+        """Many sentences' pieces, as they are sent from one process to another."""
+        return pieces
+
+    def text(self, pieces: Iterator[Any]) -> Iterator[str]:
+        return pieces
+
+
+def json_line(value: dict[str, Any]) -> str:
+    return on_one_line(json.dumps(value, ensure_ascii=False, separators=(",", ":"))) + "\n"
+
+
+def _about(sentence: Sentence, match: Found) -> dict[str, Any]:
+    return {
+        "document": sentence.document and sentence.document.id,
+        "sent_id": sentence.comment("sent_id"),
+        "text": text_of(sentence),
+        "confidence": None if match.confidence is None else round(match.confidence, 4),
+    }
+
+
+class Concordance(Report):
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterable[str]:
+        return concordance_lines(sentence, matches)
+
+
+class JsonLines(Report):
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[str]:
+        words = [None, *json_words(sentence)]
+        for match in matches:
+            named = {"words": {name: words[word] for name, word in match.words.items()}}
+            yield json_line(
+                _about(sentence, match) | named | ({"labels": match.labels} if match.labels else {})
+            )
+
+
+class Csv(Report):
+    """A row a match, and a column for each column of each name."""
+
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[list[Any]]:
+        columns = word_columns(sentence, word_offsets(sentence))
+        for match in matches:
+            about = _about(sentence, match)
+            if isinstance(about["document"], list | dict):
+                about["document"] = json.dumps(about["document"], ensure_ascii=False)
+            words = match.words.values()
+            cells = (columns[name][w - 1] if w else None for w in words for name in _CSV_COLUMNS)
+            yield [*about.values(), *cells, *match.labels.values()]
+
+    def text(self, pieces: Iterator[list[Any]]) -> Iterator[str]:
+        header = ["document", "sent_id", "text", "confidence"]
+        header += [f"{name}.{column}" for name in self.names for column in _CSV_COLUMNS]
+        return csv_text(header + [f"{name}.label" for name in self.edge_names], pieces)
+
+
+class Conllu(Report):
+    """Each matching sentence once, as it came."""
+
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[tuple[str, bool, str]]:
+        layout = CONLL_U if sentence.layout is SHORT_CONLL_X else sentence.layout
+        text = replace(sentence, layout=layout).serialize()
+        yield " ".join(layout.names), sentence.comment(HEADER_KEY) is not None, text
+
+    def text(self, pieces: Iterator[tuple[str, bool, str]]) -> Iterator[str]:
+        """A CoNLL-U Plus file's header is needed even if its first sentence is left out."""
+        declared = " ".join(CONLL_U.names)
+        for columns, has_header, text in pieces:
+            is_lost = columns != declared and not has_header
+            yield f"{comment_line(HEADER_KEY, columns)}\n{text}" if is_lost else text
+            declared = columns
+
+
+class Html(Report):
+    """A tree for each match."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self._edges = request.pattern.edges
+
+    def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[Diagram]:
+        for match in matches:
+            diagram = diagram_of(sentence)
+            for name, word in match.words.items():
+                if word:
+                    diagram.nodes[word - 1].word_marks.add("matched")
+                    diagram.nodes[word - 1].remarks.append(name)
+            for edge in self._edges:
+                _marks_of(diagram, edge, match).add("matched")
+            place, text = place_of(sentence, match), text_of(sentence)
+            yield replace(diagram, name=printable(place), text=printable(text))
+
+    def text(self, pieces: Iterator[Diagram]) -> Iterator[str]:
+        return draw_html(pieces, title="Matches")
+
+
+def _marks_of(diagram: Diagram, edge: Edge, match: Found) -> set[Mark]:
+    """Of the arc that an edge matched. An enhanced arc that the basic tree has is drawn once."""
+    head, word = match.words[edge.head], match.words[edge.dependent]
+    for arc in diagram.enhanced if edge.is_enhanced else ():
+        if (arc.head, arc.word) == (head, word) and label_passes(edge.tests, arc.label):
+            return arc.marks
+    node = diagram.nodes[word - 1]
+    return node.arc_marks if node.head == head else set()
+
+
+REPORTS: dict[str, type[Report]] = {
+    "text": Concordance,
+    "jsonl": JsonLines,
+    "csv": Csv,
+    "conllu": Conllu,
+    "html": Html,
+}

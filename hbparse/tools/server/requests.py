@@ -1,0 +1,234 @@
+"""The JSON routes' requests, whose options are those that `parse` declares, and their jobs."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from functools import partial
+from itertools import chain, islice
+from typing import Annotated, Any, Literal
+
+import msgspec
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from hbparse.declared_options import declaration, value_type
+from hbparse.errors import HbparseError
+from hbparse.io.conll.normal_form import with_whole_characters
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.tokenlist import to_sentence
+from hbparse.io.formats.json_lines_output import json_sentences
+from hbparse.io.formats.registry import AUTO, STRING_FORMATS
+from hbparse.pipeline.model_stages import ModelStages
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.splitting.exceptions import Exceptions
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.drawing.comparisons import mark_changes
+from hbparse.tools.drawing.diagram import diagram_of
+from hbparse.tools.drawing.svg import draw_svg
+from hbparse.tools.drawing.trace import search_picture
+from hbparse.tools.server.jobs import Job, Task
+from hbparse.tools.server.limits import MARKDOWN_CHARACTERS, OPTION_CHARACTERS, Limits
+from hbparse.tools.server.models import Choice, Models
+from hbparse.tools.server.samples import sample_of
+from hbparse.tools.server.splitting import RawText
+from hbparse.tools.server.udpipe_input import numbered, read_conllu
+
+_NOT_OFFERED = ("backend", "skip_invalid")
+_SOURCES = ("text", "sentences", "conllu")
+_SPLITTING = ("line_breaks", "dehyphenate")
+_SAMPLE_WORDS = 10_000
+_NO_SENTENCE = "there is no sentence to draw"
+_WORD_BYTES = {"json": 150, "conllu": 50, "svg": 700}  # in an answer, for each tree
+
+
+def _option_fields() -> Iterator[tuple[str, Any]]:
+    kinds: Any = Literal.__getitem__(tuple(kind for kind in STRING_FORMATS if kind != AUTO))
+    yield "input", (kinds | None, Field("text", description="Of markup, only the prose is parsed."))
+    splitting = (declared for declared in fields(TextOptions) if declared.name in _SPLITTING)
+    for declared in (*splitting, *fields(ParseOptions)):
+        if (details := declaration(declared)) and declared.name not in _NOT_OFFERED:
+            kind: Any = value_type(declared)
+            if details.choices and kind is str:
+                kind = Literal.__getitem__(details.choices)
+            if kind is Exceptions:  # as a table: a path would name a file of the server
+                kind = dict[str, Any]
+            yield declared.name, (kind | None, Field(declared.default, description=details.help))
+
+
+# Without a million wrong values would make a million errors.
+_Sentences = Annotated[list[Annotated[list[str], Field(fail_fast=True)]], Field(fail_fast=True)]
+
+
+class _Input(BaseModel):
+    """Give one of `text`, `sentences` and `conllu`."""
+
+    model_config = ConfigDict(extra="forbid")
+    text: str | None = Field(None, description="Running text.")
+    sentences: _Sentences | None = Field(None, description="Lists of words.")
+    conllu: str | None = Field(None, description="A CoNLL-U file's contents.")
+    model: str | None = Field(None, description="A name from /models. By default, the first.")
+    include: list[Literal["conllu", "svg"]] = Field([], description="Also give each tree as these.")
+
+
+ParseRequest: Any = create_model("ParseRequest", __base__=_Input, **dict(_option_fields()))
+
+
+@dataclass(frozen=True)
+class _ParseTask(Task):
+    include: frozenset[str] = frozenset()
+
+    @property
+    def pictures(self) -> int:
+        return self.options.tree_count * ("svg" in self.include)
+
+    def _rendered(self, pipeline: ModelStages, result: Result) -> bytes:
+        trees = json_sentences(result)
+        sentences = list(result.annotated()) if self.include else []
+        if "conllu" in self.include:
+            for tree, sentence in zip(trees, sentences, strict=False):
+                tree["conllu"] = sentence.serialize()
+        if "svg" in self.include:
+            mark_changes(ranked := list(map(diagram_of, sentences)))
+            for tree, diagram in zip(trees, ranked, strict=False):
+                tree["svg"] = draw_svg([diagram], with_legend=False)
+        return b",".join(map(msgspec.json.encode, trees))
+
+
+class _Trees:
+    def __init__(self, served: Choice) -> None:
+        language = {"language": served.language} if served.is_among_several else {}
+        self._members, self._separator = {"model": served.name, **language}, b""
+
+    def opening(self) -> bytes:
+        return msgspec.json.encode({**self._members, "sentences": []}).removesuffix(b"]}")
+
+    def piece(self, rendered: bytes) -> bytes:
+        if rendered:
+            rendered, self._separator = self._separator + rendered, b","
+        return rendered
+
+    def closing(self) -> bytes:
+        return b"]}"
+
+
+@dataclass(frozen=True)
+class _SearchTreeTask(Task):
+    @property
+    def pictures(self) -> int:
+        return 2 * self.options.width  # a word takes two transitions
+
+    def _rendered(self, pipeline: ModelStages, result: Result) -> bytes:
+        if not result.given.words:
+            raise HbparseError(_NO_SENTENCE)
+        return search_picture(pipeline, result.given, self.options).encode()
+
+
+class _OnePicture:
+    _is_drawn = False
+
+    def opening(self) -> bytes:
+        return b""
+
+    def piece(self, rendered: bytes) -> bytes:
+        if self._is_drawn:
+            raise HbparseError("a search tree is drawn for one sentence")
+        self._is_drawn = True
+        return rendered
+
+    def closing(self) -> bytes:
+        if not self._is_drawn:
+            raise HbparseError(_NO_SENTENCE)
+        return b""
+
+
+def parse_job(models: Models, limits: Limits, body: bytes) -> Job:
+    request = _decoded(body)
+    served = models.chosen(request.model, request.language, partial(_sample, request))
+    task = _ParseTask(
+        served.name, _options(served, request, limits), include=frozenset(request.include)
+    )
+    source = _source(served, request, task.options)
+    word_bytes = sum(_WORD_BYTES[form] for form in {"json", *task.include})
+    limits.admit_answer(_word_count(request) * task.options.tree_count * word_bytes)
+    return Job(served.pipeline, source, task, _Trees(served))
+
+
+def search_tree_job(models: Models, limits: Limits, body: bytes) -> Job:
+    request = _decoded(body)
+    served = models.chosen(request.model, request.language, partial(_sample, request))
+    task = _SearchTreeTask(served.name, _options(served, request, limits), parses=False, tags=False)
+    return Job(served.pipeline, _source(served, request, task.options), task, _OnePicture())
+
+
+def _decoded(body: bytes) -> Any:
+    try:
+        given = json.loads(body)  # msgspec would refuse half a character, which we replace
+    except (ValueError, RecursionError) as error:
+        raise HbparseError(f"the body is not JSON: {error}") from None
+    if not isinstance(given, dict):
+        raise HbparseError('the body must be a JSON object, such as {"text": "It sank."}')
+    for name, value in given.items():
+        if name not in ParseRequest.model_fields:
+            raise HbparseError(f"there is no option {name!r:.40}; /openapi.json lists them")
+        if name not in _SOURCES and _characters(value) > OPTION_CHARACTERS:
+            cause = f"is limited to {OPTION_CHARACTERS:,} characters on this server"
+            raise HbparseError(f"{name} {cause}")
+    try:
+        return ParseRequest.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise HbparseError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+def _characters(value: Any) -> float:
+    try:
+        return len(json.dumps(value, ensure_ascii=False))
+    except RecursionError:
+        return math.inf
+
+
+def _sample(request: Any) -> str:
+    if request.sentences is not None:
+        return " ".join(islice(chain.from_iterable(request.sentences), _SAMPLE_WORDS))
+    kind = "conllu" if request.text is None else request.input or "text"
+    return sample_of(with_whole_characters(request.text or request.conllu or ""), kind)
+
+
+def _word_count(request: Any) -> int:
+    """Roughly, and before any splitting, so that a vast answer is refused at once. Markup may
+    be mostly tags, so its answer is measured only as it is written."""
+    if request.sentences is not None:
+        return sum(map(len, request.sentences))
+    if request.conllu is not None:
+        return int(request.conllu.count("\t")) // 9
+    return 0 if request.input not in (None, "text") else len(request.text.split())
+
+
+def _options(served: Choice, request: Any, limits: Limits) -> ParseOptions:
+    options = ParseOptions.among(vars(request) | {"language": served.language})
+    limits.admit_options(options)
+    served.pipeline.check(options)
+    return options
+
+
+def _source(served: Choice, request: Any, options: ParseOptions) -> RawText | Iterable[Sentence]:
+    given = [
+        value for value in (request.text, request.sentences, request.conllu) if value is not None
+    ]
+    if len(given) != 1:
+        raise HbparseError("give exactly one of text, sentences and conllu")
+    for name in ("input", *_SPLITTING) if request.text is None else ():
+        if getattr(request, name) not in (None, ParseRequest.model_fields[name].default):
+            raise HbparseError(f"{name} needs text, not sentences or conllu")
+    if request.sentences is not None:
+        return numbered(to_sentence(words, n) for n, words in enumerate(given[0], 1) if words)
+    text = with_whole_characters(given[0])
+    if request.conllu is not None:
+        return read_conllu(text)
+    if request.input == "markdown" and len(text) > MARKDOWN_CHARACTERS:
+        cause = f"is limited to {MARKDOWN_CHARACTERS:,} characters on this server"
+        raise HbparseError(f"Markdown {cause}; send less at a time")
+    splitting = vars(request) | {"offsets": True, "exceptions": options.exceptions}
+    kind = request.input or "text"
+    return RawText(text, served.pipeline.split, TextOptions.among(splitting), kind)

@@ -1,0 +1,153 @@
+"""UDPipe's `/process`: from its parameters to a job."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from urllib.parse import parse_qsl
+
+import msgspec
+
+from hbparse.errors import HbparseError
+from hbparse.io.conll.normal_form import with_whole_characters
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.files import BYTE_ORDER_MARK
+from hbparse.network.model.columns import COLUMN_INDICES
+from hbparse.pipeline.model_stages import ModelStages
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.server.jobs import Job, Task
+from hbparse.tools.server.limits import MOST_ITEMS, Limits
+from hbparse.tools.server.models import Choice, Models, generic_split, parts_of
+from hbparse.tools.server.samples import sample_of
+from hbparse.tools.server.splitting import RawText
+from hbparse.tools.server.udpipe_input import (
+    numbered,
+    read_conllu,
+    read_horizontal,
+    read_vertical,
+    record_spaces,
+)
+from hbparse.tools.server.udpipe_output import WRITERS, Writer
+
+PARAMETERS = ("data", "model", "tokenizer", "input", "tagger", "parser", "output")
+_ACKNOWLEDGEMENTS = ["https://aclanthology.org/D16-1254/", "https://universaldependencies.org/"]
+
+
+@dataclass(frozen=True)
+class _ProcessTask(Task):
+    def _rendered(self, pipeline: ModelStages, result: Result) -> Sentence | None:
+        if not result.given.words:
+            return None
+        sentence = next(result.annotated())
+        for word, given in zip(sentence.words, result.given.words, strict=True):
+            for index in () if self.tags else COLUMN_INDICES:
+                word[index] = given[index]
+        return sentence
+
+
+@dataclass
+class _ResultString:
+    """UDPipe's answer, whose last member is the whole output as one JSON string."""
+
+    model: str
+    writer: Writer
+    text: str | None  # if it is split here
+    splitting: Mapping[str, str]
+
+    def opening(self) -> bytes:
+        members = {"model": self.model, "acknowledgements": _ACKNOWLEDGEMENTS}
+        return msgspec.json.encode(members | {"result": self.writer.opening}).removesuffix(b'"}')
+
+    def piece(self, rendered: Sentence | None) -> bytes:
+        if rendered is None:
+            return b""
+        if self.text is not None:
+            keep_spaces = "normalized_spaces" not in self.splitting
+            record_spaces(rendered, self.text, keep_spaces, "ranges" in self.splitting)
+        return msgspec.json.encode(with_whole_characters(self.writer(rendered)))[1:-1]
+
+    def closing(self) -> bytes:
+        return msgspec.json.encode(self.writer.closing)[1:] + b"}"
+
+
+def process_job(
+    models: Models, limits: Limits, forms: list[bytes], parts: Mapping[str, str | bytes]
+) -> Job:
+    """`forms` are URL-encoded, and `parts` come from multipart."""
+    given = _parameters(forms, parts)
+    served = models.chosen(given.get("model"), None, partial(_sample, given))
+    if "data" not in given:
+        raise HbparseError("the required parameter 'data' is missing")
+    for part in ("tokenizer", "tagger"):
+        if part in given and part not in parts_of(served.pipeline):
+            raise HbparseError(f"the model {served.name} has no {part}")
+    options = _parser_options(served, given)
+    limits.admit_options(options)
+    name, _, settings = (given.get("output") or "conllu").partition("=")
+    if name not in WRITERS:
+        raise HbparseError(f"there is no output format {name!r:.40}; use {', '.join(WRITERS)}")
+    writer = WRITERS[name](set(_options(settings)))
+    source, splitting = _source(served, given)
+    text = source.text if isinstance(source, RawText) else None
+    task = _ProcessTask(served.name, options, "parser" in given, "tagger" in given)
+    return Job(served.pipeline, source, task, _ResultString(served.name, writer, text, splitting))
+
+
+def _parameters(forms: list[bytes], parts: Mapping[str, str | bytes]) -> dict[str, str]:
+    """As in UDPipe, a step that is `none` is left out, and unknown parameters do nothing."""
+    given: dict[str, str] = {}
+    try:
+        for form in forms:  # Starlette would replace bytes that are not UTF-8, and say nothing
+            given |= parse_qsl(form.decode(), True, errors="strict", max_num_fields=MOST_ITEMS)
+        for name, part in parts.items():
+            given[name] = with_whole_characters(part) if isinstance(part, str) else part.decode()
+    except UnicodeError:
+        raise HbparseError("the parameters must be UTF-8 text") from None
+    except ValueError:
+        cause = f"there are over {MOST_ITEMS:,} parameters"
+        raise HbparseError(f"{cause}; write an & in the data as %26") from None
+    for step in ("tagger", "parser"):
+        if given.get(step) == "none":
+            del given[step]
+    return given
+
+
+def _parser_options(served: Choice, given: Mapping[str, str]) -> ParseOptions:
+    """UDPipe's tagger replaces what is there. Its beam's size is our b."""
+    width = _options(given.get("parser", "")).get("beam_search")
+    if width is not None and not (width.isascii() and width.isdecimal() and len(width) < 9):
+        raise HbparseError(f"beam_search must be a number, not {width!r:.40}")
+    overwrite = tuple(served.pipeline.model.targets.classes) if "tagger" in given else ()
+    b = None if width is None else max(1, int(width))
+    return ParseOptions(b=b, overwrite=overwrite, language=served.language)
+
+
+def _sample(given: Mapping[str, str]) -> str:
+    is_conllu = "tokenizer" not in given and (given.get("input") or "conllu").startswith("conllu")
+    return sample_of(given.get("data", ""), "conllu" if is_conllu else "text")
+
+
+def _source(
+    served: Choice, given: Mapping[str, str]
+) -> tuple[RawText | Iterable[Sentence], dict[str, str]]:
+    data = given["data"].removeprefix(BYTE_ORDER_MARK)
+    name, _, settings = (given.get("input") or "conllu").partition("=")
+    if "tokenizer" in given or name == "generic_tokenizer":
+        splitting = _options(given.get("tokenizer", settings))
+        if "joint_with_parsing" in splitting:  # the one option of UDPipe's that we lack
+            raise HbparseError("the tokenizer has no option 'joint_with_parsing' in hbparse")
+        line_breaks = "only" if "presegmented" in splitting else "auto"
+        options = TextOptions(offsets=True, line_breaks=line_breaks)
+        return RawText(data, generic_split(served.pipeline), options), splitting
+    if name == "conllu":
+        return read_conllu(data), {}
+    if name not in ("horizontal", "vertical"):
+        known = "conllu, horizontal, vertical or generic_tokenizer"
+        raise HbparseError(f"there is no input format {name!r:.40}; use {known}")
+    return numbered((read_horizontal if name == "horizontal" else read_vertical)(data)), {}
+
+
+def _options(text: str) -> dict[str, str]:
+    """UDPipe ignores those that it does not know, so clients send `tokenizer=1` and the like."""
+    return dict(option.partition("=")[::2] for option in text.split(";", MOST_ITEMS))
