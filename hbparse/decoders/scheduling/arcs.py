@@ -45,13 +45,13 @@ class ArcScores:
         return Ranking(heads, scores, nearby, dependents, offsets)
 
     def nodes(self, sentence: int) -> Int64s:
-        """A sentence's tokens in the order that `hbparse.decoders.graph` numbers them: ROOT first."""
+        """A sentence's tokens in the order that `decoders.graph` numbers them: ROOT first."""
         nodes = np.arange(self._tokens.starts[sentence] - 1, self._tokens.roots[sentence])
         nodes[0] = self._tokens.roots[sentence]
         return nodes
 
     def matrix(self, nodes: Int64s) -> Float64s:
-        """log p(head | word) for one sentence's `nodes`, as `hbparse.decoders.graph` takes scores."""
+        """log p(head | word) for one sentence's `nodes`, as `decoders.graph` takes scores."""
         return _log_probabilities(self.as_head, self.as_dependent, nodes)
 
     def label_log_probabilities(self, heads: Int64s, dependents: Int64s) -> Float32s:

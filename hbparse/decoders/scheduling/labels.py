@@ -25,7 +25,7 @@ def label_classes(labels: Sequence[str], limited: Sequence[str]) -> Int64s:
 
 
 class Labeller:
-    """For one sentence. Arcs are given as heads and words, numbered as in `hbparse.decoders.graph`."""
+    """For one sentence. Arcs are given as heads and words, numbered as in `decoders.graph`."""
 
     def __init__(self, batch: EncodedBatch, sentence: int, limited: Bools) -> None:
         """`limited` marks the labels that a foreign kept label must not count as."""
