@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
-from itertools import islice
 from numbers import Integral
 from typing import Any
 
+from hbparse.api.parsing import Parsing
 from hbparse.api.words import Sentence
 from hbparse.errors import HbparseError, encodable, suggestion
 from hbparse.io.conll.batch import Batch
@@ -15,7 +15,6 @@ from hbparse.io.conll.sentence import comment_line, is_blank
 from hbparse.network.model import grammar
 from hbparse.network.model.columns import COLUMNS
 from hbparse.network.model.model import Model
-from hbparse.pipeline.parsed_batch import Result
 
 Cells = dict[int, set[int]]  # by column, the IDs of some words
 
@@ -27,16 +26,16 @@ def with_correction(
 
     `changes` are by column, and None changes nothing.
     """
-    shown, result = sentence._rows, sentence._result
+    shown, parsing = sentence._rows, sentence._parsing
     if isinstance(confirmed, str | bytes) or not isinstance(confirmed, Iterable):
         raise HbparseError(f"confirmed takes a list of word IDs, not {confirmed!r:.40}")
     word, *confirmed = (_word_id(number, shown) for number in (word, *confirmed))
 
     given, everyone = shown.copy(), set(range(1, len(shown.words) + 1))
     predicted = {HEAD: everyone, DEPREL: everyone}  # the arcs of a sentence from a file are free
-    if result and result.parse.trees:
-        predicted = _still_predicted(shown, result, sentence._rank)
-        _restore_id(given, result, sentence._rank)
+    if parsing and parsing.tree:
+        predicted = _still_predicted(shown, parsing)
+        _restore_id(given, parsing)
     for place, ids in predicted.items():
         for number in ids.difference(confirmed if place in (HEAD, DEPREL) else ()):
             given.words[number - 1][place] = BLANK
@@ -44,8 +43,8 @@ def with_correction(
         c.index: predicted[c.index] for c in COLUMNS if c.blank_is_value and c.index in predicted
     }
     if given.fills(DEPS):
-        are_by_hand = result and (
-            not result.given.fills(DEPS) or result.given.unknown.get(DEPS) == set()
+        are_by_hand = parsing and (
+            not parsing.given.rows.fills(DEPS) or parsing.given.header.unknown.get(DEPS) == set()
         )
         given.unknown = {**given.unknown, DEPS: set() if are_by_hand else everyone}
     for place, value in changes.items():
@@ -56,12 +55,12 @@ def with_correction(
     return given
 
 
-def _still_predicted(shown: Rows, result: Result, rank: int) -> Cells:
+def _still_predicted(shown: Rows, parsing: Parsing) -> Cells:
     """The cells that the parser filled and nobody has changed since, and new words' blanks."""
-    parsed = next(islice(result.annotated(), rank - 1, None))
+    parsed = parsing.output.rows
     new_ids = _matching_ids(parsed.column(FORM), shown.column(FORM))
     cells: Cells = {}
-    for place, ids in _predicted(result, rank).items():
+    for place, ids in _predicted(parsing).items():
         values = shown.column(place)
         cells[place] = {n for n, value in enumerate(values, 1) if is_blank(value)}
         cells[place] -= set(new_ids.values())
@@ -74,8 +73,8 @@ def _still_predicted(shown: Rows, result: Result, rank: int) -> Cells:
     return cells
 
 
-def _predicted(result: Result, rank: int) -> Cells:
-    given, parse, options, _ = result
+def _predicted(parsing: Parsing) -> Cells:
+    given, options = parsing.given.rows, parsing.options
     batch, everyone = Batch.of([given]), set(range(1, len(given.words) + 1))
     cells = {
         place: {
@@ -88,7 +87,7 @@ def _predicted(result: Result, rank: int) -> Cells:
     for column in COLUMNS:
         if column.name in options.overwritten:
             cells[column.index] = everyone
-        elif column.index in parse.trees[rank - 1].columns or column.index in given.unknown:
+        elif column.index in parsing.filled or column.index in given.unknown:
             cells[column.index] = set(batch.ids[column.unknown(batch)].tolist())
     return cells
 
@@ -101,9 +100,9 @@ def _matching_ids(old: list[str], new: list[str]) -> dict[int, int]:
     return {at + n: to + n for at, to, size in blocks for n in range(1, size + 1)}
 
 
-def _restore_id(given: Rows, result: Result, rank: int) -> None:
+def _restore_id(given: Rows, parsing: Parsing) -> None:
     """A tree that is picked from an n-best list is no longer one of several."""
-    name = result.given.comment("sent_id")
+    name, rank = parsing.given.header.comment("sent_id"), parsing.rank
     ranked, plain = (comment_line("sent_id", value) for value in (f"{name}-rank{rank}", name))
     given.lines = [plain if line == ranked else line for line in given.lines]
 

@@ -3,33 +3,35 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from hbparse.api.parsing import Parsing
 from hbparse.api.words import Sentence, Span, Word
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.document_text import DocumentText
 from hbparse.io.conll.sentence import ERROR, LANGUAGE, placeholder
 from hbparse.io.conll.sentence import Sentence as Rows
-
-if TYPE_CHECKING:
-    from hbparse.pipeline.parsed_batch import Result
+from hbparse.io.conll.sentence_columns import SentenceColumns
 
 
 class Document:
     """From `Parser.parse_documents` or `hbparse.read`; the constructor is private."""
 
     def __init__(
-        self, origin: SourceDocument, given: list[Rows], results: "list[Result] | None" = None
+        self,
+        origin: SourceDocument,
+        parts: list[SentenceColumns],
+        parsings: list[Parsing] | None = None,
     ) -> None:
-        """`results` are those of parsing the `given` sentences."""
+        """`parts` are all its sentences, skipped ones too: the outputs of any `parsings`."""
         self.id: Any = origin.id
-        problems = [r.parse.problem for r in results] if results else map(_problem_in, given)
+        problems = [x.parse.problem for x in parsings] if parsings else map(_problem_in, parts)
         self.error: str | None = next(filter(None, [origin.problem, *problems]), None)
-        recorded = given[0].comment(LANGUAGE) if given and results is None else None
+        recorded = parts[0].header.comment(LANGUAGE) if parts and parsings is None else None
         self.language: str | None = origin.language or recorded
         self._original_text, self._source = origin.text, origin.source
         self._fields = origin.other_fields
-        self._given, self._results = given, results
+        self._parts, self._parsings = parts, parsings
 
     @cached_property
     def text(self) -> str:
@@ -37,10 +39,8 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        return [
-            Sentence(rows, self._text, index, result)
-            for index, (rows, result) in enumerate(self._trees)
-        ]
+        text = self._text
+        return [Sentence(own, text, i, parsing) for i, (own, parsing) in enumerate(self._trees)]
 
     @property
     def words(self) -> list[Word]:
@@ -52,23 +52,23 @@ class Document:
 
     def to_conllu(self) -> str:
         """Skipped sentences too."""
-        if self._results is None:
-            return "".join(rows.serialize() for rows in self._given if rows.lines)
-        return "".join(next(r.annotated()).serialize() for r in self._results if r.given.lines)
+        given = [parsing.given for parsing in self._parsings] if self._parsings else self._parts
+        pairs = zip(given, self._parts, strict=True)
+        return "".join(own.rows.serialize() for old, own in pairs if old.size or old.header.lines)
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {self.text[:60]!r}>"
 
     @cached_property
-    def _trees(self) -> "list[tuple[Rows, Result | None]]":
+    def _trees(self) -> list[tuple[SentenceColumns, Parsing | None]]:
         """Of an n-best list, only the first."""
-        if self._results is None:
-            return [(rows, None) for rows in self._given if rows.words and rows.is_best_ranked]
-        return [(result.given, result) for result in self._results if result.parse.trees]
+        if self._parsings is None:
+            return [(own, None) for own in self._parts if own.size and own.header.is_best_ranked]
+        return [(parsing.output, parsing) for parsing in self._parsings if parsing.tree]
 
     @cached_property
     def _text(self) -> DocumentText:
-        return DocumentText([rows for rows, _ in self._trees], self._original_text)
+        return DocumentText([own for own, _ in self._trees], self._original_text)
 
     def _as_input(self) -> list[Rows]:
         """For parsing again, on the same words."""
@@ -82,14 +82,14 @@ class Document:
         return copies
 
 
-def _problem_in(rows: Rows) -> str | None:
-    return rows.problem or rows.comment(ERROR)
+def _problem_in(sentence: SentenceColumns) -> str | None:
+    return sentence.header.problem or sentence.header.comment(ERROR)
 
 
-def parsed_documents(results: "Iterable[Result]") -> Iterator[Document]:
+def parsed_documents(parsings: Iterable[Parsing]) -> Iterator[Document]:
     held = []
-    for result in results:
-        held.append(result)
-        if result.given.ends_document and result.given.document:
-            yield Document(result.given.document, [result.given for result in held], held)
+    for parsing in parsings:
+        held.append(parsing)
+        if (header := parsing.given.header).ends_document and header.document:
+            yield Document(header.document, [each.output for each in held], held)
             held = []

@@ -10,9 +10,8 @@ from dataclasses import replace
 import conllu
 
 from hbparse.api.arguments import as_view
-from hbparse.api.words import Sentence
+from hbparse.api.words import Sentence, sentence_of
 from hbparse.errors import HbparseError
-from hbparse.io.conll.document_text import DocumentText
 from hbparse.io.conll.sentence import Sentence as Rows
 from hbparse.tools.editing import columns, sentences, words
 from hbparse.tools.editing import faults as rules
@@ -91,8 +90,7 @@ def _rows(sentence: _Given, purpose: str) -> Rows:
 
 
 def _view(rows: Rows) -> Sentence:
-    rows = replace(rows.copy(), document=None)
-    return Sentence(rows, DocumentText([rows]), 0)
+    return sentence_of(replace(rows.copy(), document=None))
 
 
 def _listed(texts: Iterable[str]) -> list[str]:

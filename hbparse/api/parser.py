@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 import conllu
@@ -14,7 +13,8 @@ from hbparse.api import words
 from hbparse.api.arguments import Sentences, Texts, as_rows, as_view, each_sentence, each_text
 from hbparse.api.corrections import with_correction
 from hbparse.api.documents import Document, parsed_documents
-from hbparse.api.parsed import ParsedSentence, parsed_sentences
+from hbparse.api.parsed import ParsedSentence, parsed_sentence
+from hbparse.api.parsing import Parsing, parsings
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.blanks import filled_columns, with_file_columns
@@ -34,11 +34,10 @@ from hbparse.network.model.ready import (
     ready_facts,
 )
 from hbparse.network.model.summary import summary
-from hbparse.pipeline.batching import Pace, chunks
+from hbparse.pipeline.batching import Pace, chunks, collector_paused
 from hbparse.pipeline.documents_to_trees import Content, Pipeline, open_model
 from hbparse.pipeline.language_choice import with_shared_opening
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.parsed_batch import Result
 from hbparse.pipeline.splitting.running import numbered_by_document
 from hbparse.pipeline.splitting.text_options import TextOptions
 
@@ -166,7 +165,7 @@ class Parser:
         told = with_shared_opening(documents, _text_of, self._is_sure(checked))
         contents = (self._content(document, opening, checked) for document, opening in told)
         batches = self._pipeline.batches(contents, splitting, checked, Pace(ramp=ramp))
-        return parsed_documents(self._results(numbered_by_document(batches), checked))
+        return parsed_documents(self._parsings(numbered_by_document(batches), checked))
 
     def correct(
         self,
@@ -186,7 +185,7 @@ class Parser:
         """
         view = as_view(sentence, "correct")
         changes = {HEAD: head, DEPREL: deprel, UPOS: upos}
-        earlier = view._result
+        earlier = view._parsing
         settings = vars(earlier.options) if earlier and "decoder" not in options else {}
         settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
         chosen = self._checked(ParseOptions.from_keywords(settings))
@@ -200,8 +199,8 @@ class Parser:
         is_default = "decoder" not in options and chosen.name == ParseOptions().name
         if is_default and chosen.b is None and given.fills(HEAD):
             search = replace(chosen, **AROUND_KEPT_ARCS)
-        [result] = self._results([Batch.of([given])], search)
-        return next(parsed_sentences(result._replace(options=chosen)))
+        [parsing] = self._parsings([Batch.of([given])], search)
+        return parsed_sentence(parsing._replace(options=chosen))
 
     def _checked(self, options: ParseOptions) -> ParseOptions:
         self._pipeline.check(options)
@@ -225,15 +224,17 @@ class Parser:
     def _sentences(
         self, batches: Iterable[Batch], options: ParseOptions
     ) -> Iterator[ParsedSentence]:
-        results = (r for r in self._results(batches, options) if not _only_ends_document(r))
-        return chain.from_iterable(map(parsed_sentences, results))
+        found = self._parsings(batches, options)
+        return (parsed_sentence(each) for each in found if not _only_ends_document(each))
 
-    def _results(self, batches: Iterable[Batch], options: ParseOptions) -> Iterator[Result]:
+    def _parsings(self, batches: Iterable[Batch], options: ParseOptions) -> Iterator[Parsing]:
         for batch in batches:
             problems = (header.problem for header in batch.headers if header.problem)
             if not options.skip_invalid and (problem := next(problems, None)):
                 raise HbparseError(problem)
-            yield from self._pipeline.run(batch, options)
+            with collector_paused():
+                found = list(parsings(self._pipeline.run(batch, options)))
+            yield from found
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints. For the ready models it describes `english`, and
@@ -265,8 +266,9 @@ def _text_of(document: SourceDocument | Document) -> str:
     return document.prose.text if is_marked_up else document.text or ""  # type: ignore[union-attr]
 
 
-def _only_ends_document(result: Result) -> bool:
-    return result.given.ends_document and not (result.given.lines or result.parse.problem)
+def _only_ends_document(parsing: Parsing) -> bool:
+    header = parsing.given.header
+    return header.ends_document and not (header.lines or parsing.parse.problem)
 
 
 def load(path: StrPath | None = None) -> Parser:

@@ -7,6 +7,7 @@ from itertools import groupby
 from hbparse.api.documents import Document
 from hbparse.errors import HbparseError
 from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.sentence_columns import SentenceColumns
 from hbparse.io.files import StrPath, checked_path
 from hbparse.io.formats.folders import find_inputs
 from hbparse.io.formats.input_file import InputFile
@@ -45,4 +46,4 @@ def _documents(sentences: Iterator[Sentence]) -> Iterator[Document]:
             held.append(sentence)
             if sentence.ends_document:  # so that an error in the next one does not hold this back
                 break
-        yield Document(origin, held)
+        yield Document(origin, list(map(SentenceColumns.of, held)))

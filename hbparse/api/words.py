@@ -1,4 +1,4 @@
-"""A sentence, its words, and runs of words: views of a sentence's rows, wherever those came from.
+"""A sentence, its words, and runs of words: views of columns, wherever those came from.
 
 Their constructors are private.
 """
@@ -6,8 +6,9 @@ Their constructors are private.
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import repeat
 
+from hbparse.api.parsing import Parsing
 from hbparse.errors import HbparseError
 from hbparse.io.conll import trees
 from hbparse.io.conll.deps import checked_enhanced_arcs
@@ -15,14 +16,10 @@ from hbparse.io.conll.document_text import DocumentText
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.noun_phrases import noun_phrases
 from hbparse.io.conll.offsets import END_TIME, START_TIME, Offsets, recorded_times
-from hbparse.io.conll.sentence import BLANKS, SCORE, base_label, column_value, feature_pairs
+from hbparse.io.conll.sentence import BLANKS, SCORE, base_label, feature_pairs
 from hbparse.io.conll.sentence import Sentence as Rows
+from hbparse.io.conll.sentence_columns import SentenceColumns
 from hbparse.io.conll.treebank import require_no_cycle
-from hbparse.tools.drawing.diagram import diagram_of
-from hbparse.tools.drawing.svg import draw_svg
-
-if TYPE_CHECKING:
-    from hbparse.pipeline.parsed_batch import Result
 
 
 class Span:
@@ -61,46 +58,35 @@ class Span:
 
 class Sentence(Span):
     def __init__(
-        self,
-        rows: Rows,
-        text: DocumentText,
-        index: int,
-        result: "Result | None" = None,
-        rank: int = 1,
+        self, own: SentenceColumns, text: DocumentText, index: int, parsing: Parsing | None = None
     ) -> None:
-        """It is at `index` among the sentences of `text`. `result` says how it was parsed.
+        """It is at `index` among the sentences of `text`."""
+        self._own, self._columns, self._text, self._index = own, own.columns, text, index
+        self._parsing = parsing
+        if own.heads is not None:
+            self._heads = own.heads
 
-        `rows` may be those that were given to the parser. Its words are then read from those and
-        from the tree, and rows that hold both are made only if they are needed.
-        """
-        self._given, self._text, self._index = rows, text, index
-        self._result, self._rank = result, rank
-        self._tree = result.parse.trees[0] if result and rows is result.given else None
-        self._predicted: dict[int, list[str]] = {}
-        if result and self._tree:
-            self._predicted = self._tree.columns | {DEPREL: result.outputs[0].column(DEPREL)}
-
-    @cached_property
+    @property
     def _rows(self) -> Rows:
-        return next(self._result.annotated()) if self._result and self._tree else self._given
+        return self._own.rows
 
     @cached_property
     def words(self) -> list["Word"]:  # type: ignore[override]
-        return [Word(self, number) for number in range(1, len(self._given.words) + 1)]
+        return list(map(Word, repeat(self), range(1, self._own.size + 1)))
 
     @property
     def sent_id(self) -> str | None:
-        return self._rows.comment("sent_id")
+        return self._own.header.comment("sent_id")
 
     @property
     def start_time(self) -> float | None:
         """In subtitles, the second at which its first word's cue appears."""
-        return recorded_times(self._rows).get(START_TIME)
+        return recorded_times(self._own.header).get(START_TIME)
 
     @property
     def end_time(self) -> float | None:
         """In subtitles, the second at which its last word's cue vanishes."""
-        return recorded_times(self._rows).get(END_TIME)
+        return recorded_times(self._own.header).get(END_TIME)
 
     @property
     def root(self) -> "Word":
@@ -109,23 +95,26 @@ class Sentence(Span):
     @property
     def score(self) -> float | None:
         """The tree's log-probability."""
-        if self._result and self._result.parse.trees:
-            return self._result.parse.trees[self._rank - 1].score
+        if self._parsing and self._parsing.tree:
+            return self._parsing.tree.score
         with suppress(ValueError):
-            return float(self._rows.comment(SCORE) or "")
+            return float(self._own.header.comment(SCORE) or "")
         return None
 
     @property
     def noun_phrases(self) -> list[Span]:
         """Each noun or pronoun that is no part of another's phrase, with the determiners, numbers,
         adjectives, names and possessors that adjoin it. They do not overlap."""
-        phrases = noun_phrases(self._heads, self._rows.column(DEPREL), self._rows.column(UPOS))
+        phrases = noun_phrases(self._heads, self._columns[DEPREL], self._columns[UPOS])
         return [Span(self.words[phrase]) for phrase in phrases]
 
     def to_conllu(self) -> str:
         return self._rows.serialize()
 
     def _repr_svg_(self) -> str:
+        from hbparse.tools.drawing.diagram import diagram_of  # few programs draw
+        from hbparse.tools.drawing.svg import draw_svg
+
         return draw_svg([diagram_of(self._rows)])
 
     def _with_ids(self, ids: Iterable[int]) -> list["Word"]:
@@ -134,8 +123,6 @@ class Sentence(Span):
 
     @cached_property
     def _heads(self) -> trees.Heads:
-        if self._tree:
-            return self._tree.heads
         require_no_cycle(self._rows, heads := self._rows.heads())
         return heads
 
@@ -150,9 +137,18 @@ class Sentence(Span):
     @cached_property
     def _confidences(self) -> Sequence[float | None]:
         """A file has them to four decimals only."""
-        written, parse = self._rows.arc_probabilities(), self._result and self._result.parse
-        exact = (parse.trees[self._rank - 1].probabilities if parse and parse.trees else None) or []
+        parsing = self._parsing
+        exact = (parsing and parsing.tree and parsing.tree.probabilities) or []
+        if parsing and self._own is parsing.output:
+            return exact or [None] * self._own.size
+        written = self._rows.arc_probabilities()
         return exact if [round(value, 4) for value in exact] == written else written
+
+
+def sentence_of(rows: Rows, text: str | None = None, parsing: Parsing | None = None) -> Sentence:
+    """One that stands alone. `text` is that of its document."""
+    own = SentenceColumns.of(rows)
+    return Sentence(own, DocumentText([own] if rows.words else [], text), 0, parsing)
 
 
 class Word:
@@ -164,12 +160,13 @@ class Word:
 
     @property
     def form(self) -> str:
-        return self.sentence._given.words[self.id - 1][FORM]
+        return self.sentence._columns[FORM][self.id - 1]
 
     @property
     def lemma(self) -> str | None:
         """None if it is not known, as with `upos`, `xpos` and `deprel`."""
-        return self._column(LEMMA)
+        lemma = self.sentence._columns[LEMMA][self.id - 1]
+        return lemma if lemma not in BLANKS or lemma == self.form else None  # `_` can be a word
 
     @property
     def upos(self) -> str | None:
@@ -246,12 +243,9 @@ class Word:
             del up[-1], down[-1]
         return up + down[-2::-1]
 
-    def _column(self, place: int) -> str | None:
-        column = self.sentence._predicted.get(place)
-        predicted = column[self.id - 1] if column else None
-        if predicted and predicted not in BLANKS:
-            return predicted
-        return column_value(self.sentence._given.words[self.id - 1], place, predicted)
+    def _column(self, index: int) -> str | None:
+        value = self.sentence._columns[index][self.id - 1]
+        return None if value in BLANKS else value
 
     def _has_label(self, labels: Container[str]) -> bool:
         return (label := self.deprel or BLANK) in labels or base_label(label) in labels

@@ -94,3 +94,12 @@ def test_half_of_a_character_keeps_its_place_and_can_be_written(parser):
     [sentence] = parser.parse_text("So \ud83d good.")
     assert [(w.form, w.start) for w in document.words][1:3] == [("\ufffd", 3), ("good", 5)]
     assert "\ufffd".encode() in parser.correct(sentence, 1, head=3).serialize().encode()
+
+
+def test_a_document_holds_nothing_of_the_others_in_its_batch(parser):
+    def kept(others):
+        texts = ["The dog slept.", *(f"Zebra{n} saw it." for n in range(others))]
+        return pickle.dumps(next(parser.parse_documents(texts, scores=True)))
+
+    assert b"Zebra" not in kept(300)
+    assert len(kept(300)) < 1.1 * len(kept(0))

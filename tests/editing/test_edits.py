@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import hbparse
 from hbparse import HbparseError, edit
-from hbparse.api.words import Sentence
-from hbparse.io.conll.document_text import DocumentText
+from hbparse.api.words import sentence_of
 from hbparse.io.conll.reader import sentences_of
 
 from edited_samples import SAMPLE, SOURCE, errors_in, random_action
@@ -16,7 +15,7 @@ from edited_samples import SAMPLE, SOURCE, errors_in, random_action
 
 def read(text):
     rows = sentences_of(enumerate(text.split("\n")), "test")
-    return [Sentence(sentence, DocumentText([sentence]), 0) for sentence in rows]
+    return list(map(sentence_of, rows))
 
 
 def table(sentence, *places):

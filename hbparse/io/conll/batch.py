@@ -106,7 +106,8 @@ class Batch(Sequence[Sentence]):
             return self.take(range(len(self))[index])
         sentence = self.headers[index]
         if not sentence.words:
-            self._add_rows(sentence, index % len(self))
+            start, end = self.bounds[index % len(self) :][:2].tolist()
+            add_rows(sentence, [x[start:end] for x in self._lists], self.other_lines[index])
         return sentence
 
     def __iter__(self) -> Iterator[Sentence]:
@@ -202,6 +203,10 @@ class Batch(Sequence[Sentence]):
             is_filled = is_filled | is_noted
         return [misc.where(is_filled & ~was_filled, StringColumn.repeated("", len(misc))), *parts]
 
+    def misc_texts(self) -> list[str]:
+        """`misc_parts`, put together."""
+        return list(map("".join, zip(*map(_texts, self.misc_parts()), strict=False)))
+
     @cached_property
     def _lists(self) -> list[list[str]]:
         """The columns from FORM on."""
@@ -210,21 +215,21 @@ class Batch(Sequence[Sentence]):
             self.columns[index].tolist() if index in self.columns else blanks
             for index in range(FORM, max([MISC, *self.columns]) + 1)
         ]
-        if len(parts := self.misc_parts()) > 1:
-            lists[MISC - FORM] = list(map("".join, zip(*map(_texts, parts), strict=False)))
+        if self.spans is not None or self.probabilities is not None:
+            lists[MISC - FORM] = self.misc_texts()
         return lists
 
-    def _add_rows(self, sentence: Sentence, index: int) -> None:
-        start, end = self.bounds[index : index + 2].tolist()
-        columns = [values[start:end] for values in self._lists]
-        if len(columns) > MISC or sentence.layout.own_names:
-            width = len(STANDARD_NAMES) + len(sentence.layout.own_names) - FORM
-            columns = [*columns, *repeat([BLANK] * (end - start), width)][:width]
-        words: list[Row] = list(map(list, zip(map(numeral, count(1)), *columns, strict=False)))
-        lines: list[Row | str] = [*words]
-        for before, line in reversed(self.other_lines[index]):
-            lines.insert(before, line)
-        sentence.lines, sentence.words = [*sentence.opening_comments(), *lines], words
+
+def add_rows(header: Sentence, columns: Sequence[Sequence[str]], other_lines: OtherLines) -> None:
+    """`columns` are the sentence's own, from FORM on."""
+    if len(columns) > MISC or header.layout.own_names:
+        width = len(STANDARD_NAMES) + len(header.layout.own_names) - FORM
+        columns = [*columns, *repeat([BLANK] * len(columns[0]), width)][:width]
+    words: list[Row] = list(map(list, zip(map(numeral, count(1)), *columns, strict=False)))
+    lines: list[Row | str] = [*words]
+    for before, line in reversed(other_lines):
+        lines.insert(before, line)
+    header.lines, header.words = [*header.opening_comments(), *lines], words
 
 
 def bounds_of(lengths: Sequence[int] | Int64s | Bools) -> Int64s:

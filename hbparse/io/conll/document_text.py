@@ -10,6 +10,7 @@ from hbparse import limits
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.offsets import Offsets, offsets_in, recorded_offsets, word_offsets
 from hbparse.io.conll.sentence import Row, Sentence, gap_after
+from hbparse.io.conll.sentence_columns import SentenceColumns
 
 
 class _Rebuilt(NamedTuple):
@@ -22,13 +23,18 @@ class _Rebuilt(NamedTuple):
 class DocumentText:
     """Of sentences that have words. `text`, if it is known, is what their offsets count in."""
 
-    def __init__(self, sentences: Sequence[Sentence], text: str | None = None) -> None:
+    def __init__(self, sentences: Sequence[SentenceColumns], text: str | None = None) -> None:
         self._sentences, self._given_text = sentences, text
 
     @cached_property
     def original(self) -> str | None:
-        has_places = all(recorded_offsets(next(s.tokens()).row) for s in self._sentences[:1])
-        return self._given_text if has_places else None
+        if self._given_text is None or not self._sentences or self._sentences[0].has_offsets:
+            return self._given_text
+        return (
+            self._given_text
+            if recorded_offsets(next(self._sentences[0].rows.tokens()).row)
+            else None
+        )
 
     @property
     def whole(self) -> str:
@@ -43,16 +49,20 @@ class DocumentText:
             return _forms_between(self._rebuilt.tokens, start, end)
         return self._rebuilt.text[start:end]
 
-    def word_offsets(self, sentence: int) -> list[Offsets]:
-        """The words of a multiword token share its place."""
-        if self.original is not None:
-            return [place or (0, 0) for place in word_offsets(self._sentences[sentence])]
-        pairs = zip(self._sentences[sentence].tokens(), self._rebuilt.places[sentence], strict=True)
-        return [place for token, place in pairs for _ in token.words]
+    def word_offsets(self, index: int) -> list[Offsets]:
+        """Of that sentence. The words of a multiword token share its place."""
+        sentence = self._sentences[index]
+        if self.original is None:
+            pairs = zip(sentence.rows.tokens(), self._rebuilt.places[index], strict=True)
+            return [place for token, place in pairs for _ in token.words]
+        if sentence.has_offsets:
+            return list(zip(sentence.starts or (), sentence.ends or (), strict=True))
+        return [place or (0, 0) for place in word_offsets(sentence.rows)]
 
     @cached_property
     def _rebuilt(self) -> _Rebuilt:
-        return _at_recorded_places(self._sentences) or _end_to_end(self._sentences)
+        rows = [sentence.rows for sentence in self._sentences]
+        return _at_recorded_places(rows) or _end_to_end(rows)
 
 
 def _at_recorded_places(sentences: Sequence[Sentence]) -> _Rebuilt | None:
