@@ -106,7 +106,7 @@ def sources(model):
     if codes := model.languages if model.provenance.silver else split_by_silver:
         works = [row for row in rows("raw_text") if row["language"] in codes]
         parts += RAW_TEXT, credits_table(["work", "by", "terms"], "{work} (`{repository}`)", works)
-    if model.lemma_lexicon:
+    if model.lexicon:
         works = [row for row in rows("lexicons") if row["language"] in model.languages]
         parts += LEXICON, credits_table(["dictionary", "by", "terms"], "{work}", works)
     return "\n\n".join([*parts, ENCODER])

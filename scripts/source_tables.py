@@ -18,7 +18,7 @@ def code_of(folder):
 
 def other_licences(model):
     """Those of its lemma lexicon's dictionaries that cannot be passed on under `LICENCE`."""
-    works = rows("lexicons") if model.lemma_lexicon else []
+    works = rows("lexicons") if model.lexicon else []
     terms = {work["licence"] for work in works if work["language"] in model.languages}
     return sorted(re.sub(r"\[(.*)]\(.*\)", r"\1", x) for x in terms if not x.startswith("CC BY"))
 

@@ -12,12 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from hbparse.model import eight_bits
-from hbparse.model.file import load_model, save_model
-from hbparse.model.migrations import FORMAT_VERSION
-from hbparse.model.presets import PRESETS
-
 import hbparse
+from hbparse.network.model import eight_bits
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.migrations import FORMAT_VERSION
+from hbparse.network.model.presets import PRESETS
 from hbparse.training import cutoff, preparation
 from hbparse.training.checkpoints import RunFiles
 from hbparse.training.splitter import fit

@@ -87,7 +87,7 @@ class SplitStage:
     def splitter(self) -> TextSplitter:
         self.require_splitter()
         keys = self.model.vectors.keys if self.model.vectors else ()
-        known = KnownWords(self.model.vocabularies.words, keys, self.model.lemma_lexicon)
+        known = KnownWords(self.model.vocabularies.words, keys, self.model.lexicon)
         if self.model.splitter:
             return TextSplitter(self.model.splitter, known)
         if self.model.language is None:

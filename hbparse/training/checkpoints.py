@@ -15,9 +15,9 @@ from hbparse.errors import HbparseError
 from hbparse.io.files import StrPath
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.initial import without_cutoff
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
 from hbparse.network.model.migrations import FORMAT_VERSION
 from hbparse.network.model.model import Model
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.training.lexicon_files import without_unlisted_verbs
 from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions
@@ -68,7 +68,7 @@ class RunFiles:
                 advice = "to fine-tune it, use --from; to start again, leave out --resume"
                 raise HbparseError(f"cannot resume: {self._output} {change}; {advice}")
             model.format_version = FORMAT_VERSION
-            if options.lexicon and model.lemma_lexicon != fresh.lemma_lexicon:
+            if options.lexicon and model.lexicon != fresh.lexicon:
                 _add_lexicon(model, fresh)
         best, latest = saved[0], without_cutoff(saved[-1])
         if not (self._waiting.exists() or best.provenance.is_finished):
@@ -103,11 +103,9 @@ class RunFiles:
 
 
 def _add_lexicon(saved: Model, fresh: Model) -> None:
-    saved.lemma_lexicon = LemmaLexicon.of(
-        chain(saved.lemma_lexicon or (), fresh.lemma_lexicon or ())
-    )
+    saved.lexicon = lexicon_of(chain(saved.lexicon or (), fresh.lexicon or ()))
     names = dict.fromkeys(saved.provenance.lexicons + fresh.provenance.lexicons)
     saved.provenance = saved.provenance.changed(lexicons=tuple(names))
     rates = fresh.targets.unchanged_rates | saved.targets.unchanged_rates
     saved.targets = replace(saved.targets, unchanged_rates=rates)
-    saved.targets = without_unlisted_verbs(saved.targets, saved.lemma_lexicon)
+    saved.targets = without_unlisted_verbs(saved.targets, saved.lexicon)

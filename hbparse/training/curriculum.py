@@ -83,7 +83,7 @@ class GoldAndSilver:
         self.parts = epochs * self._parts_an_epoch
         # Words are hidden the more often the rarer they are, and silver makes all of them common.
         gold.word_counts = gold.word_counts + _SILVER_COUNT * (self._words > gold.word_count)
-        self._corrector = LemmaCorrector(model) if model.lemma_lexicon else None
+        self._corrector = LemmaCorrector(model) if model.lexicon else None
         self._stream: Iterator[Sentence] | None = None
         self._read = 0  # words of the stream
 

@@ -42,7 +42,7 @@ def suited_to(base: Model, trees: Sequence[GoldTree], language: str | None) -> S
     targets, inventory = base.targets, base.inventory
     if is_foreign:
         targets = Targets()
-        base = replace(base, language=language, splitter=None, lemma_lexicon=None)
+        base = replace(base, language=language, splitter=None, lexicon=None)
     elif has_other_tags:
         targets = _shared_tags(targets, seen)
         if suffices_for_splitter(sentences):  # another scheme may well have other words too

@@ -10,8 +10,9 @@ from itertools import chain
 
 from hbparse.errors import HbparseError, error_at
 from hbparse.io.files import StrPath, read_lines, source_name
-from hbparse.network.model.lemma_lexicon import ANY_UPOS, Entry, LemmaLexicon
+from hbparse.network.model.lexicon import ANY_UPOS, Entry, Lexicon
 from hbparse.network.model.model import Model
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.spelling import normalised
 from hbparse.network.model.targets import Targets
 from hbparse.training.training_options import TrainingOptions
@@ -28,17 +29,17 @@ _EXPECTED = "a lemma, a form and features such as V;PST, with tabs between them"
 _LEAST_KNOWN = 0.05  # of the treebank's lemmas
 
 
-def with_lexicons(model: Model, options: TrainingOptions) -> LemmaLexicon | None:
+def with_lexicons(model: Model, options: TrainingOptions) -> Lexicon | None:
     """The model's own lexicon, if any, with the files' entries added."""
     if not options.lexicon:
-        return model.lemma_lexicon
+        return model.lexicon
     if "lemma" not in model.targets.classes:
         raise HbparseError(
             "--lexicon needs a model that predicts lemmas: a treebank that has them, and the "
             "default or fast preset"
         )
     files = (_entries(path, options) for path in options.lexicon)
-    lexicon = LemmaLexicon.of(chain(model.lemma_lexicon or (), *files))
+    lexicon = lexicon_of(chain(model.lexicon or (), *files))
     lemmas = {lemma for found in model.targets.lemmas.values() for lemma in found}
     known = sum(bool(lexicon.entries_of(lemma)) for lemma in lemmas) / max(1, len(lemmas))
     report = f"the lexicon has {len(lexicon):,} entries, and {known:.0%} of the treebank's lemmas"
@@ -49,7 +50,7 @@ def with_lexicons(model: Model, options: TrainingOptions) -> LemmaLexicon | None
     return lexicon
 
 
-def without_unlisted_verbs(targets: Targets, lexicon: LemmaLexicon) -> Targets:
+def without_unlisted_verbs(targets: Targets, lexicon: Lexicon) -> Targets:
     """Where the lexicon has a verb's form, but not the treebank's lemma at all, that is a slip."""
 
     def is_slip(key: str, lemma: str) -> bool:

@@ -121,9 +121,9 @@ def prepare(
             del model.vocabularies.words[preset.most_words // 4 :]
     else:
         model = grown_to_cover(model, train, preset.min_word_count)
-    model.lemma_lexicon = with_lexicons(model, options)
-    if model.lemma_lexicon:
-        model.targets = without_unlisted_verbs(model.targets, model.lemma_lexicon)
+    model.lexicon = with_lexicons(model, options)
+    if model.lexicon:
+        model.targets = without_unlisted_verbs(model.targets, model.lexicon)
     silver = silver_record = None
     if options.silver:
         silver = Silver(

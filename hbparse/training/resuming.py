@@ -77,8 +77,16 @@ def _changes_language(saved: Model, asked: str | None) -> bool:
 
 def _changes_lexicon(saved: Model, fresh: Model, options: TrainingOptions) -> bool:
     """A finished model may be given more words. A run cannot, since its silver is corrected."""
-    is_other = bool(options.lexicon) and saved.lemma_lexicon != fresh.lemma_lexicon
-    return is_other and not saved.provenance.is_finished
+    return (
+        bool(options.lexicon) and not saved.provenance.is_finished and not _same_words(saved, fresh)
+    )
+
+
+def _same_words(saved: Model, fresh: Model) -> bool:
+    """Features count only if the saved lexicon has any, which one from format 3 has not."""
+    if saved.lexicon == fresh.lexicon:
+        return True
+    return {*(saved.lexicon or ())} == {e._replace(features="") for e in fresh.lexicon or ()}
 
 
 def _is_same_silver(old: SilverRecord | None, new: SilverRecord | None) -> bool:

@@ -6,7 +6,8 @@ import pytest
 
 from hbparse.languages.table import language_named
 from hbparse.network.model.file import load_splitter
-from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.lexicon import Entry
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.ready import splitter_path
 from hbparse.network.model.splitter_model import Fusions
 from hbparse.pipeline.splitting.known_words import KnownWords
@@ -24,7 +25,7 @@ def words(code, text, fused=None):
     """`fused` replaces the treebank's multiword tokens."""
     paradigms = map(str.split, VERBS.get(code, "").split("|"))
     entries = [Entry(form, "VERB", forms[0]) for forms in paradigms for form in forms]
-    known = KnownWords(dictionary=LemmaLexicon.of(entries))
+    known = KnownWords(dictionary=lexicon_of(entries))
     network = deepcopy(load_splitter(splitter_path(language_named(code))))
     if fused:
         network.settings.fusions = Fusions(fused, [], [])

@@ -8,7 +8,8 @@ import pytest
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.network.model.file import load_model
-from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.lexicon import Entry
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.ready import model_path
 from hbparse.pipeline.split_stage import SplitStage
 from hbparse.pipeline.splitting.characters import read_characters
@@ -57,7 +58,7 @@ def test_each_document_is_evidence_for_itself_alone():
 
 
 def test_a_models_lexicon_is_evidence():
-    lexicon = LemmaLexicon.of(Entry(form, "NOUN", form) for form in ("tabletop", "zorb-flint"))
+    lexicon = lexicon_of(Entry(form, "NOUN", form) for form in ("tabletop", "zorb-flint"))
     splitter = copy(english_splitter())
     splitter.known = KnownWords(["table", "top", "zorbflint"], dictionary=lexicon)
     [found] = split(splitter, "A table-\ntop zorb-\nflint", dehyphenate=True)

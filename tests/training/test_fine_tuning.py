@@ -73,7 +73,7 @@ def test_another_language_keeps_nothing_that_was_for_english(language):
 def test_a_treebank_in_the_same_scheme_and_language_loses_nothing():
     start = prepare([TRAIN], DEV, TrainingOptions(from_model=ENGLISH)).model
     info = hbparse.load(ENGLISH).info()
-    assert (start.language, len(start.lemma_lexicon)) == ("en", info["lemma_lexicon"])
+    assert (start.language, len(start.lexicon)) == ("en", info["lemma_lexicon"])
     assert set(info["labels"]) <= set(start.inventory.labels)
     assert set(info["tags"]) <= set(start.targets.classes["upos"])
 

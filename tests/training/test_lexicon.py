@@ -16,7 +16,8 @@ from hbparse import HbparseError, limits
 from hbparse.io.conll.reader import read_conll
 from hbparse.network.model.edit_scripts import folded
 from hbparse.network.model.file import load_model, save_model
-from hbparse.network.model.lemma_lexicon import Entry, LemmaLexicon
+from hbparse.network.model.lexicon import Entry, Lexicon
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.targets import Targets
 from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
 from hbparse.training.examples import Examples
@@ -54,9 +55,9 @@ def lemma_of(parser, noun):
 
 @given(st.lists(st.tuples(*[st.text("aAbé -İ", min_size=1, max_size=3)] * 3)), st.integers(0, 40))
 def test_a_search_finds_what_a_scan_finds(rows, spacing):
-    with mock.patch("hbparse.network.model.lemma_lexicon._SIGNPOST_BYTES", spacing):
-        (lexicon := LemmaLexicon.of(Entry(*row) for row in rows)).entries_of("")
-    stored = {(folded(form), upos, lemma) for form, upos, lemma in rows}
+    with mock.patch("hbparse.network.model.lexicon._SIGNPOST_BYTES", spacing):
+        (lexicon := lexicon_of(Entry(*row) for row in rows)).entries_of("")
+    stored = {(folded(form), upos, lemma, "") for form, upos, lemma in rows}
     assert {*lexicon} == stored
     for form in {"", "\udc80", "zz", *(text for row in rows for text in row)}:
         assert {*lexicon.entries_of(form)} == {row for row in stored if row[0] == folded(form)}
@@ -76,7 +77,7 @@ def test_a_search_finds_what_a_scan_finds(rows, spacing):
     ],
 )
 def test_a_table_as_it_is_saved(folder, data, name, options):
-    assert {*read(folder, data, name, **options)} == ENTRIES
+    assert {entry[:3] for entry in read(folder, data, name, **options)} == ENTRIES
 
 
 @pytest.mark.parametrize(
@@ -110,15 +111,15 @@ def words(path):
 
 
 def test_the_limit_holds_for_writing_and_for_loading(folder, monkeypatch):
-    model = replace(load_model(FIXTURES / "v2-text.model"), lemma_lexicon=read(folder, TABLE))
+    model = replace(load_model(FIXTURES / "v2-text.model"), lexicon=read(folder, TABLE))
     save_model(model, "m")
-    monkeypatch.setattr(limits, "LEXICON_BYTES", 40)
-    with pytest.raises(HbparseError, match="over the limit of 40 bytes"):
+    monkeypatch.setattr(limits, "LEXICON_BYTES", 10)
+    with pytest.raises(HbparseError, match="over the limit of 10 bytes"):
         read(folder, TABLE)
     with pytest.raises(HbparseError, match="damaged: its lexicon"):
         hbparse.load("m")
     with pytest.raises(ValueError, match="malformed"):
-        len(LemmaLexicon(zlib.compress(b"a\tb\n")))
+        Lexicon(zlib.compress(b"a\tb\n"), b"", 1).check()
 
 
 def test_it_needs_a_model_that_predicts_lemmas():
@@ -139,7 +140,7 @@ def test_it_is_added_to_a_finished_model_and_kept_by_fine_tuning(folder, made_up
 
 
 def test_a_verb_s_lemma_that_the_lexicon_lacks_yields_to_one_that_it_lists():
-    lexicon = LemmaLexicon.of(
+    lexicon = lexicon_of(
         Entry(form, "VERB", lemma)
         for lemma, forms in {"hacer": "hacer hará", "ir": "ir fue", "ser": "ser"}.items()
         for form in forms.split()
@@ -153,7 +154,7 @@ def test_a_list_of_words_decides_between_scripts(made_up_model):
     model = load_model(made_up_model)
     model.tuning = replace(model.tuning, known_lemma_bonus=100.0)
     for listed in ("mirko", "mirkos"):
-        model.lemma_lexicon = LemmaLexicon.of([Entry(listed, "", listed)])
+        model.lexicon = lexicon_of([Entry(listed, "", listed)])
         save_model(model, "m")
         assert lemma_of(hbparse.load("m"), "mirkos") == listed
 
@@ -181,7 +182,7 @@ def english(folder):
     rows = "see saw V,saw saw V,grind ground V,ground ground V,ache ache N,arms arms N,arm arm N"
     rows += ",specie species N,goose geese N,LCD LCD N,corpus corpora N"
     lexicon = read(folder, rows.replace(" ", "\t").replace(",", "\n"))
-    return replace(model, targets=targets, lemma_lexicon=lexicon)
+    return replace(model, targets=targets, lexicon=lexicon)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +230,7 @@ def test_a_student_is_shown_the_corrected_lemmas(folder, monkeypatch):
 
 
 def test_a_listed_name_is_its_own_lemma(english, folder):
-    model = replace(english, lemma_lexicon=read(folder, "Wales\nbales\n"))
+    model = replace(english, lexicon=read(folder, "Wales\nbales\n"))
     found = [
         KnownLemmas(model).attested(x, "PROPN", "_", "Number=Plur") for x in ("Wales", "Bales")
     ]
@@ -246,6 +247,6 @@ def test_a_listed_name_is_its_own_lemma(english, folder):
 )
 def test_an_acronym_is_not_a_verb_in_capitals(made_up_model, words, listed, lemma):
     entries = [Entry(listed, "NOUN", listed), Entry("firant", "VERB", "firar")]
-    save_model(replace(load_model(made_up_model), lemma_lexicon=LemmaLexicon.of(entries)), "m")
+    save_model(replace(load_model(made_up_model), lexicon=lexicon_of(entries)), "m")
     tagged = conll(*zip(words.split(), ["DET", "VERB", "VERB", "PUNCT"], strict=True))
     assert next(hbparse.load("m").parse(conllu.parse(tagged)))[1]["lemma"] == lemma

@@ -18,7 +18,7 @@ from hbparse.network.model.architecture import Architecture
 from hbparse.network.model.checks import check_model, check_splitter
 from hbparse.network.model.container import packed, unpacked
 from hbparse.network.model.input_encoder import Vocabularies
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.network.model.model import LanguagePart, Model, Tuning
 from hbparse.network.model.provenance import Provenance
@@ -28,7 +28,7 @@ from hbparse.network.model.transformer import Transformer
 from hbparse.network.model.vectors import Vectors
 
 _SPLITTER = "splitter."  # starts the names of its tensors
-_LEMMA_LEXICON = "lemma_lexicon"  # a key of the metadata, and a tensor
+_LEXICON_PARTS = "stems", "paradigms"
 _PARTS = "language_parts"  # a key that only a multilingual model has
 Bits = Literal[8, 16, 32]  # of each weight in the file
 
@@ -40,7 +40,7 @@ class _Records:
     architecture: Architecture
     inventory: Inventory
     tuning: Tuning
-    lexicon: Vocabularies  # `Model.vocabularies`
+    vocabularies: Vocabularies
     targets: Targets
     language: str | None
     provenance: Provenance
@@ -60,14 +60,14 @@ def check_model_path(path: StrPath, inputs: Sequence[StrPath | None] = ()) -> No
 
 
 def model_bytes(model: Model, bits: Bits = 16) -> bytes:
-    own = vars(model) | {"lexicon": model.vocabularies}
-    metadata = {part.name: own[part.name] for part in fields(_Records)}
+    metadata = {part.name: getattr(model, part.name) for part in fields(_Records)}
     metadata["vector_keys"] = model.vectors and model.vectors.keys
     metadata["splitter"] = model.splitter and model.splitter.settings
     tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
-    metadata[_LEMMA_LEXICON] = model.lemma_lexicon and {"entries": len(model.lemma_lexicon)}
-    if model.lemma_lexicon:
-        tensors[_LEMMA_LEXICON] = np.frombuffer(model.lemma_lexicon.compressed, np.uint8)
+    metadata["lexicon"] = model.lexicon and {"entries": len(model.lexicon)}
+    if lexicon := model.lexicon:
+        tensors["lexicon.stems"] = np.frombuffer(lexicon.stems, np.uint8)
+        tensors["lexicon.paradigms"] = np.frombuffer(lexicon.paradigms, np.uint8)
     if vectors := model.vectors:
         coded = vectors.codes, vectors.scales
         if bits == 8:
@@ -98,15 +98,14 @@ def load_model(path: StrPath) -> Model:
             for part in fields(getattr(records, name)):
                 if part.name not in metadata[name]:
                     raise KeyError(part.name)
-        vars(records)["vocabularies"] = vars(records).pop("lexicon")
         model = Model(**vars(records), format_version=metadata["format_version"])
         if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
             codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
             model.vectors = Vectors(keys, codes, scales)
-        if (described := metadata[_LEMMA_LEXICON]) is not None:
-            model.lemma_lexicon = LemmaLexicon(tensors.pop(_LEMMA_LEXICON).tobytes())
-            if len(model.lemma_lexicon) != described["entries"]:
-                raise ValueError("its lexicon has lost or gained entries")
+        if (described := metadata["lexicon"]) is not None:
+            stems, paradigms = (tensors.pop(f"lexicon.{x}").tobytes() for x in _LEXICON_PARTS)
+            model.lexicon = Lexicon(stems, paradigms, msgspec.convert(described["entries"], int))
+            model.lexicon.check()
         if metadata["splitter"] is not None:
             model.splitter = _take_splitter(metadata["splitter"], tensors)
         for code, described in metadata.get(_PARTS, {}).items():

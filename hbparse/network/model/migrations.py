@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hbparse.network.model.lexicon import packed
 from hbparse.network.model.word_pieces import holds_pieces
 
 Metadata = dict[str, Any]
@@ -50,7 +51,23 @@ def _splitter_from_2(settings: Metadata) -> None:
     settings["language"] = "en" if settings.pop("english") else None
 
 
-_STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1, _from_2]
+def _from_3(metadata: Metadata, tensors: Tensors) -> None:
+    """Format 3 listed whole forms, each with a UPOS. That is a stem whose paradigm is named for the
+    UPOS, and has only the empty ending."""
+    metadata["vocabularies"] = metadata.pop("lexicon")
+    metadata["lexicon"] = metadata.pop("lemma_lexicon")
+    if metadata["lexicon"] is not None:
+        names = ",ADJ,ADP,ADV,CCONJ,DET,INTJ,NOUN,NUM,PART,PRON,PROPN,SCONJ,VERB".split(",")  # noqa: SIM905
+        paradigms = {
+            "tags": [(name, "") for name in names],
+            "lemmas": dict.fromkeys(names, ("", False)),
+            "cells": {"": {name: [number] for number, name in enumerate(names)}},
+        }
+        tensors["lexicon.stems"] = tensors.pop("lemma_lexicon")
+        tensors["lexicon.paradigms"] = np.frombuffer(packed(paradigms), np.uint8)
+
+
+_STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1, _from_2, _from_3]
 FORMAT_VERSION = len(_STEPS) + 1
 
 

@@ -18,7 +18,7 @@ from hbparse.network.model.architecture import (
 )
 from hbparse.network.model.input_encoder import InputEncoder, Vocabularies
 from hbparse.network.model.inputs import FrozenVectors, TransformerVectors, WordInput
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.migrations import FORMAT_VERSION
 from hbparse.network.model.provenance import UNTRAINED, Provenance
 from hbparse.network.model.shapes import (
@@ -77,7 +77,7 @@ class Model:
     targets: Targets = field(default_factory=Targets)
     vectors: Vectors | None = None
     transformer: Transformer | None = None
-    lemma_lexicon: LemmaLexicon | None = None
+    lexicon: Lexicon | None = None
     weights: dict[str, Weights] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
     splitter: Splitter | None = None
@@ -91,8 +91,8 @@ class Model:
     def fingerprint(self) -> int:
         """A checksum that tells this model from others."""
         checksum = zlib.crc32(repr(self.tuning).encode())
-        if self.lemma_lexicon:
-            checksum = zlib.crc32(self.lemma_lexicon.compressed, checksum)
+        if self.lexicon:
+            checksum = zlib.crc32(self.lexicon.stems + self.lexicon.paradigms, checksum)
         for part in self.parts.values():
             checksum = zlib.crc32(repr(part.tuning).encode(), checksum)
         for weights in (self.weights, self.splitter.weights if self.splitter else {}):

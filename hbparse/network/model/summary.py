@@ -35,7 +35,7 @@ def summary(model: Model) -> dict[str, Any]:
         "parameters": sum(weight.size for weight in model.weights.values()),
         "words": len(vocabularies.words),
         "vectors": len(model.vectors.keys) if model.vectors else 0,
-        "lemma_lexicon": len(model.lemma_lexicon or ()),
+        "lemma_lexicon": len(model.lexicon or ()),
         "column_rules": bool(model.tuning.column_rules and has_rules),
         "transformer": asdict(model.transformer.checkpoint) if model.transformer else None,
         "tags": sorted(vocabularies.tags or model.targets.classes.get("upos", [])),

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from hbparse.languages.typography import Typography
 from hbparse.network.model.edit_scripts import folded
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.lexicon import Lexicon
 
 _MOST_CLITICS = 3
 _SHORT_HOST = 2  # letters; its accent has other reasons, as in `éste`
@@ -20,7 +20,7 @@ _INFINITIVE_ENDS = ("e", "re")  # which Italian drops before a clitic
 
 
 class Enclitics:
-    def __init__(self, typography: Typography, lexicon: LemmaLexicon) -> None:
+    def __init__(self, typography: Typography, lexicon: Lexicon) -> None:
         self._clitics, self._hosts = tuple(sorted(typography.enclitics)), typography.other_hosts
         self._verb_endings, self._lexicon = tuple(typography.verb_endings), lexicon
         self._words = lru_cache(_REMEMBERED_TOKENS)(self._find_words)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from hbparse.languages.word_lists import Words
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.vocabulary import numbered
 
 _STARTERS = 100  # the commonest words of a language are nearly all function words
@@ -18,7 +18,7 @@ class KnownWords:
         self,
         by_frequency: Sequence[str] = (),
         others: Sequence[str] = (),
-        dictionary: LemmaLexicon | None = None,
+        dictionary: Lexicon | None = None,
     ) -> None:
         """A model's vocabulary, commonest first, the keys of its vectors, and its lexicon."""
         self._by_frequency, self._others = by_frequency, others

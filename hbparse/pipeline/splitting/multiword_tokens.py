@@ -9,7 +9,7 @@ from hbparse.arrays import Int64s
 from hbparse.io.conll.batch import entries_of
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.typography import Typography
-from hbparse.network.model.lemma_lexicon import LemmaLexicon
+from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.spelling import normalised
 from hbparse.network.model.splitter_model import Splitter
 from hbparse.pipeline.splitting.boundaries import Boundaries
@@ -21,7 +21,7 @@ from hbparse.pipeline.splitting.hyphenated_enclitics import HyphenatedEnclitics
 
 
 class MultiwordTokens:
-    def __init__(self, splitter: Splitter, lexicon: LemmaLexicon | None) -> None:
+    def __init__(self, splitter: Splitter, lexicon: Lexicon | None) -> None:
         language, fusions = splitter.language, splitter.settings.fusions
         self._expander, self._learns_clitics = Expander(fusions), language.learns_clitics
         self._typography, self._enclitics = language.typography or Typography(), None

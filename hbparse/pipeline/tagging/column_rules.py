@@ -31,7 +31,7 @@ def apply_column_rules(parsed: ParsedBatch, tagging: Tagging) -> None:
         accept(resolve_name(f"hbparse.pipeline.tagging.{language.column_rules}")(trees))
     if language.persons and FEATS in wanted:
         accept(person_corrections(language.persons, trees))
-    if model.lemma_lexicon and LEMMA in wanted:
+    if model.lexicon and LEMMA in wanted:
         chooser = tagging.choosers["lemmas"]
         assert isinstance(chooser, LemmaChooser)
         accept(_acronyms(trees, chooser))

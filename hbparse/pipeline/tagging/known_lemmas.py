@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from hbparse.languages.table import language_named
 from hbparse.network.model.edit_scripts import ScriptIndex, folded
-from hbparse.network.model.lemma_lexicon import ANY_UPOS, Entry
+from hbparse.network.model.lexicon import ANY_UPOS, Entry
 from hbparse.network.model.model import Model
 from hbparse.network.model.seen_lemmas import INFLECTED, UNINFLECTED, tags_key
 from hbparse.network.model.targets import lemma_key
@@ -20,7 +20,7 @@ class KnownLemmas:
     """Forms are given as `spelling.normalised` leaves them."""
 
     def __init__(self, model: Model) -> None:
-        targets, lexicon = model.targets, model.lemma_lexicon
+        targets, lexicon = model.targets, model.lexicon
         self._entries = lru_cache(_REMEMBERED_FORMS)(lexicon.entries_of if lexicon else _no_entries)
         self._seen = targets.lemmas if model.tuning.lemma_lookup else {}
         self._rates = targets.unchanged_rates

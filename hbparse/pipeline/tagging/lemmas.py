@@ -28,7 +28,7 @@ _REMEMBERED_FORMS = 50_000
 class LemmaChooser:
     def __init__(self, model: Model) -> None:
         self._known, self._bonus = KnownLemmas(model), model.tuning.known_lemma_bonus
-        tags = model.targets.columns("tags") if model.lemma_lexicon else ()
+        tags = model.targets.columns("tags") if model.lexicon else ()
         self._read = {FORM, UPOS, *(column.index for column in tags)}
         self._weight = model.weights["lemma.weight"].astype(np.float32)
         self._bias = model.weights["lemma.bias"].astype(np.float32)
