@@ -1,8 +1,8 @@
 """Reading treebanks, and our own output, with no model."""
 
 import os
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 
 from hbparse.api.documents import Document
 from hbparse.errors import HbparseError
@@ -32,10 +32,15 @@ def read(
     return (document for file in files for document in _documents(read_sentences(file, format)))
 
 
-def read_sentences(file: InputFile, format: str | None = None) -> Iterator[Sentence]:
+def read_runs(file: InputFile, format: str | None = None) -> Iterator[Sequence[Sentence]]:
+    """Each is a `Batch` or a list, and its sentences know their documents."""
     reader = _READERS.get(format or input_format_of(file.path) or "", _READERS[DEFAULT_FORMAT])
-    sentences: Iterator[Sentence] = resolved(reader)(file)
-    return sentences
+    runs: Iterator[Sequence[Sentence]] = resolved(reader)(file)
+    return runs
+
+
+def read_sentences(file: InputFile, format: str | None = None) -> Iterator[Sentence]:
+    return chain.from_iterable(read_runs(file, format))
 
 
 def _documents(sentences: Iterator[Sentence]) -> Iterator[Document]:

@@ -17,9 +17,8 @@ from hbparse.io.conll.layout import (
 from hbparse.io.conll.sentence import Row, Sentence, comment_key
 from hbparse.io.files import StrPath, read_lines, source_name
 
-_RANGE_OR_EMPTY_NODE = re.compile(r"[1-9][0-9]*-[1-9][0-9]*|(0|[1-9][0-9]*)\.[1-9][0-9]*")
-_ODD_BLANK_LINE = re.compile(r"\n(?:\n\n|[^\S\n])")
-_IDS = list(map(str, range(limits.SENTENCE_WORDS + 2)))
+RANGE_OR_EMPTY_NODE = re.compile(r"[1-9][0-9]*-[1-9][0-9]*|(0|[1-9][0-9]*)\.[1-9][0-9]*")
+IDS = list(map(str, range(limits.SENTENCE_WORDS + 2)))
 
 
 def read_conll(
@@ -76,16 +75,6 @@ def blocks(lines: Iterable[tuple[int, str]], source: str) -> Iterator[tuple[int,
         yield start, block
 
 
-def blocks_of_text(text: str, first: int, source: str) -> Iterator[tuple[int, list[str]]]:
-    """`blocks`, without a step for each line where one empty line follows each sentence."""
-    if len(text) > limits.LINE_CHARACTERS or _ODD_BLANK_LINE.search(f"\n\n{text}"):
-        yield from blocks(enumerate(text.split("\n"), first), source)
-        return
-    for block in filter(None, text.removesuffix("\n").split("\n\n")):
-        yield first, (lines := block.removesuffix("\n").split("\n"))
-        first += len(lines) + 1
-
-
 def _declared_layout(block: list[str], source: str, start: int) -> Layout | None:
     """A header holds until the next one, as files get concatenated."""
     for number, line in enumerate(block, start):
@@ -119,14 +108,14 @@ def parse_block(block: list[str], source: str, start: int, layout: Layout = CONL
             del columns[width:]
         if layout is not CONLL_U:
             columns = layout.read(columns)
-        if columns[ID] == _IDS[next_id]:
+        if columns[ID] == IDS[next_id]:
             if not columns[FORM]:
                 raise error_at(source, start + len(lines), "FORM is empty")
             if next_id > limits.SENTENCE_WORDS:
                 raise error_at(source, start, too_long(limits.SENTENCE_WORDS))
             lines.append(columns)
             next_id += 1
-        elif _RANGE_OR_EMPTY_NODE.fullmatch(columns[ID]):
+        elif RANGE_OR_EMPTY_NODE.fullmatch(columns[ID]):
             lines.append("\t".join(columns))
         else:
             hint = "; is a blank line missing above?" if columns[ID] == "1" else ""

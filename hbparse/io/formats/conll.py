@@ -1,19 +1,18 @@
 """CoNLL files as input: to be parsed, or already parsed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from hbparse.errors import HbparseError
-from hbparse.io.conll.blanks import filled_columns, with_file_columns
-from hbparse.io.conll.document import Opening
-from hbparse.io.conll.layout import CONLL_U, FEATS, FORM, LEMMA, SHORT_CONLL_X
-from hbparse.io.conll.reader import read_conll
+from hbparse.io.conll.blanks import filled_columns, tell_file_columns
+from hbparse.io.conll.layout import CONLL_U, FEATS, LEMMA, SHORT_CONLL_X
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import is_regular_file, read_blocks
-from hbparse.io.formats.conll_parts import ConllBlock, conll_blocks, in_documents
+from hbparse.io.formats.conll_openings import OpenedBlock, with_openings
+from hbparse.io.formats.conll_parts import ConllBlock, conll_blocks, in_documents, large_blocks
 from hbparse.io.formats.input_file import InputFile, Part, Reading
 from hbparse.io.formats.whole_files import last_part
 
@@ -21,64 +20,47 @@ if TYPE_CHECKING:
     from hbparse.io.conll.batch import Batch
 
 _TAG_COLUMNS = frozenset(range(LEMMA, FEATS + 1))
-_TEXT_COMMENT = re.compile(r"# text = (.*)")
-_SENTENCE = re.compile(r"(?:.+\n?)+")
 
 
 def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
-    filled, has_begun = frozenset[int](), False
-    is_scanned = is_regular_file(
-        file.path
-    )  # a stream cannot be read twice, so is judged as it comes
-    if is_scanned:
-        filled = _filled_anywhere(file)
-    for block, opening in with_openings(conll_blocks(file, blocks)):
-        contents, text = partial(_sentences, file, block, opening, filled), block.text
-        yield Part(file, contents, len(text), text.count("\n"), opening, has_begun)
+    is_seen_whole = is_regular_file(file.path)  # a stream is judged as it comes
+    filled, has_begun = _filled_anywhere(file) if is_seen_whole else frozenset[int](), False
+    for opened in with_openings(conll_blocks(file, blocks)):
+        contents, text = partial(_sentences, file, opened, filled), opened.block.text
+        yield Part(file, contents, len(text), text.count("\n"), opened.last, has_begun)
         has_begun = has_begun or not text.isspace()
-        filled = filled if is_scanned else _filled_by(block, filled)
+        filled = filled if is_seen_whole else _filled_by(opened.block, filled)
     yield last_part(file, has_begun)
 
 
-def read_parsed(file: InputFile) -> Iterator[Sentence]:
-    return in_documents(read_conll(file.path, file.encoding, file.skip_invalid), file.document)
-
-
-def with_openings(blocks: Iterator[ConllBlock]) -> Iterator[tuple[ConllBlock, Opening]]:
-    """Cut at each `# newdoc`, each with the opening of its document."""
-    of_file = Opening()
-    of_document = Opening(outer=of_file)
-    for is_new, block in (pair for whole in blocks for pair in whole.documents()):
-        if is_new:
-            of_document.end()
-            of_document = Opening(outer=of_file)
-        for opening in (of_file, of_document):
-            opening.add_each(_texts(block))
-        yield block, of_document
-
-
-def _texts(block: ConllBlock) -> Iterator[str]:
-    """Of its sentences, without reading them."""
-    before = (block.layout or CONLL_U).indices.index(FORM)
-    for sentence in _SENTENCE.finditer(block.text):
-        comment = _TEXT_COMMENT.search(sentence[0])
-        yield comment[1] if comment else " ".join(_cell(before).findall(sentence[0]))
-
-
-@cache
-def _cell(before: int) -> re.Pattern[str]:
-    return re.compile(rf"^(?!#)(?:[^\t\n]*+\t){{{before}}}([^\t\n]*)", re.MULTILINE)
+def read_parsed(file: InputFile) -> Iterator[Sequence[Sentence]]:
+    """Runs of sentences that know their documents. A long and regular one is a `Batch`, and any
+    other a sentence alone, so a small file needs no NumPy and an error holds nothing back."""
+    document = file.document
+    for block in conll_blocks(file, large_blocks(file, read_blocks(file.path, file.encoding))):
+        if scanned := block.scanned():
+            batch = scanned.batch()
+            *_, last = in_documents(batch.headers, document)
+            document = last.document or document
+            yield batch
+        else:
+            for last in in_documents(block.rows(), document):
+                document = last.document or document
+                yield [last]
 
 
 def _sentences(
-    file: InputFile, block: ConllBlock, opening: Opening, filled: frozenset[int], reading: Reading
+    file: InputFile, opened: OpenedBlock, filled: frozenset[int], reading: Reading
 ) -> Iterator["Batch"]:
     from hbparse.io.conll.batch import Batch  # for a worker alone
 
-    batch = Batch.of([*with_file_columns(block.rows(), filled)])
+    scanned = opened.block.scanned()
+    batch = scanned.batch() if scanned else Batch.of([*opened.block.rows()])
+    tell_file_columns(batch, filled)
     for header in batch.headers:
         header.document = file.document
-    yield reading.pipeline.with_languages(batch, reading.options, opening)
+    opened.tell_languages(batch, reading)
+    yield batch
 
 
 def _filled_anywhere(file: InputFile) -> frozenset[int]:

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hbparse import limits
+from hbparse.errors import HbparseError
 from hbparse.io.conll.document import SourceDocument
-from hbparse.io.conll.layout import HEADER_KEY, Layout
-from hbparse.io.conll.reader import blocks_of_text, sentences_in
+from hbparse.io.conll.layout import CONLL_U, HEADER_KEY, Layout
+from hbparse.io.conll.reader import blocks, sentences_in
 from hbparse.io.conll.sentence import Sentence
-from hbparse.io.files import BYTE_ORDER_MARK
+from hbparse.io.files import BYTE_ORDER_MARK, is_regular_file
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.formats.line_blocks import line_blocks
 
+if TYPE_CHECKING:  # a process that only cuts a file needs no NumPy
+    from hbparse.io.conll.column_reader import ScannedText
+
+_LARGE_BLOCK = 400_000  # characters, over which the cost of each call of NumPy is spread
+_FEWEST_SCANNED = 8_000  # characters; fewer are read more quickly as rows
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
 _TO_FIRST_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\Z")
 _FIRST_WORD = re.compile(r"^[^#\s]", re.MULTILINE)
@@ -29,8 +35,15 @@ class ConllBlock(NamedTuple):
     document: str  # the id of the one that is open where it starts
 
     def rows(self) -> Iterator[Sentence]:
-        blocks = blocks_of_text(self.text, self.first_line, self.source)
-        return sentences_in(blocks, self.source, self.skip_invalid, self.layout)
+        numbered = blocks(enumerate(self.text.split("\n"), self.first_line), self.source)
+        return sentences_in(numbered, self.source, self.skip_invalid, self.layout)
+
+    def scanned(self) -> "ScannedText | None":
+        if len(self.text) < _FEWEST_SCANNED or self.layout not in (None, CONLL_U):
+            return None
+        from hbparse.io.conll.column_reader import scanned
+
+        return scanned(self.text, self.source, self.first_line)
 
     def sentences(self) -> Iterator[Sentence]:
         return in_documents(self.rows(), SourceDocument(self.document, self.source))
@@ -98,6 +111,21 @@ def conll_blocks(file: InputFile, blocks: Iterable[str]) -> Iterator[ConllBlock]
     for text in _whole_sentences(blocks, file.source):
         yield (block := block._replace(text=text))
         block = block.following()
+
+
+def large_blocks(file: InputFile, blocks: Iterator[str]) -> Iterator[str]:
+    """Several joined into each, unless the file may keep its reader waiting."""
+    held, size, least = list[str](), 0, _LARGE_BLOCK * is_regular_file(file.path)
+    try:
+        for block in blocks:
+            held.append(block)
+            if (size := size + len(block)) >= least:
+                yield "".join(held)
+                held, size = [], 0
+    except HbparseError:
+        yield "".join(held)
+        raise
+    yield "".join(held)
 
 
 def in_documents(sentences: Iterable[Sentence], document: SourceDocument) -> Iterator[Sentence]:

@@ -1,0 +1,127 @@
+"""Regular CoNLL-U, read straight into columns.
+
+`reader.py` says what is valid. This takes only the usual part of that, and leaves it all the rest:
+other layouts, stray tabs and spaces, comments among the words, and every error.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+
+import numpy as np
+
+from hbparse import limits
+from hbparse.arrays import Int64s
+from hbparse.io.conll.batch import Batch, OtherLines
+from hbparse.io.conll.cells import PADDING, Cells
+from hbparse.io.conll.layout import BLANK, FORM, HEADER_KEY, ID, MISC
+from hbparse.io.conll.reader import IDS, RANGE_OR_EMPTY_NODE, parse_block
+from hbparse.io.conll.sentence import Sentence
+
+_TAB, _LINE_BREAK, _HASH = b"\t\n#"
+_NO_WORD, _INVALID = 0, -1  # as IDs
+
+
+@dataclass
+class ScannedText:
+    """Where everything is in some whole sentences. Lines count from 0."""
+
+    source: str
+    first_line: int  # the number, in its source, of line 0
+    data: bytes
+    line_starts: Int64s  # (lines + 1,): in `data`
+    first_lines: Int64s  # (sentences,)
+    first_rows: Int64s  # (sentences,): the line after its comments
+    end_lines: Int64s  # (sentences,): the empty one after it
+    other_lines: Int64s  # multiword ranges and empty nodes
+    bounds: Int64s  # as a batch's
+    columns: dict[int, Cells]
+
+    def rows(self, sentences: Int64s) -> list[Sentence]:
+        """Those sentences alone."""
+        found = self._between(self.first_lines[sentences], self.end_lines[sentences])
+        numbers = (self.first_lines[sentences] + self.first_line).tolist()
+        return list(map(parse_block, found, repeat(self.source), numbers))
+
+    def batch(self) -> Batch:
+        comments = self._between(self.first_lines, self.first_rows)
+        numbered = zip(comments, (self.first_lines + self.first_line).tolist(), strict=True)
+        headers = [Sentence([*lines], self.source, number) for lines, number in numbered]
+        filled = {
+            index: cells
+            for index, cells in self.columns.items()
+            if index == FORM or not cells.equals(BLANK).all()
+        }
+        return Batch(headers, self.bounds, {**filled}, self._others_by_sentence())
+
+    def _others_by_sentence(self) -> list[OtherLines]:
+        at = self.other_lines
+        owners = self.first_lines.searchsorted(at, "right") - 1
+        earlier = np.arange(len(at)) - owners.searchsorted(owners)  # in the same sentence
+        words_before = (at - self.first_rows[owners] - earlier).tolist()
+        found: dict[int, list[tuple[int, str]]] = {}
+        for owner, before, [line] in zip(
+            owners.tolist(), words_before, self._between(at, at + 1), strict=True
+        ):
+            found.setdefault(owner, []).append((before, line))
+        return [found.get(sentence, ()) for sentence in range(len(self.first_lines))]
+
+    def _between(self, firsts: Int64s, ends: Int64s) -> list[list[str]]:
+        spans = zip(self.line_starts[firsts].tolist(), self.line_starts[ends].tolist(), strict=True)
+        return [self.data[start:end].decode().split("\n")[:-1] for start, end in spans]
+
+
+def scanned(text: str, source: str, first_line: int) -> ScannedText | None:
+    """None unless it is regular. Its lines end in LF."""
+    if len(text) > limits.LINE_CHARACTERS or HEADER_KEY in text:
+        return None
+    data = b"%b\n\n%b" % (text.encode(), PADDING)
+    characters = np.frombuffer(data, np.uint8)[: -len(PADDING)]
+    marks = np.flatnonzero(characters <= _LINE_BREAK)  # where each cell ends
+    if (kinds := characters.take(marks)).min() < _TAB:
+        return None
+    last_marks = np.flatnonzero(kinds == _LINE_BREAK)
+    ends = marks.take(last_marks)
+    starts = np.concatenate([[0], ends + 1])
+    is_filled, is_comment = ends > starts[:-1], characters.take(starts[:-1]) == _HASH
+    is_row = is_filled & ~is_comment
+    rows = np.flatnonzero(is_row)
+    if (
+        not len(rows)
+        or (np.diff(last_marks, prepend=-1).take(rows) != MISC + 1).any()
+        or (characters.take(ends - 1) == _TAB).any()
+        or (is_row[:-1] & is_comment[1:]).any()
+    ):
+        return None
+    id_ends = last_marks.take(rows) - MISC  # among the marks
+    ids = Cells(data, starts.take(rows), marks.take(id_ends)).evaluate(_id_number, np.int64)
+    first_lines, end_lines = np.flatnonzero(np.diff(is_filled, prepend=False)).reshape(-1, 2).T
+    is_word = ids != _NO_WORD
+    bounds = np.append(rows[is_word].searchsorted(first_lines), is_word.sum())
+    lengths, id_ends = np.diff(bounds), id_ends[is_word]
+    expected = np.arange(1, bounds[-1] + 1) - bounds[:-1].repeat(lengths)
+    cell_ends = [marks.take(id_ends + index) for index in range(ID, MISC + 1)]
+    if (
+        not lengths.all()
+        or (ids[is_word] != expected).any()
+        or (cell_ends[FORM] == cell_ends[ID] + 1).any()
+    ):
+        return None
+    columns = {
+        index: Cells(data, cell_ends[index - 1] + 1, cell_ends[index])
+        for index in range(FORM, MISC + 1)
+    }
+    first_rows = rows.take(rows.searchsorted(first_lines))
+    lines = first_lines, first_rows, end_lines, rows[~is_word]
+    return ScannedText(source, first_line, data, starts, *lines, bounds, columns)
+
+
+def _id_number(value: str) -> int:
+    if number := _word_ids().get(value):
+        return number
+    return _NO_WORD if RANGE_OR_EMPTY_NODE.fullmatch(value) else _INVALID
+
+
+@cache
+def _word_ids() -> dict[str, int]:
+    return {IDS[number]: number for number in range(1, limits.SENTENCE_WORDS + 1)}
