@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import tracemalloc
 
 import pandas
 import pyarrow.parquet
@@ -11,7 +12,6 @@ from click.testing import CliRunner
 
 import hbparse
 from hbparse.cli.main import cli
-from hbparse.io.formats import table_output
 from hbparse.io.formats.spreadsheet import csv_text
 
 from support import FIXTURES, TEST, conll, read_token_lists
@@ -34,7 +34,6 @@ RECORDS = [
 @pytest.fixture
 def parse(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(table_output, "_ROWS_AT_ONCE", 3)
     (tmp_path / "in").write_text("".join(json.dumps(record) + "\n" for record in RECORDS))
 
     def parsed(name, *flags):
@@ -95,6 +94,31 @@ def test_parquet_and_the_data_frame_are_exact(parse):
         {"input_form": "=1+1", "tags": '["a"]'}
     ]
     assert (frame.input_form[0], frame.tags[0], frame.input_form.iloc[-2]) == ("=1+1", ["a"], 7)
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+def test_the_rows_are_the_same_in_batches_of_any_size(parse, name):
+    read = pandas.read_csv if name == "out.csv" else pandas.read_parquet
+    flags = "in", "--input", "jsonl", "--n-best", 2, "--batch-size"
+    assert read(parse(name, *flags, 1)).equals(read(parse(name, *flags, 1_000)))
+
+
+def test_a_long_field_is_not_copied_for_each_word(parse, tmp_path):
+    """That would take 60 MB, in two batches that share a row group."""
+    records = [{"text": "Lo tusko. " * 400, "long": letter * 25_000} for letter in "ab"]
+    (tmp_path / "long").write_text("".join(json.dumps(record) + "\n" for record in records))
+    flags = "long", "--input", "jsonl", "--batch-size", 1_000, "--jobs", 1
+    documents = list(hbparse.read(parse("out.jsonl", *flags)))
+    tracemalloc.start()
+    try:
+        parse("out.csv", *flags)
+        saved, frame = parse("out.parquet", *flags), hbparse.table(documents)
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()
+    assert pyarrow.parquet.read_metadata(saved).row_group(0).total_byte_size < 1e6
+    assert frame.memory_usage().sum() < 1e6
+    assert {*frame.long} == {record["long"] for record in records}
 
 
 def test_csv_has_the_same_rows_for_a_spreadsheet(parse):

@@ -125,7 +125,7 @@ OUTPUT_FORMATS = {
         needs_documents=True,
     ),
     "csv": OutputFormat(
-        "table_output:render",
+        "table_columns:for_csv",
         "csv_output:CsvOutput",
         None,
         (".csv",),
@@ -133,7 +133,7 @@ OUTPUT_FORMATS = {
         needs_documents=True,
     ),
     "parquet": OutputFormat(
-        "table_output:render",
+        "table_columns:for_parquet",
         "parquet_output:ParquetOutput",
         None,
         (".parquet",),

@@ -1,10 +1,10 @@
 """CSV that a spreadsheet opens rightly, and in which no text is taken for a formula."""
 
 import csv
-import io
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from hbparse.io.files import BYTE_ORDER_MARK
@@ -18,20 +18,35 @@ _ROWS_AT_ONCE = 1_000
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> Iterator[str]:
-    """With the byte-order mark, without which Excel does not read UTF-8."""
-    yield BYTE_ORDER_MARK + _lines([header])
-    count = 1
+    yield csv_header(header)
+    count = 0
     for some in chunks(rows, _ROWS_AT_ONCE, weigh=lambda row: 1):
-        yield _lines(some)
+        yield "".join(_lines(some))
         count += len(some)
-    if count > _MOST_ROWS:
-        log.warning("Excel shows only %s of these %s rows", f"{_MOST_ROWS:,}", f"{count:,}")
+    warn_of_rows(count)
 
 
-def _lines(rows: Iterable[Iterable[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_cell(x) if type(x) is str else x for x in row] for row in rows)
-    return text.getvalue()
+def csv_header(names: Sequence[str]) -> str:
+    """With the byte-order mark, without which Excel does not read UTF-8."""
+    return BYTE_ORDER_MARK + _lines([names])[0]
+
+
+def csv_cells(values: Iterable[Any]) -> list[str]:
+    """Each with a comma after it."""
+    return [line[: -len("\r\n")] for line in _lines((value, None) for value in values)]
+
+
+def warn_of_rows(count: int) -> None:
+    """`count` is without the header."""
+    if count >= _MOST_ROWS:
+        log.warning("Excel shows only %s of these %s rows", f"{_MOST_ROWS:,}", f"{count + 1:,}")
+
+
+def _lines(rows: Iterable[Iterable[Any]]) -> list[str]:
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append))
+    writer.writerows([_cell(x) if type(x) is str else x for x in row] for row in rows)
+    return lines
 
 
 def _cell(text: str) -> str:

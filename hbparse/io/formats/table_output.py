@@ -6,112 +6,104 @@ import pickle
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import IO, TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, Any, Generic, TypeVar
 
 from hbparse.errors import encodable
-from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import UNNUMBERED
-from hbparse.io.formats.word_table import (
-    DOCUMENT,
-    WORD_COLUMNS,
-    Columns,
-    WordTable,
-    column_names,
-    repeated,
-    word_columns,
-)
+from hbparse.io.formats.word_table import DOCUMENT, WORD_COLUMNS, column_names
 from hbparse.io.formats.writers import Numbering
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parse_options import ParseOptions
-    from hbparse.pipeline.parsed_batch import ParsedBatch
 
-_ROWS_AT_ONCE = 50_000
+ROW_END = b"\0"  # which no word can hold
 _EXACT_IN_A_FLOAT, _LARGEST_INTEGER = 2**53, 2**63 - 1
+Words = TypeVar("Words")
 
 
-_Rendered = tuple[list[Columns], Any, dict[str, Any], bool]
+@dataclass
+class DocumentRows:
+    """A batch's share of a document."""
+
+    id: Any
+    fields: dict[str, Any]
+    trees: int = 0
+    is_ended: bool = False
 
 
-def render(parsed: "ParsedBatch") -> list[_Rendered]:
-    """For each sentence: its trees, its document's id and fields, and whether it ends that."""
-    rendered = []
-    for given, parse, _, outputs in parsed:
-        assert given.document
-        trees = [word_columns(tree, word_offsets(tree)) for tree in outputs if parse.trees]
-        rendered.append(
-            (trees, given.document.id, given.document.other_fields, given.ends_document)
-        )
-    return rendered
+@dataclass
+class Rows(Generic[Words]):
+    """A batch's. What a tree's or a document's rows have in common is held once."""
+
+    words: Words  # the other columns, as their format has rendered them
+    lengths: list[int]  # of each tree
+    of_trees: dict[str, list[Any]]
+    documents: list[DocumentRows]
 
 
-class TableOutput(ABC):
+class TableOutput(ABC, Generic[Words]):
     def __init__(self, stream: IO[bytes], options: "ParseOptions") -> None:
         self.stream = stream
         asked = {"confidence": options.scores, "deps": options.enhanced, "rank": options.n_best}
-        self._asked = [name for name, is_asked in asked.items() if is_asked]
-        self._waiting = tempfile.TemporaryFile()  # noqa: SIM115
-        self._rows, self._batches = WordTable(), 0
+        self._asked = {name for name, is_asked in asked.items() if is_asked}
+        self._waiting, self._batches = tempfile.TemporaryFile(), 0  # noqa: SIM115
         self._kinds: dict[str | None, set[str]] = {None: set()}  # by field; None is the id
-        self._is_open, self._numbering = False, Numbering()
-        self._fields: dict[str, Any] = {}
-        self._id: Any = None
-        self._sentences = 0  # of that document
+        self._numbering, self._sentences = Numbering(), 0  # of the document that is not ended
 
     @abstractmethod
-    def write_table(self, types: dict[str, type], batches: Iterator[Columns]) -> None:
-        """`types` has each column's name, in order, and `bool`, `int`, `float` or `str`."""
+    def write_table(
+        self, types: dict[str, type], batches: Iterator[tuple[Rows[Words], dict[str, list[Any]]]]
+    ) -> None:
+        """`types` has each column's name, in order, and `bool`, `int`, `float` or `str`. A batch
+        comes with the columns that have a value for each document, `DOCUMENT` first."""
 
-    def write(self, sentences: list[_Rendered]) -> None:
-        for trees, name, fields, ends_document in sentences:
-            if not self._is_open:
-                self._start(name, fields)
-            self._is_open = not ends_document
-            self._sentences += bool(trees)
-            for columns in trees:
-                names, count = columns["sentence"], len(columns["id"])
-                if names[0] and UNNUMBERED in names[0]:
-                    columns["sentence"] = [
-                        self._numbering.filled(names[0].encode()).decode()
-                    ] * count
-                if columns["language"][0] and "language" not in self._asked:
-                    self._asked.append("language")
-                self._rows.add(columns, self._sentences, self._id, self._fields)
-            if len(self._rows) >= _ROWS_AT_ONCE:
-                self._set_aside()
+    def write(self, rows: Rows[Words]) -> None:
+        names, ranks, first = rows.of_trees["sentence"], rows.of_trees["rank"], 0
+        if numbered := [tree for tree, name in enumerate(names) if name and UNNUMBERED in name]:
+            filled = self._numbering.filled("\n".join(map(names.__getitem__, numbered)).encode())
+            for tree, name in zip(numbered, filled.decode().split("\n"), strict=True):
+                names[tree] = name
+        for document in rows.documents:
+            for tree in range(first, first := first + document.trees):
+                self._sentences += ranks[tree] == 1
+                names[tree] = str(self._sentences) if names[tree] is None else names[tree]
+            self._sentences *= not document.is_ended
+            self._note_kinds(document)
+        if any(rows.of_trees["language"]):
+            self._asked.add("language")
+        if names:
+            pickle.dump(rows, self._waiting)
+            self._batches += 1
 
     def finish(self) -> None:
-        self._set_aside()
         shown, fields = column_names(self._asked, [n for n in self._kinds if n is not None])
-        of_documents = {
-            DOCUMENT: None,
-            **{encodable(name): field for name, field in fields.items()},
-        }
+        of_documents = {DOCUMENT: None, **{encodable(name): x for name, x in fields.items()}}
         own = {name: _common_type(self._kinds[field]) for name, field in of_documents.items()}
         types = {DOCUMENT: own[DOCUMENT], **{name: WORD_COLUMNS[name] for name in shown}, **own}
 
-        def batches() -> Iterator[Columns]:
+        def batches() -> Iterator[tuple[Rows[Words], dict[str, list[Any]]]]:
             self._waiting.seek(0)
             for _ in range(self._batches):
-                rows: WordTable = pickle.load(self._waiting)
-                columns = {name: rows.words[name] for name in shown}
+                rows: Rows[Words] = pickle.load(self._waiting)
+                rows.of_trees = {name: x for name, x in rows.of_trees.items() if name in shown}
+                columns = {}
                 for name, field in of_documents.items():
-                    values, convert = rows.document_values(field), _CONVERSIONS[own[name]]
-                    columns[name] = repeated((v if v is None else convert(v), n) for v, n in values)
-                yield columns
+                    values = (
+                        x.id if field is None else x.fields.get(field) for x in rows.documents
+                    )
+                    convert = _CONVERSIONS[own[name]]
+                    columns[name] = [value if value is None else convert(value) for value in values]
+                yield rows, columns
 
         with self._waiting:
             self.write_table(types, batches())
 
-    def _start(self, id: Any, fields: dict[str, Any]) -> None:
-        self._id, self._sentences = _scalar(id), 0
-        self._fields = {name: _scalar(value) for name, value in fields.items()}
-        for name, value in [(None, self._id), *self._fields.items()]:
+    def _note_kinds(self, document: DocumentRows) -> None:
+        document.id = _scalar(document.id)
+        document.fields = {name: _scalar(value) for name, value in document.fields.items()}
+        for name, value in [(None, document.id), *document.fields.items()]:
             self._kinds.setdefault(name, set()).update([] if value is None else [_kind(value)])
-
-    def _set_aside(self) -> None:
-        pickle.dump(self._rows, self._waiting)
-        self._rows, self._batches = WordTable(), self._batches + 1
 
 
 def _scalar(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """A table with a row a word: its columns, and their values for some sentences."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
@@ -8,12 +8,12 @@ from hbparse.io.conll.offsets import Offsets
 from hbparse.io.conll.sentence import LANGUAGE, RANK, Sentence, column_value
 from hbparse.io.formats.records import free_name
 
-_TEXT_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "feats": FEATS}
+TEXT_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "feats": FEATS}
 # With the type of their values. `document` has that of the ids, whatever they are.
 WORD_COLUMNS: dict[str, type] = {
     "sentence": str,
     "id": int,
-    **dict.fromkeys(_TEXT_COLUMNS, str),
+    **dict.fromkeys(TEXT_COLUMNS, str),
     "head": int,
     "head_form": str,
     "deprel": str,
@@ -32,7 +32,7 @@ Columns = dict[str, list[Any]]
 def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Columns:
     """All of `WORD_COLUMNS`. `sentence` is None if the sentence has no `sent_id`."""
     rows, heads, rank = sentence.words, sentence.heads(), sentence.comment(RANK) or ""
-    by_place = _TEXT_COLUMNS | {"deprel": DEPREL, "deps": DEPS}
+    by_place = TEXT_COLUMNS | {"deprel": DEPREL, "deps": DEPS}
     return {
         "sentence": [sentence.comment("sent_id")] * len(rows),
         "id": list(range(1, len(rows) + 1)),
@@ -49,38 +49,8 @@ def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Column
     }
 
 
-class WordTable:
-    """Some rows. A document's id and fields are held once, with the number of its rows."""
-
-    def __init__(self) -> None:
-        self.words: Columns = {name: [] for name in WORD_COLUMNS}
-        self._documents: list[tuple[Any, Mapping[str, Any], int]] = []
-
-    def __len__(self) -> int:
-        return len(self.words["id"])
-
-    def add(self, columns: Columns, number: int, document: Any, fields: Mapping[str, Any]) -> None:
-        """One sentence. Its `number` in its document stands in for a missing `sent_id`."""
-        count = len(columns["id"])
-        for name, values in self.words.items():
-            is_unnamed = name == "sentence" and columns[name][0] is None
-            values += [str(number)] * count if is_unnamed else columns[name]
-        self._documents.append((document, fields, count))
-
-    def field_names(self) -> Iterable[str]:
-        return dict.fromkeys(name for _, fields, _ in self._documents for name in fields)
-
-    def document_values(self, field: str | None) -> Iterable[tuple[Any, int]]:
-        """The ids, or one field's values, each with the number of rows that have it."""
-        return ((name if field is None else x.get(field), n) for name, x, n in self._documents)
-
-
 def column_names(asked: Iterable[str], fields: Sequence[str]) -> tuple[list[str], dict[str, str]]:
     """The word columns to show, and by the name of each field's column, that field."""
     unasked = set(OPTIONAL_COLUMNS).difference(asked)
     shown = [name for name in WORD_COLUMNS if name not in unasked]
     return shown, {free_name(name, fields, {DOCUMENT, *shown}): name for name in fields}
-
-
-def repeated(values: Iterable[tuple[Any, int]]) -> list[Any]:
-    return [value for value, count in values for _ in range(count)]
