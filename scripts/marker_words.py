@@ -11,7 +11,6 @@ from collections import Counter
 from pathlib import Path
 
 from hbparse.languages.table import language_named
-from hbparse.network.model.ready import ready_name
 
 CANDIDATES = 1_500  # of a language's commonest words
 TIMES_COMMONER = 15  # than in any other language
@@ -34,7 +33,7 @@ def is_word(token, code):
 if __name__ == "__main__":
     by_language = {path.stem: rates(path) for path in map(Path, sys.argv[1:])}
     for code, own in sorted(by_language.items()):
-        if ready_name(code) and language_named(code).lists.common:
+        if language_named(code).lists.common:
             others = [rates for other, rates in by_language.items() if other != code]
             markers = [
                 token

@@ -15,6 +15,7 @@ from support import DEV, ROOT, TRAIN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+os.environ["HBPARSE_MODELS"] = str(ROOT / "tests" / "no models")  # not those of whoever runs this
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 

@@ -8,22 +8,45 @@ import click
 
 from hbparse.cli import flags
 from hbparse.cli.tables import table
+from hbparse.errors import HbparseError
 from hbparse.io.writing import require_standard_output
+from hbparse.pipeline.parse_options import ParseOptions
+
+_PARSING = ("language", "decoder", "b", "cutoff", "grammar", "enhanced")
+_SCORING = ("no_punct", "full_labels")
 
 
 @click.command()
 @click.argument("gold")
-@click.argument("system")
+@click.argument("system", required=False)
+@flags.model
+@flags.declared(ParseOptions, _PARSING)
 @flags.as_json
 @flags.no_punct
 @click.option("--full-labels", is_flag=True, help="Tell subtypes apart, as in nsubj:pass.")
 @flags.encoding
-def evaluate(gold: str, system: str, as_json: bool, **options: Any) -> None:
-    """Score SYSTEM against GOLD, as the official UD scorer does."""
-    import hbparse
+def evaluate(
+    gold: str, system: str | None, model: str | None, as_json: bool, encoding: str, **settings: Any
+) -> None:
+    """Score a model, or its output SYSTEM, against GOLD, as the official UD scorer does.
 
+    A model is given GOLD's words, and nothing that it predicts.
+    """
     require_standard_output()
-    scores = hbparse.evaluate(gold, system, **options)
+    options, scoring = ParseOptions.among(settings), {n: settings[n] for n in _SCORING}
+    if system is None:
+        from hbparse.api.model_evaluation import evaluate_model
+        from hbparse.io.formats.input_file import InputFile
+        from hbparse.pipeline.documents_to_trees import open_pipeline
+
+        file = InputFile(gold, encoding, kind="conllu")
+        scores = evaluate_model(file, open_pipeline(model), options, **scoring)
+    elif model or options != ParseOptions():
+        raise HbparseError("give SYSTEM, or a model and the flags to parse with, but not both")
+    else:
+        import hbparse
+
+        scores = hbparse.evaluate(gold, system, encoding=encoding, **scoring)
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
         return

@@ -1,6 +1,7 @@
 """`hbparse models`."""
 
 import json
+import logging
 from typing import TYPE_CHECKING
 
 import click
@@ -12,20 +13,30 @@ from hbparse.io.writing import require_standard_output
 if TYPE_CHECKING:
     from hbparse.network.model.ready import Facts
 
+log = logging.getLogger(__name__)
 _SCORES = {"upos": "UPOS", "lemma": "lemmas", "las": "LAS"}
 
 
 @click.command()
+@click.option("--add", metavar="FILE", help="Make this model yours for its language.")
+@click.option("--remove", metavar="NAME", help="Remove a model that you have added.")
 @click.option("--download", is_flag=True, help="Fetch the encoders that the models read with.")
 @flags.as_json
-def models(download: bool, as_json: bool) -> None:
+def models(add: str | None, remove: str | None, download: bool, as_json: bool) -> None:
     """List the ready models, which -m takes by name or by language."""
     import msgspec
 
     from hbparse.network.model import encoder_files
-    from hbparse.network.model.ready import ready_facts
+    from hbparse.network.model.ready import ready_facts, user_folder
 
     require_standard_output()
+    if add or remove:
+        from hbparse.network.model.added import add_model, remove_model
+
+        if remove:
+            remove_model(remove)
+        if add:
+            log.info("added %s to %s", add_model(add).name, user_folder())
     facts = ready_facts()
     for encoder in filter(None, (model.encoder for model in facts if download)):
         encoder_files.download(encoder)
@@ -48,4 +59,10 @@ def models(download: bool, as_json: bool) -> None:
 def _cells(model: "Facts") -> list[object]:
     language = model.languages[0] if len(model.languages) == 1 else len(model.languages)
     scores = (model.scores.get(name, "") for name in _SCORES)
-    return [model.name, language, f"{model.bytes / 1e6:.1f}", *scores, model.licence]
+    return [
+        model.name,
+        language,
+        f"{model.bytes / 1e6:.1f}",
+        *scores,
+        "(added)" if model.added else model.licence,
+    ]

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from hbparse.cli.tables import text_table
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import FORM
 from hbparse.io.writing import check_writable, write_whole
-from hbparse.languages.table import DEFAULT_LANGUAGE
+from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.training.training_options import TrainingOptions
@@ -92,7 +93,10 @@ def review(
             splitter=False,
             progress=True,
         )
-        findings = ranked(unseen_parts(list(sentences), folds, options), top)
+        findings = ranked(
+            unseen_parts([(n, replace(s, language=None)) for n, s in sentences], folds, options),
+            top,
+        )
     else:
         if TrainingOptions(**training) != TrainingOptions():
             raise HbparseError("--preset, --epochs, --jobs and --multi-root need --folds")
@@ -100,6 +104,9 @@ def review(
         findings = ranked(
             ((_unbiased(pipeline.in_language(x), source), run) for x, run in runs), top
         )
+        languages = sorted({f.sentence.language for f in findings if f.sentence.language})
+        if languages and not language:
+            log.info("reviewed as %s", " and ".join(language_named(x).name for x in languages))
     with write_whole(output) as stream:
         stream.writelines(piece.encode() for piece in _report(findings, style))
 
@@ -131,4 +138,5 @@ def _as_json(finding: "Finding") -> dict[str, Any]:
         "form": forms[finding.word - 1],
         "line": finding.sentence.line_number,
         "text": finding.sentence.text,
+        **({"language": finding.sentence.language} if finding.sentence.language else {}),
     }

@@ -15,14 +15,7 @@ from hbparse.languages.table import (
 from hbparse.network.model.file import load_model
 from hbparse.network.model.model import Model
 from hbparse.network.model.multilingual import in_language
-from hbparse.network.model.ready import (
-    MULTILINGUAL,
-    bundled_models,
-    ready_facts,
-    ready_name,
-    remedy_for,
-    why_unavailable,
-)
+from hbparse.network.model.ready import Facts, facts_by_language, remedy_for, why_unavailable
 from hbparse.pipeline.language_choice import LanguageChooser
 from hbparse.pipeline.model_stages import ModelStages
 
@@ -33,6 +26,8 @@ class LanguageModels:
         self.model = model
         self.are_several = model is None or bool(model.parts)
         self._loaded: dict[str | None, ModelStages] = {}
+        self._codes: dict[str, str] = {}  # by name
+        self._of_several: dict[str, Model] = {}  # the ready multilingual models, by name
         self._obstacles: dict[str, str | None] = {}
 
     @cached_property
@@ -40,15 +35,17 @@ class LanguageModels:
         if self.model:
             learned = ready = self.model.languages
         else:
-            learned = [code for facts in ready_facts() for code in facts.languages]
-            ready = list(filter(ready_name, learned))
+            learned = list(self._facts)
+            ready = [code for code, facts in self._facts.items() if not facts.encoder]
         default = DEFAULT_LANGUAGE if DEFAULT_LANGUAGE in ready else ready[0]
         return LanguageChooser(Detector(ready, learned), default)
 
     def code(self, name: str) -> str:
         """Of a language that a user has named."""
-        own = [language_named(code).code for code in self.model.languages] if self.model else []
-        return checked_code(name, [*own, OTHER_LANGUAGES])
+        if name not in self._codes:
+            own = map(language_named, self.model.languages if self.model else self._facts)
+            self._codes[name] = checked_code(name, [*(x.code for x in own), OTHER_LANGUAGES])
+        return self._codes[name]
 
     def obstacle(self, code: str) -> str | None:
         """Why text that turns out to be in that language cannot be parsed."""
@@ -71,7 +68,8 @@ class LanguageModels:
 
     def _why_not(self, code: str, may_download: bool) -> str | None:
         if self.model is None:
-            return why_unavailable(code, may_download)
+            is_small = code in self._facts and not self._facts[code].encoder
+            return None if is_small else why_unavailable(code, may_download)
         if self.are_several or self._own_code in (code, "", SEVERAL_LANGUAGES):
             return None
         own, other = language_named(self._own_code).name, language_named(code).name
@@ -84,10 +82,11 @@ class LanguageModels:
         assert code
         if self.model:
             return in_language(self.model, code)
-        if name := ready_name(code):
-            return load_model(bundled_models()[name])
-        return in_language(self._multilingual, code)
+        facts = self._facts[code]
+        if (model := self._of_several.get(facts.name) or load_model(facts.path)).parts:
+            return in_language(self._of_several.setdefault(facts.name, model), code)
+        return model
 
     @cached_property
-    def _multilingual(self) -> Model:
-        return load_model(bundled_models()[MULTILINGUAL])
+    def _facts(self) -> dict[str, Facts]:
+        return facts_by_language()

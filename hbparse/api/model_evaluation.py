@@ -1,0 +1,40 @@
+"""Scoring a model on a treebank, with all that it is to predict hidden from it."""
+
+from dataclasses import replace
+
+from hbparse.errors import HbparseError
+from hbparse.evaluation.scores import Scores, score_sentences
+from hbparse.io.conll.layout import BLANK, LEMMA, MISC
+from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_empty_node
+from hbparse.io.formats.corpus import read_corpus
+from hbparse.io.formats.input_file import InputFile, Reading
+from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.documents_to_trees import Pipeline
+from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.splitting.text_options import TextOptions
+
+
+def evaluate_model(
+    gold: InputFile, pipeline: Pipeline, options: ParseOptions, no_punct: bool, full_labels: bool
+) -> Scores:
+    """The model is given the gold words, and the gold tags only if it reads tags. `columns` has
+    just those that it predicts."""
+    pipeline.check(options)
+    truth = list(read_corpus([gold], Reading(pipeline, TextOptions(), options)))
+    if not truth:
+        raise HbparseError(f"{gold.source} holds no sentences")
+    shown = TAG_COLUMNS.get(pipeline.tag_column or "")
+    batches = chunks(_hidden(sentence, shown) for sentence in truth)
+    guess = [sentence for batch in batches for sentence in pipeline.run(batch, options).annotated]
+    scores = score_sentences(truth, guess, no_punct, full_labels)
+    models = [pipeline.in_language(code).model for code in {s.language for s in truth}]
+    predicted = {name for model in models for name in model.targets.classes}
+    return replace(scores, columns={k: v for k, v in scores.columns.items() if k in predicted})
+
+
+def _hidden(sentence: Sentence, shown: int | None) -> Sentence:
+    lines = [line[:] for line in sentence.lines if not is_empty_node(line)]
+    copy = replace(sentence, lines=lines, file_columns=frozenset())
+    for word in copy.words:
+        word[LEMMA:MISC] = (word[i] if i == shown else BLANK for i in range(LEMMA, MISC))
+    return copy
