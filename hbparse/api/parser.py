@@ -74,7 +74,7 @@ class Parser:
         min_marginal: float = ParseOptions.min_marginal,
         grandparent_weight: float | None = None,
         arity_weight: float | None = None,
-        grammar: bool = False,
+        grammar: bool | None = None,
         at_most_one: Sequence[str] = (),
         time_limit: float = ParseOptions.time_limit,
         sweeps: int = ParseOptions.sweeps,

@@ -1,14 +1,20 @@
-"""Between tagging and parsing: what the tags and the kept arcs ask of the trees, and afterwards
-what the trees ask of the tags."""
+"""Parsing within what the tags and the kept arcs ask of the trees; and afterwards, what the trees
+ask of the tags."""
+
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Int64s
+from hbparse.arrays import Bools, Float32s, Int64s
+from hbparse.declared_options import Names
+from hbparse.decoders.scheduling.decode import decode, decode_into
 from hbparse.decoders.scheduling.encoded import EncodedBatch
-from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules
+from hbparse.decoders.scheduling.parse import Parses
+from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules, misshapen
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
 from hbparse.io.conll.sentence import TYPO, base_label, has_no_space, is_blank
-from hbparse.io.conll.string_column import StringColumn, combined, distinct_rows
+from hbparse.io.conll.string_column import distinct_rows
 from hbparse.network.model import grammar
 from hbparse.network.model.model import Model
 from hbparse.network.model.vocabulary import numbered
@@ -18,29 +24,75 @@ from hbparse.pipeline.tagging.stage import Tagging
 from hbparse.pipeline.tagging.tags import TagChooser
 
 _RETAGGING_RATE = 0.25  # a label's cost for each unit of score that the word's tags would lose
+_TRIES_WITH_GRAMMAR = 16
 _CORRECTION_RATE = 2.0
 _RARE = 4.0  # a label this much less probable than a tag's commonest costs, whatever the own tag
+_TAG_IDS, _OTHER_TAG, _NO_TAG = numbered(grammar.TAGS), -1, -2
+_REMEMBERED_LABEL_SETS, _REMEMBERED_FEATURES = 64, 10_000
+_Corrections = dict[int, tuple[str, str]]  # by token: the given UPOS and the model's, which differ
 
 
-def rules_for(tagging: Tagging, options: ParseOptions) -> Rules | None:
+def obeys_grammar(model: Model, options: ParseOptions) -> bool:
+    return model.is_ready and not options.decoder if options.grammar is None else options.grammar
+
+
+def decode_within_rules(tagging: Tagging, options: ParseOptions) -> tuple[Parses, ParseOptions]:
+    """The trees, and the options of the last search, whose rules the batch is left with.
+
+    A model's own search runs without the grammar. Only the sentences that break a rule are searched
+    again with it, and by `bounded`, since merging forgets the labels that the rules read.
+    """
     batch, corrections = tagging.batch, _corrections(tagging)
-    limited = () if options.method.is_solver and not options.grammar else options.at_most_one
-    if not (options.grammar or limited or corrections):
+    with_grammar = obeys_grammar(batch.model, options)
+    is_deferred = not (options.decoder or options.keep_heads or options.tree_count > 1)
+    at_once = slice(None) if with_grammar and not is_deferred else None
+    batch.rules = _rules(tagging, options, corrections, at_once)
+    parses = decode(batch, options)
+    if with_grammar and is_deferred and (is_broken := _ungrammatical(tagging, parses)).any():
+        b = max(options.width, _TRIES_WITH_GRAMMAR)
+        options = replace(options, decoder="bounded", b=b, merge=None, prune=None)
+        words = np.flatnonzero(is_broken.repeat(batch.tokens.lengths))
+        batch.rules = _rules(tagging, options, corrections, words)
+        decode_into(batch, options, parses, np.flatnonzero(is_broken).tolist())
+    return parses, options
+
+
+def _rules(
+    tagging: Tagging, options: ParseOptions, corrections: _Corrections, words: Int64s | slice | None
+) -> Rules | None:
+    """With the grammar if there are `words`, for which it then holds."""
+    batch, with_grammar = tagging.batch, words is not None
+    limited = () if options.method.is_solver and not with_grammar else options.at_most_one
+    if not (with_grammar or limited or corrections):
         return None
-    labels, tokens = batch.model.inventory.labels, len(batch.tokens.types)
+    labels, tokens = tuple(batch.model.inventory.labels), len(batch.tokens.types)
     costs = np.zeros((2, tokens, len(labels)), np.float32)
     marks = np.zeros((3, tokens), np.bool_)
-    rules = Rules(label_rules(labels, options.grammar, limited), *costs, *marks)
-    if options.grammar:
-        _add_tag_rules(rules, tagging)
+    rules = Rules(label_rules(labels, with_grammar, limited), *costs, *marks)
+    if words is not None:
+        _add_tag_rules(rules, tagging, words)
     if corrections:
         _add_corrections(rules, batch.model, corrections)
     _add_kept_arcs(rules, batch)
     return rules
 
 
-def _corrections(tagging: Tagging) -> dict[int, tuple[str, str]]:
-    """By token: (the given UPOS, the model's own), where they differ."""
+def _ungrammatical(tagging: Tagging, parses: Parses) -> Bools:
+    """(sentences,): whether its tree breaks a rule, or has a label that does not suit its tag."""
+    names, labels = tuple(parses.label_names), parses.labels
+    is_broken = misshapen(label_rules(names, True, ()), parses, _is_nominal(tagging))
+    is_broken |= ~_suitable(names)[labels, _acting_tags(tagging)]
+    barring, starts = _barring(names), parses.offsets[:-1]
+    if len(words := np.flatnonzero(barring[:, labels].any(axis=0) & (parses.heads > 0))):
+        heads = starts[parses.offsets.searchsorted(words, "right") - 1] + parses.heads[words] - 1
+        is_broken[words] |= (_bars(tagging)[:, heads] & barring[:, labels[words]]).any(axis=0)
+    found: Bools = np.logical_or.reduceat(is_broken, starts)
+    for sentence, parse in parses.objects.items():
+        found[sentence] &= not parse.problem
+    return found
+
+
+def _corrections(tagging: Tagging) -> _Corrections:
     targets, rows = tagging.batch.model.targets, tagging.batch.tokens.words
     is_given = ~tagging.wanted.get(UPOS, np.zeros(len(rows), np.bool_))
     if not (targets.arc_counts and "upos" in targets.classes and is_given.any()):
@@ -56,7 +108,7 @@ def _corrections(tagging: Tagging) -> dict[int, tuple[str, str]]:
     return dict(zip(rows[words[differs]].tolist(), found, strict=True))
 
 
-def _add_corrections(rules: Rules, model: Model, corrections: dict[int, tuple[str, str]]) -> None:
+def _add_corrections(rules: Rules, model: Model, corrections: _Corrections) -> None:
     """A label costs as much as it is rarer with the given tag than with the one the network saw."""
     tag_ids, tokens = numbered(model.targets.classes["upos"]), list(corrections)
     given, own = np.array([[tag_ids[tag] for tag in pair] for pair in corrections.values()]).T
@@ -66,34 +118,73 @@ def _add_corrections(rules: Rules, model: Model, corrections: dict[int, tuple[st
     rules.is_corrected[tokens] = True
 
 
-def _add_tag_rules(rules: Rules, tagging: Tagging) -> None:
-    rows, labels = tagging.batch.tokens.words, tagging.batch.model.inventory.labels
-    suitable = [tuple(grammar.tag_suits(tag, label) for tag in grammar.TAGS) for label in labels]
-    by_tag = np.ascontiguousarray(_tag_costs(tagging).T)
-    cheapest = {tags: by_tag[list(tags)].min(axis=0) for tags in set(suitable)}
-    rules.as_dependent[rows] = np.array([cheapest[tags] for tags in suitable]).T
-    tags, bases = tagging.values[UPOS], np.array(list(map(base_label, labels)))
-    rules.is_nominal[rows] = tags.test(grammar.NOMINAL_TAGS.__contains__)
-    barred = [(tags.test(tag.__eq__), names) for tag, names in grammar.BARRED_UNDER_TAG.items()]
-    barred.append((tagging.batch.sentences.column(MISC).test(has_no_space), grammar.WORD_PARTS))
-    for is_chosen, names in barred:
-        rules.as_head[np.ix_(rows[is_chosen], np.isin(bases, list(names)))] += VIOLATION
+def _add_tag_rules(rules: Rules, tagging: Tagging, words: Int64s | slice) -> None:
+    rows, labels = tagging.batch.tokens.words[words], tuple(tagging.batch.model.inventory.labels)
+    kinds, numbers = _kinds_of_label(labels)
+    by_tag = np.ascontiguousarray(_tag_costs(tagging, words).T)
+    rules.as_dependent[rows] = np.array([by_tag[tags].min(axis=0) for tags in kinds])[numbers].T
+    rules.is_nominal[rows] = _is_nominal(tagging)[words]
+    for is_chosen, is_barred in zip(_bars(tagging)[:, words], _barring(labels), strict=True):
+        rules.as_head[np.ix_(rows[is_chosen], is_barred)] += VIOLATION
 
 
-def _tag_costs(tagging: Tagging) -> Float32s:
-    """(words, `grammar.TAGS`): of making each word act as each."""
-    given, wanted, rows = tagging.given, tagging.wanted, tagging.batch.tokens.words
+def _tag_costs(tagging: Tagging, words: Int64s | slice) -> Float32s:
+    """(words, `grammar.TAGS`): of making each of them act as each."""
+    rows, acting = tagging.batch.tokens.words[words], _acting_tags(tagging)[words]
     costs = np.full((len(rows), len(grammar.TAGS)), VIOLATION)
-    if isinstance(chooser := tagging.choosers.get("tags"), TagChooser) and wanted:
+    if isinstance(chooser := tagging.choosers.get("tags"), TagChooser) and tagging.wanted:
+        indices = [column.index for column in tagging.batch.model.targets.columns("tags")]
+        given = {index: tagging.given[index].take(words) for index in {*indices, FEATS}}
+        wanted = {index: is_wanted[words] for index, is_wanted in tagging.wanted.items()}
         has_own_tag = given[FEATS].test(lambda features: "ExtPos" not in features)
         is_free = wanted.get(FEATS, False) | (wanted.get(UPOS, False) & has_own_tag)
         behind = chooser.tag_costs(given, wanted, tagging.vectors, rows)[is_free]
         retagging = _RETAGGING_RATE * behind
         costs[is_free] = np.where(retagging < VIOLATION / 2, retagging, VIOLATION)
-    tag_ids = numbered(grammar.TAGS)
-    acting = _acting_tags(tagging).evaluate(lambda tag: tag_ids.get(tag, -1), np.int64)
-    costs[np.arange(len(rows)), acting] = costs[acting < 0] = 0
+    costs[np.arange(len(rows)), acting] = costs[acting == _OTHER_TAG] = 0
     return costs
+
+
+def _acting_tags(tagging: Tagging) -> Int64s:
+    """(words,): indices of `grammar.TAGS`, or `_OTHER_TAG`."""
+    own = tagging.values[UPOS].evaluate(lambda tag: _TAG_IDS.get(tag, _OTHER_TAG), np.int64)
+    external = tagging.values[FEATS].evaluate(_external_tag, np.int64)
+    return np.where(external == _NO_TAG, own, external)
+
+
+@lru_cache(_REMEMBERED_FEATURES)
+def _external_tag(features: str) -> int:
+    return _TAG_IDS.get(tag, _OTHER_TAG) if (tag := grammar.acting_tag("", features)) else _NO_TAG
+
+
+def _is_nominal(tagging: Tagging) -> Bools:
+    return tagging.values[UPOS].test(grammar.NOMINAL_TAGS.__contains__)
+
+
+def _bars(tagging: Tagging) -> Bools:
+    """(reasons, words): whether each may not have dependents with the `_barring` labels."""
+    by_tag = [tagging.values[UPOS].test(tag.__eq__) for tag in grammar.BARRED_UNDER_TAG]
+    return np.array([*by_tag, tagging.batch.sentences.column(MISC).test(has_no_space)])
+
+
+@lru_cache(_REMEMBERED_LABEL_SETS)
+def _barring(labels: Names) -> Bools:
+    """(reasons, labels)."""
+    barred = *grammar.BARRED_UNDER_TAG.values(), grammar.WORD_PARTS
+    return np.array([[base_label(label) in names for label in labels] for names in barred])
+
+
+@lru_cache(_REMEMBERED_LABEL_SETS)
+def _suitable(labels: Names) -> Bools:
+    """(labels, `_acting_tags`)."""
+    return np.array([[grammar.tag_suits(tag, x) for tag in [*grammar.TAGS, ""]] for x in labels])
+
+
+@lru_cache(_REMEMBERED_LABEL_SETS)
+def _kinds_of_label(labels: Names) -> tuple[Bools, Int64s]:
+    """The distinct sets of `grammar.TAGS` that suit a label, and which is each label's."""
+    kinds, numbers = np.unique(_suitable(labels)[:, :_OTHER_TAG], axis=0, return_inverse=True)
+    return kinds, numbers.ravel()
 
 
 def _add_kept_arcs(rules: Rules, batch: EncodedBatch) -> None:
@@ -109,15 +200,11 @@ def _add_kept_arcs(rules: Rules, batch: EncodedBatch) -> None:
                 rules.as_head[start + head - 1, taken] += VIOLATION
 
 
-def _acting_tags(tagging: Tagging) -> StringColumn:
-    return combined(grammar.acting_tag, tagging.values[UPOS], tagging.values[FEATS])
-
-
 def agree_with_trees(parsed: ParsedBatch, tagging: Tagging) -> None:
     """In place. Predicted values are chosen again where a tree forbids them."""
     labels, given_words, filled = parsed.column(DEPREL), parsed.given_words, parsed.columns
-    pairs, numbers = distinct_rows(_acting_tags(tagging).take(given_words), labels)
-    words = np.flatnonzero(~np.array(list(map(grammar.tag_suits, *pairs)))[numbers])
+    acting = _acting_tags(tagging)[given_words]
+    words = np.flatnonzero(~_suitable(tuple(labels.table))[labels.codes, acting])
     if len(words):
         chosen = tagging.suiting(given_words[words], labels.take(words))
         for index in tagging.wanted:

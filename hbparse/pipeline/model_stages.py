@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hbparse.decoders.scheduling.confidence import UNCALIBRATED
-from hbparse.decoders.scheduling.decode import decode
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.kept import KeptArcs
 from hbparse.errors import HbparseError
@@ -22,7 +21,7 @@ from hbparse.network.kernels.precisions import FLOAT32
 from hbparse.network.model.input_encoder import InputEncoder
 from hbparse.network.model.model import Model
 from hbparse.pipeline.batching import collector_paused
-from hbparse.pipeline.constrain import agree_with_trees, rules_for
+from hbparse.pipeline.constrain import agree_with_trees, decode_within_rules, obeys_grammar
 from hbparse.pipeline.enhance import given_trees, needs_no_search, with_deps
 from hbparse.pipeline.language_warning import LanguageWarning
 from hbparse.pipeline.parse_options import ParseOptions
@@ -107,11 +106,11 @@ class ModelStages:
         if has_trees:
             parsed = given_trees(batch, options)
         else:
-            parsed = ParsedBatch.decoded(batch, options, decode(tagging.batch, options))
+            parsed = ParsedBatch.decoded(batch, options, decode_within_rules(tagging, options)[0])
         for index in tagging.wanted:
             values = tagging.values[index]
             parsed.columns[index] = values.take(parsed.given_words) if options.n_best else values
-        if options.grammar:
+        if options.grammar or (obeys_grammar(self.model, options) and not has_trees):
             agree_with_trees(parsed, tagging)
         apply_column_rules(parsed, tagging)
         parsed = with_deps(parsed, self.split.language)
@@ -126,21 +125,13 @@ class ModelStages:
     def tag(self, sentences: Sequence[Sentence], options: ParseOptions) -> None:
         """In their rows, without parsing."""
         if batch := Batch.of([sentence for sentence in sentences if sentence.words]):
-            tagging = self._tagging(batch, options)
+            tagging = self.prepare(batch, options)
             filled = {index: tagging.values[index] for index in tagging.wanted}
             add_user_lemmas(batch, filled, options)
             rows = [word for sentence in batch for word in sentence.words]
             for index, column in filled.items():
                 for word, value in zip(rows, column.tolist(), strict=True):
                     word[index] = value
-
-    def prepare(
-        self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
-    ) -> Tagging:
-        """All the stages before parsing."""
-        tagging = self._tagging(sentences, options, kept)
-        tagging.batch.rules = rules_for(tagging, options)
-        return tagging
 
     def encode(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
@@ -150,9 +141,10 @@ class ModelStages:
         tokens = network.input_encoder.encode(batch := Batch.of(sentences))
         return EncodedBatch(self.model, batch, tokens, backend.read(tokens, options.cutoff), kept)
 
-    def _tagging(
+    def prepare(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
     ) -> Tagging:
+        """All the stages before parsing."""
         batch = self.encode(sentences, options, kept)
         return Tagging(self._network(options).choosers, batch, options.overwritten)
 

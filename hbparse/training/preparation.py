@@ -77,6 +77,7 @@ def prepare(
     base = None
     if options.from_model is not None:
         base = without_cutoff(load_model(model_path(options.from_model)))
+        base.is_ready = False
         if base.parts:
             base = in_language(base, language_named(language or OTHER_LANGUAGES).code)
             base.language = language

@@ -79,7 +79,7 @@ def test_each_change_is_the_best_by_the_whole_trees_cost(seed, projective):
     random, size = np.random.default_rng(seed), 11
     own_costs = random.random((2, size, len(LABELS)), np.float32)
     marks = random.random((3, size)) < [[0.5], [0.1], [0]]
-    rules = Rules(label_rules(LABELS, True, ["obl"]), *own_costs, *marks)
+    rules = Rules(label_rules(tuple(LABELS), True, ("obl",)), *own_costs, *marks)
     tree, nodes = counted(random_tree(random, size - 1)), np.arange(size)
     labels = random.integers(-4, len(LABELS), size).clip(0)  # much punctuation
     repairs = 0
@@ -115,7 +115,7 @@ def test_the_changes_weighed_grow_with_the_length_even_under_one_head(monkeypatc
     for size in (100, 400):
         weighed.append(0)
         costs, marks = np.zeros((2, size, len(LABELS)), np.float32), np.zeros((3, size), np.bool_)
-        rules = Rules(label_rules(LABELS, True, []), *costs, *marks)
+        rules = Rules(label_rules(tuple(LABELS), True, ()), *costs, *marks)
         rules.as_dependent[2] = VIOLATION
         labeller = SimpleNamespace(
             nodes=np.arange(size),

@@ -3,7 +3,7 @@ import random
 import numpy as np
 
 from hbparse.decoders.graph.walks import intrudes
-from hbparse.decoders.scheduling.rule_penalties import penalise_broken_rules
+from hbparse.decoders.scheduling.rule_penalties import rule_penalties
 from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules
 from hbparse.decoders.transitions.actions import SHIFT, START, SWAP, arc_action
 from hbparse.decoders.transitions.states import apply_action, state_table
@@ -16,7 +16,10 @@ WORDS = 7
 def test_punctuation_is_penalised_just_where_it_intrudes_on_the_arcs_so_far():
     actions, tokens = inventory(swap=True, labels=["punct"]), WORDS + 2
     costs, marks = np.zeros((2, tokens, 2), np.float32), np.zeros((3, tokens), np.bool_)
-    rules, chance = Rules(label_rules(actions.labels, True, []), *costs, *marks), random.Random(0)
+    rules, chance = (
+        Rules(label_rules(("root", "punct"), True, ()), *costs, *marks),
+        random.Random(0),
+    )
     verdicts = set()
     for _ in range(300):
         states, row = state_table(np.array([WORDS]), 100), tokens
@@ -28,7 +31,7 @@ def test_punctuation_is_penalised_just_where_it_intrudes_on_the_arcs_so_far():
                 heads, (second, top) = np.full(WORDS + 1, -1), configuration.stack[-2:]
                 for word, head, _ in configuration.arcs:
                     heads[word] = head
-                penalise_broken_rules(rules, states, scores, np.array([row]))
+                rule_penalties(rules)(states, scores, np.array([row]))
                 for left, arc in [(True, (top, second)), (False, (second, top))]:
                     verdicts.add(truth := intrudes(heads, *arc))
                     assert scores[row, arc_action(1, left)] == -VIOLATION * truth, configuration

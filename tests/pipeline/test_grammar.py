@@ -1,6 +1,8 @@
 """A network with random weights breaks every rule that it may; the UD validator is the judge."""
 
+import random
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -14,6 +16,11 @@ from udtools.utils import get_caused_nonprojectivities, get_gap
 
 import hbparse
 from hbparse.decoders.graph.walks import intrudes
+from hbparse.io.conll.sentence import Sentence, bare_word
+from hbparse.network.model.file import load_model
+from hbparse.network.model.ready import bundled_models
+from hbparse.pipeline.model_stages import ModelStages
+from hbparse.pipeline.parse_options import ParseOptions
 
 from support import DEV, TEST, all_trees, conll, has_crossing, random_model, read_token_lists
 
@@ -48,9 +55,44 @@ def test_trees_pass_the_validator(parser, tmp_path):
     trees = {
         d: list(parser.parse(SENTENCES, d, grammar=True)) for d in ("bounded", "mst", "eisner")
     }
+    trees["own"] = list(parser.parse(SENTENCES, grammar=True))
     trees["n-best"] = list(parser.parse(SENTENCES, "beam", grammar=True, n_best=2))
     assert syntax_errors([tree for found in trees.values() for tree in found], tmp_path) == []
     assert not any(has_crossing([token["head"] for token in tree]) for tree in trees["eisner"])
+
+
+def shuffled_sentences():
+    chance = random.Random(0)
+    return [*SENTENCES, *(chance.sample(forms, len(forms)) for forms in SENTENCES * 6)]
+
+
+def columns(parsed):
+    return [[(t["head"], t["deprel"], t["upos"]) for t in tree] for tree in parsed]
+
+
+def test_a_ready_model_obeys_the_grammar_unless_told_otherwise(tmp_path):
+    parser, sentences = hbparse.load("english-fast"), shuffled_sentences()
+    free = list(parser.parse(sentences, grammar=False))
+    assert len(set(syntax_errors(free, tmp_path))) > 2
+    for options in ({}, {"scores": True}, {"n_best": 2}, {"keep_heads": True}):
+        assert syntax_errors(list(parser.parse(sentences, **options)), tmp_path) == []
+    named = (columns(parser.parse(sentences, "bounded", grammar=g)) for g in (None, False, True))
+    assert next(named) == next(named) != next(named)
+    shutil.copy(bundled_models()["english-fast"], tmp_path / "mine")
+    assert columns(hbparse.load(tmp_path / "mine").parse(sentences)) == columns(free)
+
+
+def test_only_a_sentence_that_breaks_a_rule_is_searched_again_whatever_its_batch():
+    stages = ModelStages(load_model(bundled_models()["english-fast"]))
+    sentences = [Sentence([bare_word(*w) for w in enumerate(s, 1)]) for s in shuffled_sentences()]
+    free, ruled = (stages.run(sentences, ParseOptions(grammar=g)) for g in (False, None))
+    is_changed = []
+    for sentence, before, after in zip(sentences, free, ruled, strict=True):
+        is_changed.append(before.outputs[0].words != after.outputs[0].words)
+        assert (after.parse.predictions > before.parse.predictions) == is_changed[-1]
+        [alone] = stages.run([sentence], ParseOptions())
+        assert alone.outputs[0].words == after.outputs[0].words
+    assert 0 < sum(is_changed) < len(sentences) / 2
 
 
 @pytest.mark.parametrize("decoder", ["greedy", "bounded", "mst", "hill-climb"])

@@ -51,8 +51,8 @@ def expectation_maximisation(
         for tags in sentences:
             (arcs, lengths), (expected, log_total) = _arcs(tags), marginals(model.scores(tags))
             np.add.at(dependents, arcs, expected)
-            places = arcs[2][1:], arcs[1][1:], lengths[1:].clip(1, _DISTANCES) - 1
-            np.add.at(distances, places, expected[1:])
+            cells = arcs[2][1:], arcs[1][1:], lengths[1:].clip(1, _DISTANCES) - 1
+            np.add.at(distances, cells, expected[1:])
             likelihood += log_total
         yield likelihood, model
 

@@ -33,8 +33,8 @@ def _counts(heads: Int64s) -> tuple[Int32s, Int64s]:
         while ancestor >= 0:
             descendants[ancestor, word + 1], ancestor = 1, heads[ancestor]
     for node in range(size):
-        for place in range(size):
-            descendants[node, place + 1] += descendants[node, place]
+        for position in range(size):
+            descendants[node, position + 1] += descendants[node, position]
     return descendants, passing
 
 
@@ -96,6 +96,6 @@ def reattach(tree: CountedTree, moved: int, new_head: int) -> None:
         tree.passing[node] = _passing_after(tree, node, moved, new_head)
         change = _subtree_change(tree, node, moved, new_head)
         if change:
-            for place in range(tree.descendants.shape[1]):
-                tree.descendants[node, place] += change * tree.descendants[moved, place]
+            for position in range(tree.descendants.shape[1]):
+                tree.descendants[node, position] += change * tree.descendants[moved, position]
     tree.heads[moved] = new_head

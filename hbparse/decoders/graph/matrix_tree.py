@@ -31,13 +31,13 @@ def _eliminate(weights: Float64s, order: Int64s, pivots: Float64s) -> None:
     ROOT's arcs are left out of every pivot but the last, which counts the one-root trees only.
 
     All change in place: `weights` (nodes, nodes) are the arcs' logarithms, `order` (nodes,) lists
-    the nodes, and `pivots` (nodes,) gets the log of the determinant's factor at each place of
+    the nodes, and `pivots` (nodes,) gets the log of the determinant's factor at each step of
     `order`.
     """
     for last in range(len(order) - 1, 1, -1):
         pivot = -np.inf
-        for place in range(last, 0, -1):  # a word that only ROOT can reach has to wait
-            order[place], order[last] = order[last], order[place]
+        for position in range(last, 0, -1):  # a word that only ROOT can reach has to wait
+            order[position], order[last] = order[last], order[position]
             for i in range(1, last):
                 pivot = log_add(pivot, weights[order[i], order[last]])
             if pivot > -np.inf:

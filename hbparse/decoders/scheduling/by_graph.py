@@ -1,6 +1,7 @@
 """Decoding a batch with the algorithms in `hbparse.decoders.graph`, then labelling the arcs."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -23,12 +24,12 @@ from hbparse.decoders.scheduling.repair import repaired, with_label_costs
 from hbparse.network.kernels.jit import compiled
 
 
-def decode_by_graph(batch: EncodedBatch, options: DecodingOptions) -> Parses:
+def decode_by_graph(
+    batch: EncodedBatch, options: DecodingOptions, parses: Parses, sentences: Sequence[int]
+) -> None:
     decoding = _GraphDecoding(batch, options)
-    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
-    for sentence in range(len(parses)):
+    for sentence in sentences:
         parses[sentence] = decoding.parse(sentence)
-    return parses
 
 
 def arc_scores(batch: EncodedBatch, nodes: Int64s) -> Float64s:

@@ -1,10 +1,9 @@
 """Decoding a batch with one of the searches in `hbparse.decoders.search`."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from hbparse.decoders.scheduling.kept_filter import KeptArcsFilter
 from hbparse.decoders.scheduling.nodes import side_branches
 from hbparse.decoders.scheduling.parse import Parse, Parses, Tree
 from hbparse.decoders.scheduling.registry import TransitionDecoder
-from hbparse.decoders.scheduling.rule_penalties import penalise_broken_rules
+from hbparse.decoders.scheduling.rule_penalties import rule_penalties
 from hbparse.decoders.scheduling.scheduler import (
     Result,
     Scheduler,
@@ -31,7 +30,7 @@ from hbparse.decoders.scheduling.tables import Tables
 from hbparse.decoders.search.scorer import Request, Settings, Tip
 from hbparse.decoders.transitions.states import GUARD_ROW, write_arcs
 from hbparse.network.kernels.jit import direct, inner_loop
-from hbparse.network.kernels.structs import ArrayOf, Rows, Struct
+from hbparse.network.kernels.structs import Doubles, Rows, Struct
 from hbparse.network.model.model import Model
 
 _MERGED_BREADTH = 3
@@ -40,11 +39,13 @@ TOO_MANY_STATES = (
 )
 
 
-def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Parses:
+def decode_by_transitions(
+    batch: EncodedBatch, options: DecodingOptions, parses: Parses, sentences: Sequence[int]
+) -> None:
     options = options.with_search(batch.model.tuning.search)
     search, settings = options.method.function, search_settings(batch.model, options)
-    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
-    arrays, store, count_branches = _Arrays(parses), direct(_store), direct(side_branches)
+    arrays = _Arrays(parses.offsets, parses.heads, parses.labels, parses.scores, parses.predictions)
+    store, count_branches = direct(_store), direct(side_branches)
 
     def task(tree: SearchTree) -> Generator[Request, Any, bool]:
         sentence = tree.sentence
@@ -55,7 +56,9 @@ def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Pars
             parses.proven[sentence] = proven = batch.is_fully_searchable(sentence)
         if options.scores or len(leaves) > 1:
             trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
-            parses[sentence] = Parse(trees, tree.predictions, proven)
+            parses[sentence] = Parse(
+                trees, parses.predictions.item(sentence) + tree.predictions, proven
+            )
         else:
             store(arrays, tree.forest, sentence, leaves[0].node)
         return True
@@ -73,12 +76,14 @@ def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Pars
     # These never open a branch that scores no better than a leaf.
     is_bounded = is_greedy or proves or (options.decoder == "backtrack" and options.merge)
     is_plain = not (options.scores or options.cutoff or options.tree_count > 1)
-    results = run_searches(batch, options, task, shortcut if is_bounded and is_plain else None)
-    for sentence, has_ended in enumerate(results):
-        if not has_ended:
+    parses.proven[sentences] = False
+    results = _scheduler(batch, options, task, shortcut if is_bounded and is_plain else None).run(
+        sentences
+    )
+    for sentence in sentences:
+        if not results[sentence] and not parses.predictions[sentence]:  # else its last tree stays
             problem = batch.sentences[sentence].error(TOO_MANY_STATES)
             parses[sentence] = Parse([], problem=str(problem))
-    return parses
 
 
 class _Arrays(Struct):
@@ -87,12 +92,8 @@ class _Arrays(Struct):
     offsets: Rows
     heads: Rows
     labels: Rows
-    scores: Annotated[Float64s, ArrayOf(np.float64)]
+    scores: Doubles
     predictions: Rows
-
-    def __init__(self, parses: Parses) -> None:
-        for name in self._fields:
-            setattr(self, name, getattr(parses, name))
 
 
 @inner_loop
@@ -100,7 +101,7 @@ def _store(arrays: _Arrays, tables: Tables, sentence: int, leaf: int) -> None:
     """Write the leaf's tree as the sentence's."""
     write_arcs(tables.states, leaf, arrays.heads, arrays.labels, arrays.offsets[sentence])
     arrays.scores[sentence] = tables.nodes[leaf].score
-    arrays.predictions[sentence] = tables.nodes[tables.states[leaf].root].predictions
+    arrays.predictions[sentence] += tables.nodes[tables.states[leaf].root].predictions
 
 
 def search_settings(model: Model, options: DecodingOptions) -> Settings:
@@ -116,12 +117,18 @@ def search_settings(model: Model, options: DecodingOptions) -> Settings:
 
 
 def run_searches(
+    batch: EncodedBatch, options: DecodingOptions, task: Task[Result]
+) -> list[Result | None]:
+    """Run `task` on each sentence's search tree, scored as `options` ask."""
+    return _scheduler(batch, options, task, None).run(range(len(batch.tokens.lengths)))
+
+
+def _scheduler(
     batch: EncodedBatch,
     options: DecodingOptions,
     task: Task[Result],
-    shortcut: Shortcut[Result] | None = None,
-) -> list[Result | None]:
-    """Run `task` on each sentence's search tree, scored as `options` ask."""
+    shortcut: Shortcut[Result] | None,
+) -> Scheduler[Result]:
     model, lengths = batch.model, batch.tokens.lengths
     tuning = model.tuning
     if options.guidance is not None:
@@ -133,7 +140,7 @@ def run_searches(
     if tuning.arc_guidance or tuning.label_guidance:
         adjustments += guidance(batch.arcs, tuning)
     if batch.rules:
-        adjustments.append(partial(penalise_broken_rules, batch.rules))
+        adjustments.append(rule_penalties(batch.rules))
     if not all(kept.is_empty for kept in batch.kept):
         with_bonus = model.architecture.scores_arcs and options.guidance != 0
         adjustments.append(KeptArcsFilter(batch.kept, model.inventory, with_bonus))
@@ -146,7 +153,7 @@ def run_searches(
     merging = Merging(options.tree_count, spread) if options.merge else Merging()
     scoring = batch.reading, model.inventory
     forest = Forest(*scoring, lengths, capacity, adjustments, merging, options.cutoff)
-    return Scheduler(forest, task, breadth, shortcut).run(range(len(lengths)))
+    return Scheduler(forest, task, breadth, shortcut)
 
 
 def _tree(batch: EncodedBatch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:

@@ -1,5 +1,6 @@
 """The parsing stage: a batch's trees, by either family of decoders, with their confidence."""
 
+from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from hbparse.decoders.scheduling.confidence import arc_probabilities, share_probability
@@ -14,11 +15,21 @@ _FAMILIES = {  # imported when they are used
 
 
 def decode(batch: EncodedBatch, options: DecodingOptions) -> Parses:
-    parses: Parses = resolve_name(_FAMILIES[options.method.family])(batch, options)
+    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
+    decode_into(batch, options, parses, range(len(parses)))
+    return parses
+
+
+def decode_into(
+    batch: EncodedBatch, options: DecodingOptions, parses: Parses, sentences: Sequence[int]
+) -> None:
+    """Replace those sentences' trees. Their predictions add up."""
+    resolve_name(_FAMILIES[options.method.family])(batch, options, parses, sentences)
     calibration = batch.model.tuning.calibration.get(options.method.family)
     if calibration is None or not options.scores:
-        return parses
-    for sentence, parse in parses.objects.items():
+        return
+    for sentence in sentences:
+        parse = parses[sentence]
         for tree in parse.trees:
             if tree.evidence is not None:
                 probabilities = arc_probabilities(tree.evidence, calibration)
@@ -27,4 +38,3 @@ def decode(batch: EncodedBatch, options: DecodingOptions) -> Parses:
                 tree.probabilities = probabilities.tolist()
         if len(parse.trees) > 1:
             share_probability(parse.trees)
-    return parses

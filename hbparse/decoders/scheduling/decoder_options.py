@@ -71,7 +71,12 @@ class DecodingOptions(Declared):
         None, "hill-climb, ilp, anneal: 0 turns that score off.  [default: chosen on dev]", high=100
     )
     arity_weight: float | None = option(None, "Likewise, for numbers of dependents.", high=100)
-    grammar: bool = option(False, "Obey the syntax rules of the UD validator's level 3.")
+    grammar: bool | None = option(
+        None,
+        "Obey the syntax rules of the UD validator's level 3.  "
+        "[default: in a ready model's own search]",
+        "--grammar/--no-grammar",
+    )
     at_most_one: Names = option(
         (), "Labels that a head may have once only, as in nsubj,obj.", metavar="LABELS"
     )

@@ -10,7 +10,7 @@ negative, so scores still only fall along a path.
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from hbparse.network.kernels.bound import BoundKernel
 from hbparse.network.kernels.generated import LANES, Array, Code, Value, generated, generated_float
 from hbparse.network.kernels.jit import compiled, inner_loop
 from hbparse.network.kernels.reductions import dot, largest
-from hbparse.network.kernels.structs import ArrayOf, Matrix, Rows, Struct
+from hbparse.network.kernels.structs import Flags, Matrix, Rows, RowTable, Struct
 from hbparse.network.model.model import Tuning
 
 _ZERO = np.float32(0)
@@ -35,18 +35,12 @@ class _Candidates(Struct):
     weight: float
     as_head: Matrix  # (tokens, size)
     as_dependent: Matrix
-    nearby: Matrix  # as in `arcs.Ranking`
-    heads: Annotated[Int64s, ArrayOf(np.int64, 2)]
+    heads: RowTable  # this and the next four are an `arcs.Ranking`
     head_scores: Matrix
-    dependents: Rows  # one token's after another's: the words that rank it, but not last
-    offsets: Rows  # (tokens + 1,): where each token's `dependents` start
-    # (tokens,), scratch: on the stack, or swapped back into the buffer
-    is_pending: Annotated[Bools, ArrayOf(np.bool_)]
-
-    def __init__(self, arcs: ArcScores, weight: float) -> None:
-        self.weight, self.as_head, self.as_dependent = weight, arcs.as_head, arcs.as_dependent
-        self.heads, self.head_scores, self.nearby, self.dependents, self.offsets = arcs.ranking
-        self.is_pending = np.zeros(len(self.heads), np.bool_)
+    nearby: Matrix
+    dependents: Rows
+    offsets: Rows
+    is_pending: Flags  # (tokens,), scratch: on the stack, or swapped back into the buffer
 
 
 def guidance(arcs: ArcScores, tuning: Tuning) -> Iterator[Adjustment]:
@@ -57,7 +51,8 @@ def guidance(arcs: ArcScores, tuning: Tuning) -> Iterator[Adjustment]:
             _penalise_labels(scores, rows, logits, arcs.label_count, tuning.label_guidance)
 
     if tuning.arc_guidance:
-        yield BoundKernel(_penalise_heads, _Candidates(arcs, tuning.arc_guidance))
+        tables = arcs.as_head, arcs.as_dependent, *arcs.ranking, np.zeros(len(arcs.as_head), bool)
+        yield BoundKernel(_penalise_heads, _Candidates(tuning.arc_guidance, *tables))
     if tuning.label_guidance:
         yield of_labels
 

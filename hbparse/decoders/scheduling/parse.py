@@ -16,7 +16,9 @@ class Tree:
     evidence: Float64s | None = None  # (words, features) that `confidence` turns into probabilities
     probabilities: list[float] | None = None  # for --scores, if the model is calibrated
     objective: float | None = None  # for --scores: what a graph decoder maximised
-    columns: dict[int, list[str]] = field(default_factory=dict)  # new values, by place in a row
+    columns: dict[int, list[str]] = field(
+        default_factory=dict
+    )  # new values, by their index in a row
 
 
 @dataclass(slots=True)

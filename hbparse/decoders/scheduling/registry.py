@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -78,6 +79,7 @@ DECODERS: dict[str, TransitionDecoder | GraphDecoder] = {
 }
 
 
+@cache
 def readers_of(option: str) -> list[str]:
     """The decoders to which an option applies; none if it applies to all."""
     return [name for name, decoder in DECODERS.items() if option in decoder.reads]

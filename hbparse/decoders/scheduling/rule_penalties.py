@@ -3,16 +3,30 @@ each rule can be judged at the reduce that makes the arc."""
 
 import numpy as np
 
-from hbparse.arrays import Float32s, Int64s, Records, as_int
+from hbparse.arrays import Int64s, Records, as_int
 from hbparse.decoders.graph.walks import intrudes
 from hbparse.decoders.scheduling.rules import Rules, arc_cost
-from hbparse.decoders.transitions.actions import FIRST_ARC, arc_action, label_of
-from hbparse.network.kernels.jit import compiled, inner_loop
+from hbparse.decoders.transitions.actions import FIRST_ARC, label_of
+from hbparse.decoders.transitions.states import States
+from hbparse.network.kernels.bound import BoundKernel
+from hbparse.network.kernels.jit import inner_loop
+from hbparse.network.kernels.structs import Matrix, Rows, Struct
 
 
-@compiled
-def penalise_broken_rules(rules: Rules, states: Records, scores: Float32s, rows: Int64s) -> None:
-    """With `rules` bound, a `forest.Adjustment`: each arc action loses its `arc_cost`."""
+class _Judge(Struct):
+    rules: Rules
+    heads: Rows  # (tokens,), scratch
+    agenda: Rows  # likewise
+
+
+def rule_penalties(rules: Rules) -> BoundKernel:
+    """A `forest.Adjustment`: each arc action loses its `arc_cost`."""
+    return BoundKernel(_penalise, _Judge(rules, *np.empty((2, len(rules.is_exempt)), np.int64)))
+
+
+@inner_loop
+def _penalise(judge: _Judge, states: States, scores: Matrix, rows: Rows) -> None:
+    rules = judge.rules
     for row in rows:
         if states[row].height < 2:
             continue
@@ -21,14 +35,16 @@ def penalise_broken_rules(rules: Rules, states: Records, scores: Float32s, rows:
         of_top, of_second = _children(rules, states, items[0]), _children(rules, states, items[1])
         left_crosses = right_crosses = False
         if _may_cross(states, row):
-            heads, before = _heads_within(states, row), states[row].first - 1
+            before = states[row].first - 1
+            heads = judge.heads[: states[row].root - before]
+            _write_heads_within(heads, judge.agenda, states, row)
             left_crosses = intrudes(heads, top - before, second - before)
             right_crosses = intrudes(heads, second - before, top - before)
         for label in range(len(rules.labels.classes)):
             left = arc_cost(rules, label, top, second, of_second, of_top, left_crosses)
             right = arc_cost(rules, label, second, top, of_top, of_second, right_crosses)
-            scores[row, arc_action(label, True)] -= left
-            scores[row, arc_action(label, False)] -= right
+            scores[row, FIRST_ARC + 2 * label] -= left
+            scores[row, FIRST_ARC + 2 * label + 1] -= right
 
 
 @inner_loop
@@ -49,17 +65,15 @@ def _may_cross(states: Records, row: int) -> bool:
     return bool(shifted >= 0 and state.depth != 2 * shifted - state.height)
 
 
-@compiled
-def _heads_within(states: Records, row: int) -> Int64s:
-    """(words + 1,): the heads within the stack's top two subtrees, and -1 for all other words.
+@inner_loop
+def _write_heads_within(heads: Int64s, agenda: Int64s, states: Records, row: int) -> None:
+    """`heads` (words + 1,) gets those within the stack's top two subtrees, and -1 for other words.
 
     No other arc can decide whether an arc between the two intrudes. Reading the derivation instead
     would take as long as it is, which with SWAP may be the square of the sentence's length.
     """
-    before = states[row].first - 1
-    size = states[row].root - before
-    heads, agenda, count = np.empty(size, np.int64), np.empty(size, np.int64), 2
-    for word in range(size):
+    before, count = states[row].first - 1, 2
+    for word in range(len(heads)):
         heads[word] = -1
     agenda[0], agenda[1] = states[row].top, states[states[row].below].top
     while count:
@@ -69,4 +83,3 @@ def _heads_within(states: Records, row: int) -> Int64s:
             heads[states[item.dependent].word - before] = item.word - before
             agenda[count], agenda[count + 1] = item.head, item.dependent
             count += 2
-    return heads

@@ -5,43 +5,47 @@ stay. A set of dependents is represented by bits, one for each class of labels t
 mentions.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
-from hbparse.arrays import Bools, Float32s, Int64s
+from hbparse.arrays import Bools, Int64s, as_int
+from hbparse.declared_options import Names
+from hbparse.decoders.graph.walks import intrudes
+from hbparse.decoders.scheduling.parse import Parses
 from hbparse.io.conll.sentence import base_label
 from hbparse.network.kernels.jit import inner_loop
+from hbparse.network.kernels.structs import Flags, Matrix, Rows, Struct
 from hbparse.network.model import grammar
 
 VIOLATION = np.float32(200)  # more than any gap between a network's scores
 _FOLLOWS, _UNCROSSED, _ADJOINS = 1, 2, 4  # the bits of `LabelRules.placement`
+_REMEMBERED = 64  # sets of labels
 
 
-class LabelRules(NamedTuple):
+class LabelRules(Struct):
     """Each array is (labels,). Classes are bits."""
 
-    classes: Int64s  # that it belongs to
-    once: Int64s  # the classes that its siblings may not have
-    barred: Int64s  # and its children
-    barred_if_nominal: Int64s  # and also, if its word is a nominal that heads no clause
-    placement: Int64s  # where its word must stand
+    classes: Rows  # that it belongs to
+    once: Rows  # the classes that its siblings may not have
+    barred: Rows  # and its children
+    barred_if_nominal: Rows  # and also, if its word is a nominal that heads no clause
+    placement: Rows  # where its word must stand
     clause_classes: int  # a dependent of one of these shows that its head heads a clause
 
 
-class Rules(NamedTuple):
+class Rules(Struct):
     labels: LabelRules
-    as_dependent: Float32s  # (tokens, labels): the cost of the token's having that label
-    as_head: Float32s  # (tokens, labels): and of its having a dependent with it
-    is_nominal: Bools  # (tokens,)
-    is_exempt: Bools  # (tokens,): its head and its label are both kept
-    is_corrected: Bools  # (tokens,): its given tag is not the model's own
+    as_dependent: Matrix  # (tokens, labels): the cost of the token's having that label
+    as_head: Matrix  # (tokens, labels): and of its having a dependent with it
+    is_nominal: Flags  # (tokens,)
+    is_exempt: Flags  # (tokens,): its head and its label are both kept
+    is_corrected: Flags  # (tokens,): its given tag is not the model's own
 
 
-def label_rules(
-    labels: Sequence[str], with_grammar: bool, at_most_one: Sequence[str]
-) -> LabelRules:
+@lru_cache(_REMEMBERED)
+def label_rules(labels: Names, with_grammar: bool, at_most_one: Names) -> LabelRules:
     bits: dict[frozenset[str], int] = {}
 
     def having(names: frozenset[str]) -> frozenset[str]:
@@ -93,13 +97,56 @@ def arc_cost(
     """`head` and `word` are tokens. `children` are the word's, and `siblings` its head's others."""
     if rules.is_exempt[word]:
         return np.float32(0)
-    of_labels, placement = rules.labels, rules.labels.placement[label]
-    barred = of_labels.barred[label]
-    if rules.is_nominal[word] and not children & of_labels.clause_classes:
-        barred |= of_labels.barred_if_nominal[label]
-    broken = (children & barred != 0) + (siblings & of_labels.once[label] != 0)
-    broken += (placement & _FOLLOWS != 0) and word < head
-    broken += (placement & _UNCROSSED != 0) and is_crossed
-    broken += (placement & _ADJOINS != 0) and word != head + 1
+    is_nominal, distance = rules.is_nominal[word], word - head
+    broken = broken_rules(rules.labels, label, distance, is_nominal, children, siblings, is_crossed)
     cost = rules.as_dependent[word, label] + rules.as_head[head, label]
     return np.float32(cost + VIOLATION * broken)
+
+
+@inner_loop
+def broken_rules(
+    rules: LabelRules, label: int, distance: int, is_nominal: np.bool_, children: int,
+    siblings: int, is_crossed: bool,
+) -> int:  # fmt: skip
+    """Of those on a tree's shape. The arc's word stands `distance` after its head."""
+    barred, placement = rules.barred[label], rules.placement[label]
+    if is_nominal and not children & rules.clause_classes:
+        barred |= rules.barred_if_nominal[label]
+    broken = (children & barred != 0) + (siblings & rules.once[label] != 0)
+    broken += (placement & _FOLLOWS != 0) & (distance < 0)
+    broken += (placement & _UNCROSSED != 0) & is_crossed
+    broken += (placement & _ADJOINS != 0) & (distance != 1)
+    return as_int(broken)
+
+
+def misshapen(rules: LabelRules, parses: Parses, is_nominal: Bools) -> Bools:
+    """(words,): whether each one's arc has `broken_rules`."""
+    found, children = np.zeros(len(is_nominal), np.bool_), np.zeros(len(is_nominal) + 1, np.int64)
+    heads = np.append(0, parses.heads)
+    _find_misshapen(found, rules, parses.offsets, heads, parses.labels, is_nominal, children)
+    return found
+
+
+@inner_loop
+def _find_misshapen(
+    found: Bools, rules: LabelRules, offsets: Int64s, heads: Int64s, labels: Int64s,
+    is_nominal: Bools, children: Int64s,
+) -> None:  # fmt: skip
+    """`heads` has one entry before the first word's, and so has `children`, which starts as zeros.
+    That entry, or the last word of the sentence before, stands for a sentence's ROOT."""
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        own = heads[start : end + 1]
+        for word in range(start, end):
+            head, label = start + heads[word + 1], labels[word]
+            found[word] = head > start and children[head] & rules.once[label] != 0
+            children[head] |= rules.classes[label]
+        for word in range(start, end):
+            head, label, number = heads[word + 1], labels[word], word + 1 - start
+            is_crossed = rules.placement[label] & _UNCROSSED != 0 and intrudes(own, head, number)
+            found[word] |= (
+                broken_rules(
+                    rules, label, number - head, is_nominal[word], children[word + 1], 0, is_crossed
+                )
+                > 0
+            )

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from hbparse.arrays import Float64s, Int32s, Records
+from hbparse.arrays import Int32s, Records
 from hbparse.decoders.search.scorer import Branch, Tip
 from hbparse.decoders.transitions.states import States
 from hbparse.network.kernels.bound import BoundKernel
-from hbparse.network.kernels.structs import ArrayOf, Matrix, Rows, Struct
+from hbparse.network.kernels.structs import ArrayOf, Doubles, Matrix, Rows, Struct
 
 NODE = np.dtype(
     [
@@ -57,9 +57,9 @@ class Tables(Struct):
 
     # What a kernel has found for one sentence:
     branches: Annotated[Records, ArrayOf(BRANCH)]
-    path_scores: Annotated[Float64s, ArrayOf(np.float64)]
+    path_scores: Doubles
 
     # For `decoding.merging`:
     merged_limit: int  # derivations that may share a signature; 0 if they do not merge
     spread: float  # how far a derivation may fall behind the best one of its length
-    leaders: Annotated[Float64s, ArrayOf(np.float64)]  # two a token: the best V at each depth
+    leaders: Doubles  # two a token: the best V at each depth

@@ -11,7 +11,7 @@ from numba import extending, from_dtype, types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 
-from hbparse.arrays import Float32s, Int64s
+from hbparse.arrays import Bools, Float32s, Float64s, Int64s
 from hbparse.network.kernels.stamps import digest
 
 _NUMBERS = {int: (types.int64, "q"), float: (types.float64, "d")}
@@ -26,6 +26,9 @@ class ArrayOf(NamedTuple):
 
 Matrix = Annotated[Float32s, ArrayOf(np.float32, 2)]
 Rows = Annotated[Int64s, ArrayOf(np.int64)]
+RowTable = Annotated[Int64s, ArrayOf(np.int64, 2)]
+Doubles = Annotated[Float64s, ArrayOf(np.float64)]
+Flags = Annotated[Bools, ArrayOf(np.bool_)]
 
 
 class Struct:
@@ -55,6 +58,11 @@ class Struct:
         self, memory = super().__new__(cls), np.zeros(cls._size, np.uint8)
         self._bytes, self._address = memory.data, memory.ctypes.data
         return self
+
+    def __init__(self, *values: Any) -> None:
+        """A value for each field, in order."""
+        for name, value in zip(self._fields, values, strict=True):
+            setattr(self, name, value)
 
 
 def numba_type(hint: Any) -> Any:

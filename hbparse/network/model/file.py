@@ -22,6 +22,7 @@ from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.network.model.model import LanguagePart, Model, Tuning
 from hbparse.network.model.provenance import Provenance
+from hbparse.network.model.ready import FOLDER
 from hbparse.network.model.splitter_model import Splitter, SplitterSettings
 from hbparse.network.model.targets import Targets
 from hbparse.network.model.transformer import Transformer
@@ -99,6 +100,7 @@ def load_model(path: StrPath) -> Model:
                 if part.name not in metadata[name]:
                     raise KeyError(part.name)
         model = Model(**vars(records), format_version=metadata["format_version"])
+        model.is_ready = Path(path).resolve().parent == FOLDER.resolve()
         if (keys := msgspec.convert(metadata["vector_keys"], list[str] | None)) is not None:
             codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
             model.vectors = Vectors(keys, codes, scales)

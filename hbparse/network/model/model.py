@@ -85,6 +85,7 @@ class Model:
     parts: dict[str, LanguagePart] = field(default_factory=dict)  # by code, if it is multilingual
     provenance: Provenance = UNTRAINED
     precision: str = INT8  # that it is run in; not stored
+    is_ready: bool = False  # one of those in `bundled/`, which follow UD; not stored
     format_version: int = FORMAT_VERSION  # of the file that it came from
 
     @cached_property

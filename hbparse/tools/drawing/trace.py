@@ -17,6 +17,7 @@ from hbparse.decoders.transitions.states import is_final
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.sentence import Sentence
+from hbparse.pipeline.constrain import decode_within_rules
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.validation import check_sentence
@@ -26,14 +27,15 @@ from hbparse.tools.drawing.search_tree import SearchNode, draw_search_tree
 def search_picture(pipeline: ModelStages, sentence: Sentence, options: ParseOptions) -> str:
     """The search tree as SVG."""
     searches = [name for name, method in DECODERS.items() if method.family == "transition"]
-    options = options.with_search(pipeline.model.tuning.search)
-    if options.decoder not in searches:
+    if options.name not in searches:
         advice = f"use one of {', '.join(searches)}"
         raise HbparseError(f"{options.decoder} has no search tree; {advice}")
     pipeline.check(options)
-    search, model = options.method.function, pipeline.model
     kept = check_sentence(pipeline.model, sentence, options)
-    batch = pipeline.prepare([sentence], options, [kept] if kept else []).batch
+    tagging = pipeline.prepare([sentence], options, [kept] if kept else [])
+    batch, model = tagging.batch, pipeline.model
+    options = decode_within_rules(tagging, options)[1].with_search(model.tuning.search)
+    search = options.method.function
 
     def task(tree: SearchTree) -> Generator[Request, Any, str]:
         leaves, proven = yield from search(tree, search_settings(model, options))

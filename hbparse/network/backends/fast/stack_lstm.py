@@ -1,7 +1,5 @@
 """The fast Stack-LSTM step: one kernel scores a batch of new states from many sentences."""
 
-from typing import Annotated
-
 import numpy as np
 
 from hbparse.arrays import Float32s, Float64s, Int64s, Records, as_int
@@ -19,7 +17,7 @@ from hbparse.network.kernels.linear import (
     side_by_side,
 )
 from hbparse.network.kernels.lstm import Lstm, LstmRows, lstm_step
-from hbparse.network.kernels.structs import ArrayOf, Matrix, Rows, Struct
+from hbparse.network.kernels.structs import Matrix, Rows, RowTable, Struct
 from hbparse.network.kernels.sums import write_sums
 from hbparse.network.kernels.tables import counting, empty_table, enlarged
 from hbparse.network.model.architecture import CONTEXT_WORDS
@@ -83,8 +81,8 @@ class StackLstmRows(Struct):
     items: Matrix
     contexts: Matrix  # for each token, a row for each of its roles as a context word
     # Scratch, for the states of one call:
-    links: Annotated[Int64s, ArrayOf(np.int64, 2)]
-    context_rows: Annotated[Int64s, ArrayOf(np.int64, 2)]
+    links: RowTable
+    context_rows: RowTable
     composed: Matrix
     hidden: Matrix
 
