@@ -56,12 +56,7 @@ class Objective:
                 losses[name] = _cross_entropy(logits, classes[known])
         if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
             traits = network.dense("traits", pick(tagging, batch.words[known]))
-            signs = network.recurring[f"{batch.traits.shape[1]} traits"](
-                2 * batch.traits[known].astype(np.int8) - 1
-            )
-            losses["traits"] = (
-                _total(_negative_log_sigmoid(dy.cmult(traits, signs))) * _TRAIT_WEIGHT
-            )
+            losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
         return losses
 
     def _higher_order_losses(

@@ -6,6 +6,8 @@ import numpy as np
 
 from hbparse.arrays import Weights
 from hbparse.errors import HbparseError
+from hbparse.network.backends.dynet.custom_nodes import CustomNodes
+from hbparse.network.backends.dynet.dropout import seed_dropout
 from hbparse.network.backends.dynet.layers import Layers
 from hbparse.network.backends.dynet.runtime import Expression, dy
 
@@ -20,6 +22,7 @@ class Optimiser:
         self._layers, self._peak_rate, self._jobs = layers, peak_rate, jobs
         self._adam = dy.AdamTrainer(layers.collection, peak_rate, 0.9, 0.98)
         self._updates = 0
+        self._custom_nodes = layers.custom_nodes = CustomNodes()
 
     def update(self, loss: Expression, progress: float) -> float:
         """Take one step, `progress` (0 to 1) of the way through training. Returns the loss."""
@@ -29,7 +32,7 @@ class Optimiser:
         self._updates += self._jobs  # the others have each made one too
         warm_up = min(1.0, self._updates / _WARM_UP_UPDATES)
         self._adam.learning_rate = self._peak_rate * warm_up * max(_FINAL_RATE, 1 - progress)
-        loss.backward()
+        self._custom_nodes.backward(loss)
         try:
             self._adam.update()
         except RuntimeError:  # DyNet's report of a gradient that is not finite
@@ -65,7 +68,7 @@ def diverged() -> HbparseError:
 
 
 def seeded(*seeds: int) -> np.random.Generator:
-    """A generator. DyNet's own, which draws the dropout masks, is reset from it."""
+    """A generator. The one that draws the dropout masks is reset from it."""
     random = np.random.default_rng(seeds)
-    dy.reset_random_seed(int(random.integers(1, 2**31)))  # to DyNet, 0 means "unseeded"
+    seed_dropout(int(random.integers(1, 2**31)))
     return random

@@ -1,44 +1,23 @@
-"""Handing DyNet numbers. It takes about 140 ns to convert each."""
-
-from typing import Any
+"""Handing DyNet numbers."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hbparse.arrays import Float32s
 from hbparse.network.backends.dynet.runtime import Expression, dy
+from hbparse.network.backends.dynet.views import node_view
 
 Numbers = NDArray[np.integer | np.floating | np.bool_]
-
-_CAPACITY = 1 << 21  # floats
 
 
 def constant(rows: Numbers) -> Expression:
     """One batch element a row."""
-    # DyNet fails on a batched tensor whose batch is of one.
-    return dy.inputTensor(rows.T, batched=True) if len(rows) > 1 else dy.inputTensor(rows[0])
+    node, values = blank((rows.size // len(rows),), len(rows))
+    values[:] = rows.reshape(values.shape)
+    return node
 
 
-class RecurringRows:
-    """Like `constant`, but converts a row only the first time. Rows must be of one length, and a
-    call spoils the result of the one before."""
-
-    def __init__(self) -> None:
-        self._collection = dy.ParameterCollection()
-        self._slots: dict[bytes, int] = {}
-        self._table: Any = None
-
-    def __call__(self, rows: Numbers) -> Expression:
-        capacity = _CAPACITY // rows.shape[1]
-        if len(rows) > capacity:
-            return constant(rows)
-        if self._table is None:
-            self._table = self._collection.add_lookup_parameters((capacity, rows.shape[1]), init=0)
-        if len(self._slots) + len(rows) > capacity:
-            self._slots.clear()
-        return dy.lookup_batch(self._table, [self._slot(row) for row in rows], update=False)
-
-    def _slot(self, row: Numbers) -> int:
-        if (key := row.tobytes()) not in self._slots:
-            self._slots[key] = len(self._slots)
-            self._table.init_row(self._slots[key], row.tolist())
-        return self._slots[key]
+def blank(sizes: tuple[int, ...], batch: int = 1) -> tuple[Expression, Float32s]:
+    """A constant, and its numbers, (batch, size), to be filled in."""
+    node = dy.zeros(sizes, batch_size=batch)
+    return node, node_view(node)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hbparse.arrays import Int64s
 from hbparse.network.backends.dynet.bilstm import bilstm
+from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.layers import Layers
 from hbparse.network.backends.dynet.runtime import Expression, dy
 from hbparse.network.model.architecture import Architecture
@@ -19,7 +20,7 @@ def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
     parts = [
         summed_rows(layers, name, values[tokens.types])
         if f"{name}.table" in layers.parameters
-        else layers.recurring[name](values[tokens.types])
+        else constant(values[tokens.types])
         for name, values in tokens.inputs.items()
     ]
     embedded = layers.dense("token", *map(layers.drop, parts))

@@ -3,19 +3,21 @@
 An expression's batch dimension runs over tokens or states, never over sentences.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hbparse.arrays import Float32s, Int64s, Weights
-from hbparse.network.backends.dynet.constants import RecurringRows
+from hbparse.network.backends.dynet.constants import blank
+from hbparse.network.backends.dynet.custom_nodes import Backward, CustomNodes
+from hbparse.network.backends.dynet.dropout import draw_mask
+from hbparse.network.backends.dynet.forest import Forest, Indices
+from hbparse.network.backends.dynet.lstm_passes import LstmPass, LstmViews
 from hbparse.network.backends.dynet.runtime import Expression, dy
-from hbparse.network.kernels.jit import compiled
+from hbparse.network.backends.dynet.views import node_view, parameter_views
 
-Indices = NDArray[np.int32 | np.int64]  # a state table has the narrower
 LstmState = list[tuple[Expression, Expression]]  # (output, memory) of each layer
 
 
@@ -23,7 +25,8 @@ class Layers:
     def __init__(self, weights: dict[str, Weights]) -> None:
         self.collection = dy.ParameterCollection()
         self.dropout = 0.0
-        self.recurring: dict[str, RecurringRows] = defaultdict(RecurringRows)
+        # Whoever sets this must run backward passes through it. Without it, DyNet does everything.
+        self.custom_nodes: CustomNodes | None = None
         # Parameters go into expressions as they are: `.expr()` would silently freeze them.
         self.parameters: dict[str, Any] = {}
         for name in sorted(weights):
@@ -34,18 +37,26 @@ class Layers:
                 else self.collection.add_parameters
             )
             self.parameters[name] = add(weights[name].shape, init=0)
+        self.views = {name: parameter_views(p) for name, p in self.parameters.items()}
         self.set_weights(weights)
 
     def set_weights(self, weights: dict[str, Weights]) -> None:
-        for name, parameter in self.parameters.items():
-            fill = parameter.init_from_array if name.endswith(".table") else parameter.set_value
-            fill(weights[name].astype(np.float32))
+        for name in self.parameters:
+            self._values(name)[:] = weights[name]
 
     def weights(self) -> dict[str, Weights]:
-        return {name: np.asarray(p.as_array(), np.float32) for name, p in self.parameters.items()}
+        return {name: self._values(name).copy() for name in self.parameters}
+
+    def _values(self, name: str) -> Float32s:
+        values = self.views[name].values
+        return values if name.endswith(".table") else values.T
 
     def drop(self, values: Expression) -> Expression:
-        return dy.dropout(values, self.dropout) if self.dropout else values
+        if not self.dropout:
+            return values
+        mask, numbers = blank(*values.dim())
+        draw_mask(numbers, self.dropout)
+        return dy.cmult(values, mask)
 
     def lookup(self, name: str, ids: Indices | Sequence[int]) -> Expression:
         return dy.lookup_batch(self.parameters[f"{name}.table"], np.asarray(ids).tolist())
@@ -59,6 +70,13 @@ class Layers:
         if bias is None:
             return product(weight, joined, weight.shape()[:1])
         return dy.affine_transform([bias, weight, joined])
+
+    def lstm_views(self, name: str) -> list[LstmViews]:
+        """Of each layer."""
+        found: list[LstmViews] = []
+        while (prefix := f"{name}.{len(found)}") + ".bias" in self.views:
+            found.append(LstmViews(*(self.views[f"{prefix}.{part}"] for part in LstmViews._fields)))
+        return found
 
     def lstm_step(self, name: str, inputs: Expression, state: LstmState | None) -> LstmState:
         """Advance every layer by one input; `state` None is the zero state."""
@@ -82,8 +100,11 @@ class Layers:
 
         Sentences, stacks and action histories are all such forests. One step serves a whole depth.
         """
+        forest = Forest.of(parents)
+        if self.custom_nodes:
+            return self.custom_nodes.apply(partial(self._own_passes, name, forest), inputs)
         place = np.empty(len(parents), np.intp)  # within its level
-        levels = by_level(forest_depths(parents))
+        levels = np.split(forest.order, forest.edges[1:-1])
         for level in levels:
             place[level] = np.arange(len(level))
         state, outputs, width = None, [], 0
@@ -94,7 +115,20 @@ class Layers:
             width = len(level)
             state = self.lstm_step(name, pick(inputs, level), state)
             outputs.append(state[-1][0])
-        return pick(dy.concatenate_to_batch(outputs), np.argsort(np.concatenate(levels)))
+        return pick(dy.concatenate_to_batch(outputs), np.argsort(forest.order))
+
+    def _own_passes(self, name: str, forest: Forest, values: Float32s) -> tuple[Float32s, Backward]:
+        passes = []
+        for views in self.lstm_views(name):
+            passes.append(LstmPass(views, np.ascontiguousarray(values), forest))
+            values = passes[-1].outputs
+
+        def backward(gradient: Float32s) -> Float32s:
+            for layer in reversed(passes):
+                gradient = layer.backward(gradient)
+            return gradient
+
+        return values, backward
 
 
 def product(left: Expression, right: Expression, shape: tuple[int, ...]) -> Expression:
@@ -109,21 +143,9 @@ def pick(values: Expression, indices: Indices | Sequence[int]) -> Expression:
 
 def as_rows(values: Expression) -> Float32s:
     """The value of a batch of vectors, one row each."""
-    return np.ascontiguousarray(values.npvalue().reshape(-1, values.dim()[1]).T, np.float32)
+    return node_view(values).copy()
 
 
 def by_level(levels: Int64s) -> list[Int64s]:
     """The indices at level 0, at level 1, and so on."""
     return np.split(np.argsort(levels, kind="stable"), np.cumsum(np.bincount(levels))[:-1])
-
-
-@compiled
-def forest_depths(parents: Indices) -> Int64s:
-    """(n,): how many ancestors each element has. `parents` (n,) has -1 for a root."""
-    depths = np.empty(len(parents), np.int64)
-    for i in range(len(parents)):
-        depth, above = 0, parents[i]
-        while above > i:
-            depth, above = depth + 1, parents[above]
-        depths[i] = depth if above < 0 else depth + 1 + depths[above]
-    return depths

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from hbparse.arrays import Int64s
 from hbparse.network.backends.dynet.encoder import Encoding, encode
-from hbparse.network.backends.dynet.layers import Indices, Layers, pick
+from hbparse.network.backends.dynet.forest import Indices
+from hbparse.network.backends.dynet.layers import Layers, pick
 from hbparse.network.backends.dynet.runtime import Expression, dy
 from hbparse.network.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES
 from hbparse.network.model.model import Model
