@@ -17,8 +17,9 @@ from hbparse.network.model import eight_bits
 from hbparse.network.model.architecture import Architecture
 from hbparse.network.model.checks import check_model, check_splitter
 from hbparse.network.model.container import packed, unpacked
+from hbparse.network.model.conventions import Conventions
 from hbparse.network.model.input_encoder import Vocabularies
-from hbparse.network.model.lexicon import Lexicon
+from hbparse.network.model.lexicon import Lexicon, compressed_json, decompressed
 from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.network.model.model import LanguagePart, Model, Tuning
 from hbparse.network.model.provenance import Provenance
@@ -29,7 +30,7 @@ from hbparse.network.model.transformer import Transformer
 from hbparse.network.model.vectors import Vectors
 
 _SPLITTER = "splitter."  # starts the names of its tensors
-_LEXICON_PARTS = "stems", "paradigms"
+_LEXICON = "lexicon."  # likewise
 _PARTS = "language_parts"  # a key that only a multilingual model has
 Bits = Literal[8, 16, 32]  # of each weight in the file
 
@@ -65,10 +66,12 @@ def model_bytes(model: Model, bits: Bits = 16) -> bytes:
     metadata["vector_keys"] = model.vectors and model.vectors.keys
     metadata["splitter"] = model.splitter and model.splitter.settings
     tensors = _in_bits(model.weights, bits) | _splitter_tensors(model.splitter, bits)
-    metadata["lexicon"] = model.lexicon and {"entries": len(model.lexicon)}
+    metadata["lexicon"] = None
     if lexicon := model.lexicon:
-        tensors["lexicon.stems"] = np.frombuffer(lexicon.stems, np.uint8)
-        tensors["lexicon.paradigms"] = np.frombuffer(lexicon.paradigms, np.uint8)
+        metadata["lexicon"] = {"entries": len(lexicon), "has_conventions": bool(model.conventions)}
+        parts = {"stems": lexicon.stems, "paradigms": lexicon.paradigms}
+        parts |= {"conventions": compressed_json(model.conventions)} if model.conventions else {}
+        tensors |= {_LEXICON + name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
     if vectors := model.vectors:
         coded = vectors.codes, vectors.scales
         if bits == 8:
@@ -105,9 +108,7 @@ def load_model(path: StrPath) -> Model:
             codes, scales = tensors.pop("vectors.codes"), tensors.pop("vectors.scales")
             model.vectors = Vectors(keys, codes, scales)
         if (described := metadata["lexicon"]) is not None:
-            stems, paradigms = (tensors.pop(f"lexicon.{x}").tobytes() for x in _LEXICON_PARTS)
-            model.lexicon = Lexicon(stems, paradigms, msgspec.convert(described["entries"], int))
-            model.lexicon.check()
+            model.lexicon, model.conventions = _take_lexicon(described, tensors)
         if metadata["splitter"] is not None:
             model.splitter = _take_splitter(metadata["splitter"], tensors)
         for code, described in metadata.get(_PARTS, {}).items():
@@ -145,6 +146,16 @@ def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") ->
     tensors = _in_bits(splitter.weights, 8 if bits == 8 else 16)
     tensors |= {"keys": splitter.keys, "plain_words": splitter.plain_words}
     return {owner + _SPLITTER + name: value for name, value in tensors.items()}
+
+
+def _take_lexicon(described: Any, tensors: Tensors) -> tuple[Lexicon, Conventions | None]:
+    stems, paradigms = (tensors.pop(_LEXICON + name).tobytes() for name in ("stems", "paradigms"))
+    lexicon = Lexicon(stems, paradigms, msgspec.convert(described["entries"], int))
+    lexicon.check()
+    if not described["has_conventions"]:
+        return lexicon, None
+    text = decompressed(tensors.pop(_LEXICON + "conventions").tobytes())
+    return lexicon, msgspec.json.decode(text, type=Conventions)
 
 
 def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:

@@ -42,11 +42,11 @@ class Paradigms(msgspec.Struct):
     cells: dict[str, dict[str, tuple[int, ...]]]  # by ending and paradigm, numbers of tags
 
 
-def packed(value: object) -> bytes:
+def compressed_json(value: object) -> bytes:
     return zlib.compress(msgspec.json.encode(value), 9)
 
 
-def unpacked(compressed: bytes) -> bytes:
+def decompressed(compressed: bytes) -> bytes:
     stream = zlib.decompressobj()
     try:
         data = stream.decompress(compressed, limits.LEXICON_BYTES + 1)
@@ -88,12 +88,26 @@ class Lexicon:
         if not (text.endswith(b"\n") and text.count(b"\t") == 3 * (text.count(b"\n") - 1)):
             raise ValueError("its lexicon is malformed")
 
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Each is a UPOS and features."""
+        return self._tables.tags
+
     def entries_of(self, form: str) -> list[Entry]:
         """In any case. A lemma is one of its own forms."""
-        text, (signposts, places), tables = self._text, self._signposts, self._tables
-        form, found = folded(form), list[Entry]()
+        form, tags = folded(form), self._tables.tags
+        return [
+            Entry(form, tags[number][0], lemma, tags[number][1])
+            for lemma, numbers in self.lemmas_of(form)
+            for number in numbers
+        ]
+
+    def lemmas_of(self, form: str) -> list[tuple[str, tuple[int, ...]]]:
+        """Of a folded form. Each has the numbers of the form's `tags`, which share one UPOS."""
+        text, (signposts, places), by_ending = self._text, self._signposts, self._tables.cells
+        found = []
         for size in range(len(form), max(0, len(form) - self._longest_ending - 1), -1):
-            if (cells := tables.cells.get(form[size:])) is None:
+            if (cells := by_ending.get(form[size:])) is None:
                 continue
             key = f"\n{form[:size]}\t".encode(errors="replace")
             after = bisect_left(signposts, key, 1)
@@ -102,10 +116,7 @@ class Lexicon:
                 end = text.index(b"\n", start + 1)
                 stem, paradigm, cut, added = text[start + 1 : end].decode().split("\t")
                 if numbers := cells.get(paradigm):
-                    lemma = self._lemma(stem, paradigm, cut, added)
-                    for number in numbers:
-                        upos, features = tables.tags[number]
-                        found.append(Entry(form, upos, lemma, features))
+                    found.append((self._lemma(stem, paradigm, cut, added), numbers))
                 start = end
         return found
 
@@ -116,7 +127,7 @@ class Lexicon:
 
     @cached_property
     def _tables(self) -> Paradigms:
-        return msgspec.json.decode(unpacked(self.paradigms), type=Paradigms)
+        return msgspec.json.decode(decompressed(self.paradigms), type=Paradigms)
 
     @cached_property
     def _longest_ending(self) -> int:
@@ -125,7 +136,7 @@ class Lexicon:
     @cached_property
     def _text(self) -> bytes:
         """With a line end before the first line too."""
-        return b"\n" + unpacked(self.stems)
+        return b"\n" + decompressed(self.stems)
 
     @cached_property
     def _signposts(self) -> tuple[list[bytes], list[int]]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hbparse.network.model.lexicon import packed
+from hbparse.network.model.lexicon import compressed_json
 from hbparse.network.model.word_pieces import holds_pieces
 
 Metadata = dict[str, Any]
@@ -56,7 +56,9 @@ def _from_3(metadata: Metadata, tensors: Tensors) -> None:
     UPOS, and has only the empty ending."""
     metadata["vocabularies"] = metadata.pop("lexicon")
     metadata["lexicon"] = metadata.pop("lemma_lexicon")
+    metadata["tuning"] |= {"lexicon_weight": 0.0, "lexicon_lemmas": 1.0, "lemma_doubt": 0.0}
     if metadata["lexicon"] is not None:
+        metadata["lexicon"]["has_conventions"] = False
         names = ",ADJ,ADP,ADV,CCONJ,DET,INTJ,NOUN,NUM,PART,PRON,PROPN,SCONJ,VERB".split(",")  # noqa: SIM905
         paradigms = {
             "tags": [(name, "") for name in names],
@@ -64,7 +66,7 @@ def _from_3(metadata: Metadata, tensors: Tensors) -> None:
             "cells": {"": {name: [number] for number, name in enumerate(names)}},
         }
         tensors["lexicon.stems"] = tensors.pop("lemma_lexicon")
-        tensors["lexicon.paradigms"] = np.frombuffer(packed(paradigms), np.uint8)
+        tensors["lexicon.paradigms"] = np.frombuffer(compressed_json(paradigms), np.uint8)
 
 
 _STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1, _from_2, _from_3]

@@ -16,6 +16,7 @@ from hbparse.network.model.architecture import (
     SIBLING_ROLES,
     Architecture,
 )
+from hbparse.network.model.conventions import Conventions
 from hbparse.network.model.input_encoder import InputEncoder, Vocabularies
 from hbparse.network.model.inputs import FrozenVectors, TransformerVectors, WordInput
 from hbparse.network.model.lexicon import Lexicon
@@ -53,6 +54,11 @@ class Tuning:
     trait_weight: float = 1.0  # of single features' scores, beside those of whole tags
     lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
     known_lemma_bonus: float = 4.0  # added to the score of a script that gives a known lemma
+    lexicon_weight: float = 0.0  # of the lexicon's opinion of the tags, beside the network's
+    lexicon_lemmas: float = 1.0  # 0: the lexicon has no say in lemmas
+    # The share of wrong lemmas that a kind of entry may have had in the treebank. At 0, the
+    # conventions are not heeded, and a form gets any lemma that is listed with its UPOS.
+    lemma_doubt: float = 0.0
     column_rules: float = 0.0  # 1: its language's rules correct the columns, once there is a tree
     search: StoredSearch | None = None  # None: `bounded`
 
@@ -78,6 +84,7 @@ class Model:
     vectors: Vectors | None = None
     transformer: Transformer | None = None
     lexicon: Lexicon | None = None
+    conventions: Conventions | None = None  # without them, a lexicon only gives lemmas
     weights: dict[str, Weights] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
     splitter: Splitter | None = None

@@ -1,0 +1,74 @@
+"""How a treebank's tags and lemmas relate to a lexicon's. `training.conventions` learns it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from hbparse.arrays import Float64s, Int64s
+
+ABSENT = ""  # the value of a feature that a word lacks
+
+
+@dataclass
+class Classifier:
+    """Logistic regression from the clues in a lexicon's entry to the value of each attribute."""
+
+    values: dict[str, list[str]]  # by attribute; the lists below have a place for each in turn
+    priors: list[float]  # log-probabilities
+    weights: dict[str, list[float]]  # by clue
+
+    @cached_property
+    def places(self) -> dict[tuple[str, str], int]:
+        pairs = ((name, value) for name, values in self.values.items() for value in values)
+        return {pair: place for place, pair in enumerate(pairs)}
+
+    @cached_property
+    def starts(self) -> Int64s:
+        """Of each attribute's places."""
+        return np.cumsum([0, *map(len, self.values.values())])[:-1]
+
+    @cached_property
+    def attributes(self) -> Int64s:
+        """The number of each place's attribute."""
+        return np.repeat(np.arange(len(self.values)), [*map(len, self.values.values())])
+
+    def places_of(self, values: Mapping[str, str]) -> list[int]:
+        """One for each attribute: -1 for a value that it has never seen."""
+        return [self.places.get((name, values.get(name, ABSENT)), -1) for name in self.values]
+
+    def log_probabilities(self, clues: Iterable[str]) -> Float64s:
+        rows = [self.priors, *filter(None, map(self.weights.get, clues))]
+        return self.normalised(np.sum(rows, axis=0))
+
+    def normalised(self, logits: Float64s) -> Float64s:
+        """Along the last axis, within each attribute."""
+        totals: Float64s = np.logaddexp.reduceat(logits, self.starts, axis=-1)
+        return logits - totals[..., self.attributes]
+
+
+@dataclass
+class Spelling:
+    """What turns a lexicon's lemma into the treebank's. A key is a text, a tab and a UPOS."""
+
+    lemmas: dict[str, str] = field(default_factory=dict)  # single ones that the rules below miss
+    letters: dict[str, str] = field(default_factory=dict)  # that are always replaced
+    first_parts: dict[str, str] = field(default_factory=dict)  # as `op` becomes `op_`
+    marks: dict[str, str] = field(default_factory=dict)  # by UPOS: between any compound's parts
+
+
+@dataclass
+class Conventions:
+    upos: Classifier
+    features: dict[str, Classifier]  # by UPOS
+    lemmas: dict[str, Classifier]  # by UPOS: whether an entry's lemma is right
+    spelling: Spelling
+    has_compounds: bool  # a word that the lexicon lacks goes by its last part
+    # By the label of a dependent that is part of its head's lemma: what stands between the two.
+    particles: dict[str, str]
+    words: int  # of the treebank
+    # By folded form: the UPOS under which the treebank contradicts the lexicon more than once.
+    exempt_tags: dict[str, list[str]] = field(default_factory=dict)
+    # By `lemma_key`: the treebank's lemmas that yield to the lexicon's.
+    slips: dict[str, list[str]] = field(default_factory=dict)
