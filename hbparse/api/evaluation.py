@@ -1,12 +1,13 @@
 """Scoring one file, or list of sentences, against another."""
 
 import os
+from itertools import chain, groupby
 
 from hbparse.api.arguments import Sentences, all_rows
-from hbparse.api.reading import read_sentences
+from hbparse.api.reading import read_runs
 from hbparse.errors import HbparseError
 from hbparse.evaluation.scores import Scores, score_sentences
-from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.batch import Batch
 from hbparse.io.files import STANDARD_STREAM, StrPath, checked_path
 from hbparse.io.formats.input_file import InputFile
 
@@ -29,13 +30,20 @@ def evaluate(
     return score_sentences(truth, guess, no_punct, full_labels)
 
 
-def _sentences(source: StrPath | Sentences, encoding: str) -> list[Sentence]:
+def _sentences(source: StrPath | Sentences, encoding: str) -> Batch:
     if isinstance(source, str | os.PathLike):
         file = InputFile(checked_path(source, "evaluate"), encoding)
-        name, found = file.source, list(read_sentences(file))
+        name, found = file.source, _whole(file)
     else:
-        name, found = "the input", all_rows(source, "evaluate")
-    sentences = [sentence for sentence in found if sentence.words]
-    if not sentences:
+        name, found = "the input", Batch.of(all_rows(source, "evaluate"))
+    if not found.word_count:
         raise HbparseError(f"{name} holds no sentences")
-    return sentences
+    return found.take(found.lengths.nonzero()[0])
+
+
+def _whole(file: InputFile) -> Batch:
+    batches: list[Batch] = []
+    for are_batches, runs in groupby(read_runs(file), lambda run: isinstance(run, Batch)):
+        held = [*runs]
+        batches += map(Batch.of, held if are_batches else [[*chain.from_iterable(held)]])
+    return Batch.joined(batches)

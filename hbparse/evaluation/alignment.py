@@ -6,7 +6,7 @@ words of the stretch that those cover match by their longest common subsequence.
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import takewhile, zip_longest
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,10 @@ import numpy as np
 from hbparse import limits
 from hbparse.arrays import Int64s
 from hbparse.errors import HbparseError
+from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM, ID
 from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.string_column import tested
 
 _SPACES = dict.fromkeys(c for c in range(0x3001) if unicodedata.category(chr(c)) == "Zs")
 
@@ -66,8 +68,10 @@ def characters_of(sentence: Sentence) -> str:
 
 
 def align(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Alignment:
-    if all(a and b and a.column(FORM) == b.column(FORM) for a, b in zip_longest(gold, system)):
-        words = np.arange(sum(len(sentence.words) for sentence in gold))
+    gold, system = Batch.of(gold), Batch.of(system)
+    has_same_lengths = np.array_equal(gold.bounds, system.bounds)
+    if has_same_lengths and tested(str.__eq__, gold.column(FORM), system.column(FORM)).all():
+        words = np.arange(gold.word_count)
         return Alignment(words, words, len(gold), is_identity=True)
     truth, guess = _Text(gold), _Text(system)
     if truth.characters != guess.characters:

@@ -3,21 +3,42 @@
 As by the official scorer, empty nodes and their arcs are left out.
 """
 
-from collections import Counter
-from collections.abc import Callable
+from typing import NamedTuple
 
-from hbparse.arrays import Bools
-from hbparse.evaluation.marks import Marks, percent
+import numpy as np
+
+from hbparse.arrays import Bools, Int64s
+from hbparse.evaluation.marks import UNMATCHED, Marks, Side, percent
+from hbparse.io.conll.batch import bounds_of, entries_of
+from hbparse.io.conll.deps import arcs_in
+from hbparse.io.conll.layout import DEPS
 from hbparse.io.conll.sentence import base_label
+from hbparse.io.conll.string_column import StringColumn
 
 
-def elas(marks: Marks, in_gold: Bools, in_system: Bools) -> float:
-    """`in_gold` and `in_system` say which words' arcs count."""
-    return _f1(marks, in_gold, in_system, str)
+class _Arcs(NamedTuple):
+    words: Int64s
+    heads: Int64s  # `UNMATCHED` if it is not in the sentence
+    labels: StringColumn
 
 
-def eulas(marks: Marks, in_gold: Bools, in_system: Bools) -> float:
-    return _f1(marks, in_gold, in_system, _universal)
+def enhanced_scores(marks: Marks, in_gold: Bools, in_system: Bools) -> tuple[float, float]:
+    """ELAS and EULAS. `in_gold` and `in_system` say which words' arcs count."""
+    gold, system = _arcs_of(marks.gold, in_gold), _arcs_of(marks.system, in_system)
+    words = np.concatenate([gold.words, marks.as_gold[system.words]])
+    heads = np.concatenate([gold.heads, marks.as_gold[system.heads]])
+    is_known = (words != UNMATCHED) & (heads != UNMATCHED)
+    _, ends = np.unique(words * (len(in_gold) + 2) + heads, return_inverse=True)
+    labels = StringColumn.joined([gold.labels, system.labels])
+    is_gold = np.arange(len(words)) < len(gold.words)
+
+    def score(named: StringColumn) -> float:
+        keys = ends * len(named.table) + named.unique().codes
+        wanted, given = np.sort(keys[is_known & is_gold]), keys[is_known & ~is_gold]
+        right = wanted.searchsorted(given, "right") - wanted.searchsorted(given)
+        return percent(2 * right.sum(), len(words))
+
+    return score(labels), score(labels.map(_universal))
 
 
 def _universal(label: str) -> str:
@@ -25,12 +46,11 @@ def _universal(label: str) -> str:
     return ">".join(map(base_label, label.split(">")))
 
 
-def _f1(marks: Marks, in_gold: Bools, in_system: Bools, name: Callable[[str], str]) -> float:
-    gold, system, aligned = marks.gold.deps, marks.system.deps, marks.alignment
-    as_gold, right = marks.as_gold.tolist(), 0
-    for g, s in zip(aligned.gold.tolist(), aligned.system.tolist(), strict=True):
-        if in_gold[g] and gold[g] and system[s]:
-            wanted = Counter((head, name(label)) for head, label in gold[g])
-            right += sum(wanted[as_gold[h], name(label)] for h, label in system[s] if h is not None)
-    sides = zip([*gold, *system], [*in_gold, *in_system], strict=True)
-    return percent(2 * right, sum(len(arcs) for arcs, is_counted in sides if is_counted))
+def _arcs_of(side: Side, is_counted: Bools) -> _Arcs:
+    deps, counted = side.batch.column(DEPS).unique(), np.flatnonzero(is_counted)
+    listed = list(map(arcs_in, deps.table))
+    places, bounds = entries_of(bounds_of(list(map(len, listed))), deps.codes[counted])
+    ids = np.array([head for arcs in listed for head, _ in arcs], np.int64)[places]
+    labels = StringColumn.of([label for arcs in listed for _, label in arcs]).take(places)
+    words = counted.repeat(np.diff(bounds))
+    return _Arcs(words, side.heads_from(ids, words), labels)

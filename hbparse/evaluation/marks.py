@@ -1,21 +1,20 @@
 """Marking each word right or wrong. Every score, in `eval`, `compare` and training, starts here."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
 from hbparse.evaluation.alignment import align
-from hbparse.io.conll.deps import enhanced_arcs
+from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import DEPREL
 from hbparse.io.conll.sentence import Sentence, base_label
+from hbparse.io.conll.string_column import StringColumn, tested
 from hbparse.io.conll.treebank import gold_heads
 from hbparse.network.model.columns import COLUMNS
 
-_ROOT, _UNMATCHED = -1, -2
+_ROOT, UNMATCHED = -1, -2
 _FUNCTION_LABELS = frozenset(["aux", "case", "cc", "clf", "cop", "det", "mark"])
 _CONTENT_LABELS = frozenset(
     "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed "  # noqa: SIM905
@@ -37,11 +36,11 @@ def right_arcs(
     gold_labels: Sequence[str],
     heads: Int64s,
     labels: Sequence[str],
-    full_labels: bool = False,
 ) -> Bools:
-    """What LAS counts. Subtypes are ignored by default, as by the official scorer."""
-    name = str if full_labels else base_label
-    same = [a == b or name(a) == name(b) for a, b in zip(gold_labels, labels, strict=True)]
+    """What LAS counts, in one sentence."""
+    same = [
+        a == b or base_label(a) == base_label(b) for a, b in zip(gold_labels, labels, strict=True)
+    ]
     right: Bools = np.equal(gold_heads, heads) & np.array(same, bool)
     return right
 
@@ -49,62 +48,52 @@ def right_arcs(
 class Side:
     """One file's words, counted through the whole of it."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.words = [word for sentence in sentences for word in sentence.words]
-        self.lengths = np.array([len(sentence.words) for sentence in sentences])
-        heads = np.array([head for sentence in sentences for head in gold_heads(sentence)])
-        before = np.repeat(self.lengths.cumsum() - self.lengths, self.lengths)
-        self.heads = np.where(heads, before + heads - 1, _ROOT)
+    def __init__(self, sentences: Sequence[Sentence], full_labels: bool) -> None:
+        self.batch = batch = Batch.of(sentences)
+        self.lengths, self._base_labels = batch.lengths, batch.column(DEPREL).map(base_label)
+        self.labels = batch.column(DEPREL) if full_labels else self._base_labels
+        self.heads = self.heads_from(batch.heads(), np.arange(batch.word_count))
+        for faulty in np.flatnonzero(batch.any_word(self.heads == UNMATCHED)):
+            gold_heads(batch[faulty])  # says what is wrong
 
-    def column(self, place: int, words: Int64s) -> list[str]:
-        return [self.words[word][place] for word in words.tolist()]
-
-    @cached_property
-    def deps(self) -> list[list[tuple[int | None, str]]]:
-        """Each word's enhanced arcs. A head that is not in the sentence is None."""
-        found, ends = [], self.lengths.cumsum().tolist()
-        for start, end in pairwise([0, *ends]):
-            heads = dict(enumerate([_ROOT, *range(start, end)]))
-            for word in self.words[start:end]:
-                found.append([(heads.get(head), label) for head, label in enhanced_arcs(word)])
-        return found
+    def heads_from(self, ids: Int64s, words: Int64s) -> Int64s:
+        """Each ID is in the sentence of its word, or else it is `UNMATCHED`."""
+        is_inside = (ids >= 0) & (ids <= self.lengths.repeat(self.lengths)[words])
+        heads = np.where(ids, self.batch.first_words[words] + ids - 1, _ROOT)
+        return np.where(is_inside, heads, UNMATCHED)
 
     @cached_property
     def is_content(self) -> Bools:
-        return np.array([base_label(word[DEPREL]) in _CONTENT_LABELS for word in self.words])
+        return self._base_labels.test(_CONTENT_LABELS.__contains__)
 
-    @cached_property
-    def function_words(self) -> dict[int, list[int]]:
-        """By their heads."""
-        children = defaultdict(list)
-        for number, head in enumerate(self.heads.tolist()):
-            if base_label(self.words[number][DEPREL]) in _FUNCTION_LABELS:
-                children[head].append(number)
-        return children
+    def function_words(self, among: Bools | bool = True) -> Int64s:
+        """How many of them each word heads."""
+        is_counted = self._base_labels.test(_FUNCTION_LABELS.__contains__) & among
+        return np.bincount(self.heads[is_counted] - _ROOT, minlength=len(self.heads) + 1)[1:]
 
 
 class Marks:
-    """Each array has an entry for each pair of aligned words."""
+    """Each array has an entry for each pair of aligned words. Subtypes are ignored by default, as
+    by the official scorer."""
 
     def __init__(
         self, gold: Sequence[Sentence], system: Sequence[Sentence], full_labels: bool = False
     ) -> None:
+        gold, system = Batch.of(gold), Batch.of(system)
         self.alignment = aligned = align(gold, system)
-        self.gold, self.system = Side(gold), Side(system)
-        self.as_gold = np.full(len(self.system.words) + 1, _UNMATCHED)
+        self.gold, self.system = Side(gold, full_labels), Side(system, full_labels)
+        self.as_gold = np.full(system.word_count + 2, UNMATCHED)  # also at `UNMATCHED`
         self.as_gold[aligned.system], self.as_gold[_ROOT] = aligned.gold, _ROOT
-        true_heads = self.gold.heads[aligned.gold]
         heads = self.as_gold[self.system.heads[aligned.system]]
-        true_labels, labels = self._values(DEPREL)
-        self.head: Bools = true_heads == heads
-        self.arc = right_arcs(true_heads, true_labels, heads, labels, full_labels)
-
-    def score(self, right: Bools) -> float:
-        return f1(right, len(self.gold.words), len(self.system.words))
+        self.head: Bools = self.gold.heads[aligned.gold] == heads
+        self.labels = self._paired(self.gold.labels, self.system.labels)
+        self.arc: Bools = self.head & tested(str.__eq__, *self.labels)
 
     @cached_property
     def columns(self) -> dict[str, Bools]:
-        return {c.name: np.fromiter(map(c.agrees, *self._values(c.index)), bool) for c in COLUMNS}
+        return {
+            column.name: tested(column.agrees, *self.values(column.index)) for column in COLUMNS
+        }
 
     def arc_with_columns(self, measure: str) -> Bools:
         """The arc is right, and so is each column that the measure counts."""
@@ -115,16 +104,21 @@ class Marks:
     @cached_property
     def morphology(self) -> Bools:
         """What MLAS counts: a word's arc, UPOS and features, and those of its function words."""
-        right = np.zeros(len(self.gold.words), bool)
-        right[self.alignment.gold] = self.arc_with_columns("mlas")
-        with_children = right[self.alignment.gold]
-        for pair in np.flatnonzero(with_children):
-            wanted = self.gold.function_words.get(self.alignment.gold[pair], [])
-            found = self.system.function_words.get(self.alignment.system[pair], [])
-            if wanted or found:
-                with_children[pair] = self.as_gold[found].tolist() == wanted and right[wanted].all()
+        gold, system = self.alignment.gold, self.alignment.system
+        is_right = np.zeros(len(self.gold.heads), bool)
+        is_right[gold] = self.arc_with_columns("mlas")
+        right_children = self.gold.function_words(is_right)[gold]
+        with_children: Bools = is_right[gold] & (right_children == self.gold.function_words()[gold])
+        with_children &= right_children == self.system.function_words()[system]
         return with_children
 
-    def _values(self, place: int) -> tuple[list[str], list[str]]:
-        aligned = self.alignment
-        return self.gold.column(place, aligned.gold), self.system.column(place, aligned.system)
+    def values(self, index: int) -> tuple[StringColumn, StringColumn]:
+        """A column of each file."""
+        return self._paired(self.gold.batch.column(index), self.system.batch.column(index))
+
+    def _paired(
+        self, gold: StringColumn, system: StringColumn
+    ) -> tuple[StringColumn, StringColumn]:
+        if self.alignment.is_identity:
+            return gold, system
+        return gold.take(self.alignment.gold), system.take(self.alignment.system)

@@ -9,11 +9,13 @@ import numpy as np
 
 from hbparse.arrays import Bools
 from hbparse.errors import HbparseError
-from hbparse.evaluation.enhanced_arcs import elas, eulas
+from hbparse.evaluation.enhanced_arcs import enhanced_scores
 from hbparse.evaluation.marks import Marks, f1, percent
 from hbparse.evaluation.ranked import oracle_counts, ranked_lists
-from hbparse.io.conll.layout import DEPREL, FORM, UPOS, XPOS
-from hbparse.io.conll.sentence import RANK, Row, Sentence, base_label, is_blank
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import FORM, UPOS, XPOS
+from hbparse.io.conll.sentence import RANK, Sentence, is_blank
+from hbparse.io.conll.string_column import StringColumn, tested
 
 _CONFUSIONS_LISTED = 10  # for each column
 # Universal Dependencies', the Chinese Treebank's, and the five Penn tags that papers leave out.
@@ -67,54 +69,58 @@ class Scores:
     eulas: float = 0.0  # and without subtypes and markers
 
 
-def is_punctuation(word: Row) -> bool:
-    tag = word[XPOS] if is_blank(word[UPOS]) else word[UPOS]
-    if is_blank(tag):
-        return all(unicodedata.category(character)[0] == "P" for character in word[FORM])
+def _is_punctuation(form: str, upos: str, xpos: str) -> bool:
+    if is_blank(tag := xpos if is_blank(upos) else upos):
+        return all(unicodedata.category(character)[0] == "P" for character in form)
     return tag in _PUNCTUATION_TAGS
 
 
 def counted_words(marks: Marks, no_punct: bool) -> Bools:
     """Which of the gold words count."""
-    if no_punct and not marks.alignment.is_identity:
+    if not no_punct:
+        return np.ones(marks.gold.batch.word_count, bool)
+    if not marks.alignment.is_identity:
         raise HbparseError("--no-punct needs files with the same words and sentences")
-    return np.array([not (no_punct and is_punctuation(word)) for word in marks.gold.words])
+    return ~tested(_is_punctuation, *map(marks.gold.batch.column, (FORM, UPOS, XPOS)))
 
 
 def score_sentences(
     gold: Sequence[Sentence], system: Sequence[Sentence], no_punct: bool, full_labels: bool
 ) -> Scores:
-    lists = list(ranked_lists(system))
-    system = [ranked[0] for ranked in lists]
+    gold, system = Batch.of(gold), Batch.of(system)
+    is_ranked = any(header.comment(RANK) for header in system.headers)
+    if lists := list(ranked_lists(system)) if is_ranked else []:
+        system = [ranked[0] for ranked in lists]
     marks = Marks(gold, system, full_labels)
     aligned, in_gold = marks.alignment, counted_words(marks, no_punct)
-    in_system = in_gold if aligned.is_identity else np.ones(len(marks.system.words), bool)
+    in_system = in_gold if aligned.is_identity else np.ones(len(marks.system.heads), bool)
 
     def score(right: Bools, gold: Bools = in_gold, system: Bools = in_system) -> float:
         return f1(right & gold[aligned.gold], gold.sum(), system.sum())
 
     content = in_gold & marks.gold.is_content, in_system & marks.system.is_content
     oracle: list[float | None] = [None, None]
-    if any(sentence.comment(RANK) for sentence in system):
+    if lists:
         rights = oracle_counts(gold, lists, in_gold, full_labels)
         oracle = [percent(2 * right, in_gold.sum() + in_system.sum()) for right in rights]
     columns = {name: score(right) for name, right in marks.columns.items()}
+    elas, eulas = enhanced_scores(marks, in_gold, in_system)
     return Scores(
         uas=score(marks.head),
         las=score(marks.arc),
         mlas=score(marks.morphology, *content),
         blex=score(marks.arc_with_columns("blex"), *content),
-        elas=elas(marks, in_gold, in_system),
-        eulas=eulas(marks, in_gold, in_system),
+        elas=elas,
+        eulas=eulas,
         words=int(in_gold.sum()),
         sentences=len(gold),
         words_f1=f1(np.ones(len(aligned.gold), bool), len(in_gold), len(in_system)),
         sentences_f1=percent(2 * aligned.same_sentences, len(gold) + len(system)),
         exact_match=_exact_match(marks, in_gold) if aligned.is_identity else None,
-        labels=_label_scores(marks, in_gold, full_labels) if aligned.is_identity else {},
+        labels=_label_scores(marks, in_gold) if aligned.is_identity else {},
         oracle_uas=oracle[0],
         oracle_las=oracle[1],
-        confusions=_confusions(marks, in_gold, full_labels),
+        confusions=_confusions(marks, in_gold),
         columns=columns,
         upos=columns["upos"],
         xpos=columns["xpos"],
@@ -123,14 +129,11 @@ def score_sentences(
     )
 
 
-def _confusions(marks: Marks, counted: Bools, full_labels: bool) -> list[Confusion]:
-    aligned, found = marks.alignment, []
-    kept = counted[aligned.gold]
-    for column, place in (("deprel", DEPREL), ("upos", UPOS)):
-        name = base_label if place == DEPREL and not full_labels else str
-        wanted = map(name, marks.gold.column(place, aligned.gold[kept]))
-        given = map(name, marks.system.column(place, aligned.system[kept]))
-        counts = Counter(pair for pair in zip(wanted, given, strict=True) if pair[0] != pair[1])
+def _confusions(marks: Marks, counted: Bools) -> list[Confusion]:
+    found = []
+    for column, (wanted, given) in (("deprel", marks.labels), ("upos", marks.values(UPOS))):
+        wrong = np.flatnonzero(counted[marks.alignment.gold] & tested(str.__ne__, wanted, given))
+        counts = Counter(zip(wanted.at(wrong), given.at(wrong), strict=True))
         found += [
             Confusion(column, a, b, n) for (a, b), n in counts.most_common(_CONFUSIONS_LISTED)
         ]
@@ -143,16 +146,21 @@ def _exact_match(marks: Marks, counted: Bools) -> float:
     return percent(flawless.sum(), len(lengths))
 
 
-def _label_scores(marks: Marks, counted: Bools, full_labels: bool) -> dict[str, LabelScore]:
-    sides = (marks.gold, counted), (marks.system, counted), (marks.gold, counted & marks.arc)
-    in_gold, in_system, correct = (
-        Counter(map(str if full_labels else base_label, side.column(DEPREL, np.flatnonzero(words))))
-        for side, words in sides
-    )
+def _label_scores(marks: Marks, counted: Bools) -> dict[str, LabelScore]:
+    wanted, given = marks.labels
+    in_gold, in_system = _counts(wanted, counted), _counts(given, counted)
+    correct = _counts(wanted, counted & marks.arc)
     return {
         label: _label_score(in_gold[label], in_system[label], correct[label])
         for label in sorted(in_gold | in_system)
     }
+
+
+def _counts(column: StringColumn, is_counted: Bools) -> Counter[str]:
+    column = column.unique()
+    return Counter(
+        dict(zip(column.table, np.bincount(column.codes[is_counted]).tolist(), strict=False))
+    )
 
 
 def _label_score(gold: int, system: int, correct: int) -> LabelScore:

@@ -59,6 +59,11 @@ class StringColumn:
         """Its table has only what it uses."""
         return compacted(self.codes[indices], self.table)
 
+    def unique(self) -> "StringColumn":
+        """With no string twice in its table, so that its codes can be compared."""
+        table = StringColumn.of(self.table)
+        return StringColumn(table.codes.take(self.codes), table.table)
+
     def map(self, function: Callable[[str], str]) -> "StringColumn":
         return StringColumn(self.codes, list(map(function, self.table)))
 
@@ -128,3 +133,9 @@ def combined(function: Callable[..., str], *columns: StringColumn) -> StringColu
     """The function of each row. It is called once for each distinct one."""
     values, numbers = distinct_rows(*columns)
     return StringColumn(numbers, list(map(function, *values)))
+
+
+def tested(predicate: Callable[..., object], *columns: StringColumn) -> Bools:
+    """As `combined`, for a truth value."""
+    values, numbers = distinct_rows(*columns)
+    return np.fromiter(map(predicate, *values), np.bool_).take(numbers)
