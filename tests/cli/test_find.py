@@ -177,3 +177,11 @@ def test_a_mixed_folder_and_enhanced_arcs(command, tmp_path, objects):
         (3, "bought"),
         (3, "sold"),
     ]
+
+
+def test_trees_without_enhanced_arcs_get_them_when_a_pattern_asks(command, tmp_path):
+    words = [("Ann", "PROPN", 2, "nsubj"), ("buys", "VERB", 0, "root")]
+    words += [("and", "CCONJ", 4, "cc"), ("sells", "VERB", 2, "conj")]
+    (tmp_path / "a.conllu").write_text(conll(*words) + conll(("Ann", "X", 1, "nsubj")))
+    found = lines_of(command("find", "pattern { V -[E:nsubj]-> S }", "a.conllu", "--json"))
+    assert [match["words"]["V"]["form"] for match in found] == ["buys", "sells"]

@@ -11,6 +11,9 @@ from hbparse.pipeline.enhanced.basic_tree import Node
 class TooManyArcsError(Exception):
     """Many conjoined subjects of many conjoined verbs make an arc for each pair."""
 
+    def __str__(self) -> str:
+        return f"its conjuncts make over the limit of {limits.ENHANCED_ARCS:,} enhanced arcs"
+
 
 class Arc(NamedTuple):
     head: Node

@@ -1,6 +1,5 @@
 """Searching a stream of parts, on one core or several."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,15 +15,12 @@ from hbparse.tools.find.inputs import Trees, with_trees
 from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.reports import Report
 
-log = logging.getLogger(__name__)
-
 
 @dataclass
 class _Searched:
     pieces: list[Any] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     has_trees: bool = False
-    has_deps: bool = False
 
 
 @dataclass
@@ -40,17 +36,11 @@ class Search:
     def _pieces(
         self, parts: Iterable[Trees], jobs: int | None, failures: Failures
     ) -> Iterator[Any]:
-        has_deps = False
         with closing(ordered_map(self._search, parts, jobs)) as results:
             for result in results:
                 failures.add(result.problems, result.has_trees)
-                has_deps = has_deps or result.has_deps
                 yield from result.pieces
         failures.require_output()
-        if self.matcher.request.needs_deps and not has_deps:
-            log.warning(
-                "the input has no enhanced arcs; `hbparse parse --keep-heads --enhanced` adds them"
-            )
 
     def _search(self, part: Trees) -> _Searched:
         result = _Searched()
@@ -61,7 +51,11 @@ class Search:
             parsed = with_trees(given, self.parser, part.is_raw) if bare else []
             for at, sentence in zip(bare, parsed, strict=True):
                 sentences[at] = sentence
-        result.has_deps = self.matcher.request.needs_deps and any(s.fills(DEPS) for s in sentences)
+        needs_deps = self.matcher.request.needs_deps
+        if plain := [s for s in sentences if needs_deps and s.words and not s.fills(DEPS)]:
+            from hbparse.tools.find.enhancing import add_deps  # most searches need none of that
+
+            add_deps(plain, self.parser.reading)
         for sentence in sentences:
             if problem := sentence.problem or self._add_matches(sentence, result.pieces):
                 result.problems.append(problem)

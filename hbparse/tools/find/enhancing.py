@@ -1,0 +1,42 @@
+"""Enhanced arcs for trees that came without, when a pattern asks for them. It needs no model."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from hbparse.errors import HbparseError
+from hbparse.io.conll.document import Opening
+from hbparse.io.conll.layout import DEPS
+from hbparse.io.conll.sentence import LANGUAGE, Sentence
+from hbparse.io.conll.treebank import gold_tree
+from hbparse.io.formats.input_file import Reading
+from hbparse.languages.table import language_named
+from hbparse.pipeline.enhanced.basic_tree import READ_COLUMNS
+from hbparse.pipeline.enhanced.enhance import enhanced_deps
+from hbparse.pipeline.enhanced.graph import TooManyArcsError
+
+
+def add_deps(sentences: Sequence[Sentence], reading: Reading) -> None:
+    """In place. What is not a whole tree has no enhanced graph."""
+    for _, group in groupby(sentences, lambda sentence: sentence.document):
+        of_document = _language_of(own := [*group], reading)
+        for sentence in own:
+            recorded = None if reading.options.language else sentence.comment(LANGUAGE)
+            facts = language_named(recorded or of_document).enhanced
+            try:
+                tree = gold_tree(sentence, multi_root=True)
+                columns = list(map(sentence.column, READ_COLUMNS))
+                values = enhanced_deps(columns, tree.heads, tree.labels, facts)
+            except HbparseError:
+                continue
+            except TooManyArcsError as error:
+                sentence.problem = str(sentence.error(str(error)))
+                continue
+            for word, value in zip(sentence.words, values, strict=True):
+                word[DEPS] = value
+
+
+def _language_of(sentences: Sequence[Sentence], reading: Reading) -> str:
+    pipeline, _, options = reading
+    if pipeline.finds_language(options):
+        return pipeline.models.chooser.of_opening(Opening.of(each.text for each in sentences))
+    return options.language or pipeline.in_language(None).split.language.code
