@@ -6,6 +6,7 @@ import pytest
 
 import hbparse
 from hbparse import HbparseError, limits
+from hbparse.network.model import ready
 
 from support import FIXTURES
 
@@ -222,3 +223,48 @@ def test_enhanced_arcs_that_were_stored_by_index_still_open(spacy, nlp):
     stored = {("._.", "deps", 0, None): ((1, "nsubj"),), ("._.", "deps", 3, None): ((1, "ROOT"),)}
     doc = spacy.tokens.Doc(nlp.vocab, ["It", "sank"], user_data=stored)
     assert [token._.deps for token in doc] == [((1, "nsubj"),), ((1, "ROOT"),)]
+
+
+GERMAN = "Der letzte Zug fährt um sechs ab, und wir sollten nicht länger warten."
+FINNISH = (
+    "Viimeinen juna lähtee asemalta kuudelta, eikä meidän pitäisi odottaa enää kauemmin, "
+    "koska huomenna on taas aikainen herätys ja pitkä työpäivä."
+)
+
+
+def with_component(spacy, language, **config):
+    nlp = spacy.blank(language)
+    nlp.add_pipe("hbparse", config=config)
+    return nlp
+
+
+def test_with_no_model_named_it_follows_the_pipelines_language(spacy, tmp_path):
+    expected = analysis(with_component(spacy, "de", model="german")(GERMAN))
+    with_component(spacy, "de").to_disk(tmp_path)
+    assert (tmp_path / "hbparse" / "parser.model").exists()
+    told = with_component(spacy, "en", options={"language": "de"})
+    for nlp in (spacy.load(tmp_path), told, with_component(spacy, "xx")):
+        assert analysis(nlp(GERMAN)) == expected
+    with pytest.raises(HbparseError, match="no model here for Tagalog"):
+        with_component(spacy, "tl")("Oo.")
+
+
+def test_a_guessed_language_starts_no_download(spacy, monkeypatch):
+    monkeypatch.setattr(ready, "has_multilingual", lambda: True)
+    monkeypatch.setattr(ready, "is_downloaded", lambda encoder: False)
+    monkeypatch.setattr("hbparse.pipeline.language_models.load_model", None)
+    with pytest.raises(HbparseError, match="hbparse models --download"):
+        with_component(spacy, "xx")(FINNISH)
+    doc = with_component(spacy, "xx", options={"skip_invalid": True})(FINNISH)
+    assert (doc._.hbparse_language, doc._.hbparse_errors[0]["end"]) == ("fi", len(doc))
+
+
+@pytest.mark.parametrize("language", ["de", "tl", "xx"])
+def test_a_saved_pipeline_keeps_its_own_model_whatever_its_language(spacy, tmp_path, language):
+    """A release saved English's in any pipeline whose config named no model."""
+    stored = FIXTURES / "v3-text.model"
+    nlp = with_component(spacy, language, model=str(stored))
+    nlp.to_disk(tmp_path)
+    shutil.copy(stored, tmp_path / "hbparse" / "parser.model")
+    loaded = spacy.load(tmp_path, config={"components.hbparse.model": None})
+    assert analysis(loaded(GERMAN)) == analysis(nlp(GERMAN))

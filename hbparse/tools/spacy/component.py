@@ -1,6 +1,7 @@
 """`nlp.add_pipe("hbparse")`. spaCy imports this with every pipeline, so heavy imports wait."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,8 +14,10 @@ from spacy.util import minibatch, registry
 
 if TYPE_CHECKING:
     from hbparse.pipeline.documents_to_trees import Pipeline
+    from hbparse.pipeline.parse_options import ParseOptions
 
 _FILE_NAME = "parser.model"
+_SEVERAL_LANGUAGES = ("xx", "mul")
 _ASSIGNED = ["pos", "tag", "lemma", "morph", "head", "dep", "is_sent_start"]
 _SCORERS = {
     "upos": "morphologizer",
@@ -39,32 +42,39 @@ Doc.set_extension("hbparse_language", default=None, force=True)  # where it is c
 def make_component(
     nlp: Language, name: str, model: str | None, options: dict[str, Any]
 ) -> "Component":
-    from hbparse.api.spacy_extensions import add_extensions
+    from hbparse.tools.spacy.extensions import add_extensions
     from hbparse.tools.spacy.noun_chunks import add_to_vocab
 
     add_to_vocab(nlp.vocab)
     add_extensions()  # not on import, which would take the names from programs that do not use us
-    return Component(name, model, options, nlp.default_error_handler)
+    return Component(name, model, options, nlp.lang, nlp.default_error_handler)
 
 
 class Component:
     """The model is opened on first use, so that a saved pipeline needs only its own copy."""
 
     def __init__(
-        self, name: str, model: str | None, options: dict[str, Any], error_handler: ErrorHandler
+        self,
+        name: str,
+        model: str | None,
+        options: dict[str, Any],
+        language: str | None,
+        error_handler: ErrorHandler,
     ) -> None:
+        """`language` is the spaCy pipeline's. It chooses the model, if nothing else does."""
         from hbparse.pipeline.parse_options import ParseOptions
 
         self.name, self._error_handler = name, error_handler
-        self._model, self._options = model or "english", ParseOptions.from_keywords(options)
+        self._model, self._options = model, ParseOptions.from_keywords(options)
+        self._language = None if language in _SEVERAL_LANGUAGES else language
 
     def __call__(self, doc: Doc) -> Doc:
         """Raises any error: here it is spaCy that calls the handler."""
-        self._pipeline.check(self._options)
+        self._pipeline.check(self._settings)
         return self._annotated([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
-        self._pipeline.check(self._options)
+        self._pipeline.check(self._settings)
         for batch in minibatch(docs, batch_size):
             yield from self._handling_errors(batch)
 
@@ -111,7 +121,7 @@ class Component:
     def _annotated(self, docs: list[Doc]) -> list[Doc]:
         from hbparse.tools.spacy.docs import annotate
 
-        annotate(self._pipeline, docs, self._options)
+        annotate(self._pipeline, docs, self._settings)
         return docs
 
     def _handling_errors(self, docs: list[Doc]) -> list[Doc]:
@@ -128,7 +138,20 @@ class Component:
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
+        from hbparse.languages.table import checked_code
+        from hbparse.network.model.ready import bundled_models, ready_name
+
+        language = self._options.language or self._language
+        if self._model is None and language and (name := ready_name(checked_code(language))):
+            return _opened(bundled_models()[name])
         return _opened(self._model)
+
+    @property
+    def _settings(self) -> "ParseOptions":
+        """A language that has no small model is asked of the ready ones together."""
+        if self._model or self._pipeline.model or self._options.language:
+            return self._options
+        return replace(self._options, language=self._language)
 
 
 def _opened(model: str | Path | None) -> "Pipeline":

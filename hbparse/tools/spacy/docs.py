@@ -10,6 +10,7 @@ import numpy as np
 from spacy.parts_of_speech import IDS as SPACY_TAGS
 from spacy.tokens import Doc, Token
 
+from hbparse.errors import HbparseError
 from hbparse.io.conll.deps import enhanced_arcs
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import FEATS, LEMMA, UPOS, XPOS
@@ -17,6 +18,7 @@ from hbparse.io.conll.normal_form import composed
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import Sentence, is_blank
 from hbparse.io.conll.trees import ancestors
+from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.pipeline.batching import chunks
 from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.model_stages import ModelStages
@@ -32,22 +34,32 @@ _Arc = tuple[int, str]  # a token's head, and its label
 
 
 def annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> None:
-    if not pipeline.models.are_several:
+    models = pipeline.models
+    if not models.are_several:
         _annotate(pipeline.in_language(options.language), docs, options)
         return
-    groups, given = defaultdict(list), options.language and pipeline.models.code(options.language)
+    given, groups = options.language and models.code(options.language), defaultdict(list)
     for doc in docs:
-        found = given or pipeline.models.chooser.of_document(SourceDocument(None, "", doc.text))
-        doc._.hbparse_language = found if doc.text.strip() else "und"
-        groups[doc._.hbparse_language].append(doc)
-    for language, own in groups.items():
-        if not all(token.is_space for doc in own for token in doc):
-            told = replace(options, language=language)
-            _annotate(pipeline.in_language(language), own, told)
+        found = given or models.chooser.of_document(SourceDocument(None, "", doc.text))
+        doc._.hbparse_language = found if doc.text.strip() else OTHER_LANGUAGES
+        problem = None if given else models.obstacle(found)
+        if problem and not options.skip_invalid:
+            raise HbparseError(problem)
+        if problem or not doc.text.strip():
+            _leave_unparsed(doc, problem)
         else:
-            for doc in own:
-                _set_arcs(doc, {})
-                mark_as_ours(doc)
+            groups[found].append(doc)
+    for language, own in groups.items():
+        (stages := pipeline.in_language(language)).check(options)
+        _annotate(stages, own, replace(options, language=language))
+
+
+def _leave_unparsed(doc: Doc, problem: str | None) -> None:
+    words = [token for token in doc if not token.is_space]
+    _set_arcs(doc, _flat_tree(words) if words else {})
+    mark_as_ours(doc)
+    if problem:
+        doc._.hbparse_errors = [{"start": 0, "end": len(doc), "error": problem}]
 
 
 def _annotate(pipeline: ModelStages, docs: Sequence[Doc], options: ParseOptions) -> None:
