@@ -30,7 +30,7 @@ _SWITCH_SECONDS = 0.0002
     "paths",
     multiple=True,
     metavar="MODEL",
-    help="A file, or a name from `hbparse models`. May be repeated.  [default: all of those]",
+    help="A file, or a name from `hbparse models`. May be repeated.  [default: auto, and all]",
 )
 @click.option("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, help="0 takes a free one.")
@@ -49,7 +49,7 @@ def serve(paths: tuple[str, ...], host: str, port: int, **settings: Any) -> None
 
     multiprocessing.set_start_method("spawn", force=True)  # see SentenceWorker
     models = Models(paths)
-    batcher = Batcher(models.pipeline, limits)
+    batcher = Batcher(models.load, limits)
     config = uvicorn.Config(
         make_app(models, limits, batcher),
         http=partial(Connection, limits),  # type: ignore[arg-type]

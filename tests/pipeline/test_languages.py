@@ -15,7 +15,6 @@ from hbparse.languages import detection
 from hbparse.languages.table import exact_language
 from hbparse.network.model import ready
 from hbparse.network.model.file import load_model, save_model
-from hbparse.tools.server.models import Models
 
 from support import conll
 
@@ -192,17 +191,3 @@ def test_the_spacy_component(tmp_path):
     docs = list(spacy.load(tmp_path / "saved").pipe([GERMAN, " ", ENGLISH]))
     assert [doc._.hbparse_language for doc in docs] == ["de", "und", "en"]
     assert (docs[2][3].lemma_, docs[2][3].dep_) == ("leave", "ROOT")
-
-
-def test_the_server_offers_them_all_and_loads_those_that_are_asked_for():
-    models = Models([])
-    assert [(served.name, served.is_loaded) for served in models.all] == [
-        ("english", True),
-        ("german", False),
-        ("auto", False),
-    ]
-    for name in ("de", "deu", "german", "german-gsd-ud-2.15-241121"):
-        assert models.chosen(name, None, lambda: ENGLISH).name == "german"
-    choice = models.chosen("auto", None, lambda: GERMAN)
-    assert (choice.language, choice.pipeline.model.language) == ("de", "de")
-    assert pickle.loads(pickle.dumps(models.pipeline))("auto", "de").model.language == "de"

@@ -12,7 +12,7 @@ from hbparse.tools.server.models import Models
 from hbparse.tools.server.progress import Progress
 from hbparse.tools.server.refusals import BusyError
 from hbparse.tools.server.requests import parse_job
-from hbparse.tools.server.splitting import RawText, split_lazily
+from hbparse.tools.server.sources import RawText, split_lazily
 
 from support import FIXTURES
 
@@ -49,7 +49,7 @@ def batches(models, monkeypatch):
 
     pipeline, batcher, recorded = (
         models.all[0].pipeline.in_language(None),
-        Batcher(models.pipeline, Limits()),
+        Batcher(models.load, Limits()),
         Batches(),
     )
     real, futures = pipeline.run, []
@@ -112,7 +112,7 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
         models.all[0].pipeline.in_language(None).split,
         TextOptions(offsets=True, line_breaks=line_breaks),
     )
-    ours, whole = split_lazily(RawText(text, split, options)), split.string(text, options)
+    ours, whole = split_lazily(RawText(text, models.all[0], options)), split.string(text, options)
     assert [(s.lines, s.line_number) for s in ours if s] == [
         (s.lines, s.line_number) for s in whole
     ]
@@ -120,7 +120,7 @@ def test_text_splits_the_same_in_short_passages(models, line_breaks):
 
 def test_long_runs_without_a_sentence_are_split(models):
     def split(text):
-        raw = RawText(text, models.all[0].pipeline.in_language(None).split, TextOptions())
+        raw = RawText(text, models.all[0], TextOptions())
         return list(filter(None, split_lazily(raw)))
 
     assert len(split("One." + "\n" * 300_000 + "Two.")) == 2

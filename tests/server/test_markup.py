@@ -9,7 +9,7 @@ from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.tools.server.limits import MARKDOWN_CHARACTERS, Limits
 from hbparse.tools.server.models import Models
 from hbparse.tools.server.requests import parse_job
-from hbparse.tools.server.splitting import RawText, split_lazily
+from hbparse.tools.server.sources import RawText, split_lazily
 
 pytestmark = pytest.mark.xdist_group("server")
 
@@ -46,7 +46,7 @@ def test_a_subtitle_has_its_times_and_text_is_split_as_asked(server):
 @pytest.mark.parametrize(
     ("request_", "cause"),
     [
-        ({"text": "a", "input": "auto"}, "'html'"),
+        ({"text": "a", "input": "csv"}, "'html'"),
         ({"sentences": [["a"]], "input": "html"}, "input needs text"),
         ({"text": ">" * 2000, "input": "markdown"}, "1,000 levels"),
     ],
@@ -69,12 +69,7 @@ def test_markdown_has_a_limit_of_its_own(models):
 
 @pytest.mark.parametrize("kind", ["html", "markdown", "subtitles"])
 def test_others_get_turns_while_markup_is_read(models, kind):
-    raw = RawText(
-        "<b></b>" * 500 + "a",
-        models.all[0].pipeline.in_language(None).split,
-        TextOptions(True),
-        kind,
-    )
+    raw = RawText("<b></b>" * 500 + "a", models.all[0], TextOptions(True), kind=kind)
     steps = list(split_lazily(raw))
     assert steps[:500] == [None] * 500
     assert [sentence.comment("text") for sentence in filter(None, steps)] == ["a"]

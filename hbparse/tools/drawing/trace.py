@@ -17,6 +17,7 @@ from hbparse.decoders.transitions.states import is_final
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.sentence import Sentence
+from hbparse.languages.table import language_named
 from hbparse.pipeline.constrain import decode_within_rules
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
@@ -24,8 +25,10 @@ from hbparse.pipeline.validation import check_sentence
 from hbparse.tools.drawing.search_tree import SearchNode, draw_search_tree
 
 
-def search_picture(pipeline: ModelStages, sentence: Sentence, options: ParseOptions) -> str:
-    """The search tree as SVG."""
+def search_picture(
+    pipeline: ModelStages, sentence: Sentence, options: ParseOptions, language: str | None = None
+) -> str:
+    """The search tree as SVG. Its title names the `language`, if one was chosen."""
     searches = [name for name, method in DECODERS.items() if method.family == "transition"]
     if options.name not in searches:
         advice = f"use one of {', '.join(searches)}"
@@ -54,6 +57,7 @@ def search_picture(pipeline: ModelStages, sentence: Sentence, options: ParseOpti
         width = "" if options.decoder == "greedy" else f", b = {options.width}"
         title = f"{options.title}{width}: {tree.predictions} predictions"
         title += ", proven optimal" * (proven and batch.is_fully_searchable(0))
+        title += f" ({language_named(language).name})" if language else ""
         return draw_search_tree(
             nodes, index[leaves[0].node], title, " ".join(sentence.column(FORM))
         )

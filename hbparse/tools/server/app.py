@@ -11,13 +11,6 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from hbparse import __version__
-from hbparse.decoders.scheduling.registry import DECODERS
-from hbparse.errors import HbparseError
-from hbparse.network.model.file import load_model
-from hbparse.network.model.model import Model
-from hbparse.network.model.ready import model_path
-from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.validation import check_options
 from hbparse.tools.drawing.report import SHARED_FILES
 from hbparse.tools.server.admission import Admission
 from hbparse.tools.server.answers import AnswerResponse
@@ -26,6 +19,7 @@ from hbparse.tools.server.exchange import BODY_SIZE, BoundedExchange
 from hbparse.tools.server.jobs import Job, JobMaker
 from hbparse.tools.server.limits import MOST_ITEMS, Limits
 from hbparse.tools.server.models import Models
+from hbparse.tools.server.offers import decoders_by_model, languages_by_model
 from hbparse.tools.server.refusals import REFUSED, refusal_for
 from hbparse.tools.server.requests import ParseRequest, parse_job, search_tree_job
 from hbparse.tools.server.udpipe import PARAMETERS, process_job
@@ -51,7 +45,7 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
     for kind in REFUSED:
         app.add_exception_handler(kind, refusal_for)
     admission = Admission(batcher, limits)
-    suitable = _decoders_by_model(models)
+    suitable, spoken = decoders_by_model(models), languages_by_model(models)
 
     async def answer_json(
         request: Request, job_for: Callable[[Models, Limits, bytes], Job], headers: dict[str, str]
@@ -92,6 +86,11 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
         """For each model, the decoders that suit it, with the options particular to each."""
         return _json(suitable)
 
+    @app.get("/languages")
+    async def languages() -> Response:
+        """For each model, the names of its languages, by their codes."""
+        return _json(spoken)
+
     @app.post("/parse", openapi_extra=_JSON_BODY)
     async def parse(request: Request) -> Response:
         """Sentences as in `--output-format jsonl`, one for each tree."""
@@ -113,29 +112,6 @@ def make_app(models: Models, limits: Limits, batcher: Batcher) -> FastAPI:
 
 def _json(content: Any) -> Response:
     return Response(msgspec.json.encode(content), media_type="application/json")
-
-
-def _decoders_by_model(models: Models) -> dict[str, dict[str, tuple[str, ...]]]:
-    """The ready models all suit the same decoders, so the default one answers for the rest."""
-    own = {
-        served.name: served.pipeline.model if served.is_loaded else None for served in models.all
-    }
-    default = own[models.all[0].name] if not models.all[-1].is_loaded else None
-    return {
-        name: _decoders_of(model or default or load_model(model_path(None)))
-        for name, model in own.items()
-    }
-
-
-def _decoders_of(model: Model) -> dict[str, tuple[str, ...]]:
-    suitable = {}
-    for name, decoder in DECODERS.items():
-        try:
-            check_options(model, ParseOptions(name))
-        except HbparseError:
-            continue
-        suitable[name] = decoder.reads
-    return suitable
 
 
 async def _parts(request: Request, limits: Limits) -> dict[str, str | bytes]:

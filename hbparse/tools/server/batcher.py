@@ -2,7 +2,8 @@
 
 A turn serves new requests first, the quickest foremost, and then the requests that have waited
 longest. Each gives a slice of its sentences, and slices with the same model and options are parsed
-as one batch. A sentence that would outlast a turn goes to a worker process instead.
+as one batch. A sentence that would outlast a turn goes to a worker process instead. A request
+whose model is being loaded takes no turns until then.
 """
 
 import threading
@@ -10,14 +11,23 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from hbparse.pipeline.parsed_batch import Result
 from hbparse.tools.server.jobs import Pipelines
 from hbparse.tools.server.limits import Limits
+from hbparse.tools.server.loading import Loading
 from hbparse.tools.server.progress import TURN_SECONDS, Progress, failing, unfinished
 from hbparse.tools.server.slow_queue import SlowQueue
-from hbparse.tools.server.splitting import SHORT_TEXT, RawText, split_lazily, split_together
+from hbparse.tools.server.sources import (
+    RawText,
+    as_short,
+    split_lazily,
+    split_together,
+    with_languages,
+)
 
 Item = TypeVar("Item")
 _LULL_SECONDS = 0.015  # between arrivals, after which no more are waited for
@@ -41,6 +51,11 @@ class Batcher:
     def close(self) -> None:
         self._slow.close()
         self._very_slow.close()
+
+    def _resume(self, request: Progress, loading: Loading) -> None:
+        with failing(request):
+            loading.result()
+            self.submit(request)
 
     def _work(self) -> None:
         answered = 0
@@ -71,7 +86,10 @@ class Batcher:
         served += _serve(self._waiting)
         slow, very_slow = list[Progress](), list[Progress]()
         for request in unfinished(served):
-            if not request.slow:
+            if loading := request.awaited:
+                request.awaited = None
+                loading.add_done_callback(partial(self._resume, request))
+            elif not request.slow:
                 self._waiting.append(request)
             else:
                 (very_slow if request.slow.seconds > _VERY_SLOW_SECONDS else slow).append(request)
@@ -86,20 +104,26 @@ def _prepare(requests: list[Progress]) -> None:
     short = []
     for request in (request for request in requests if not request.has_started):
         with failing(request):
-            if not isinstance(source := request.start().source, RawText):
-                request.sentences = iter(source)
-            elif len(source.text) > SHORT_TEXT or source.kind != "text":
-                request.sentences = split_lazily(source)
+            if not (job := request.start()):
+                continue
+            if not isinstance(job.source, RawText):
+                request.steps = with_languages(job.served, job.source, job.task.options.language)
+            elif text := as_short(job.source):
+                short.append((request, text))
             else:
-                short.append((request, source))
+                request.steps = split_lazily(job.source)
     for group in _grouped(short, lambda pair: (pair[1].split, pair[1].options)):
         owners, texts = zip(*group, strict=True)
         with failing(*owners):
             for request, sentences in zip(owners, split_together(texts), strict=True):
-                request.sentences = iter(sentences)
-    for request in unfinished(requests):
+                request.steps = iter(sentences)
+    for request in _started(requests):
         with failing(request):
             request.fill_slice()
+
+
+def _started(requests: list[Progress]) -> list[Progress]:
+    return [request for request in unfinished(requests) if request.has_started]
 
 
 def _serve(queue: deque[Progress]) -> list[Progress]:
@@ -110,27 +134,31 @@ def _serve(queue: deque[Progress]) -> list[Progress]:
             continue
         served.append(request)
         start = time.thread_time()
-        if not request.is_prepared:
+        if not (request.is_prepared or request.awaited):
             _prepare([request])
         with failing(request):
             request.spend(preparing := time.thread_time() - start)
         seconds += preparing + request.slice_seconds
-    for group in _grouped(unfinished(served), lambda request: request.job.task.batch_key):
+    for group in _grouped(_started(served), lambda request: request.job.task.batch_key):
         with failing(*group):
             _parse_slices(group)
     return served
 
 
 def _parse_slices(requests: list[Progress]) -> None:
-    pipeline, start = requests[0].job.pipeline, time.thread_time()
-    sentences = [sentence for request in requests for sentence in request.slice]
-    results = iter(requests[0].job.task.results(pipeline, sentences))
+    start, results = time.thread_time(), dict[int, Result]()
+    sentences = [(r.stages[s.language], s) for r in requests for s in r.slice]
+    for group in _grouped(sentences, lambda pair: pair[1].language):
+        own = [sentence for _, sentence in group]
+        results |= zip(map(id, own), requests[0].job.task.results(group[0][0], own), strict=True)
     share = (time.thread_time() - start) / max(1, len(sentences))
     for request in requests:
-        own, start = [next(results) for _ in request.slice], time.thread_time()
+        start, task = time.thread_time(), request.job.task
         with failing(request):
-            rendered = [request.job.task.rendered(pipeline, result) for result in own]
-            request.spend(share * len(own) + time.thread_time() - start)
+            rendered = [
+                task.rendered(request.stages[s.language], results[id(s)]) for s in request.slice
+            ]
+            request.spend(share * len(rendered) + time.thread_time() - start)
             request.write(rendered)
 
 

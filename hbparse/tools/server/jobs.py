@@ -9,7 +9,8 @@ from hbparse.io.conll.sentence import Sentence
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch, Result
-from hbparse.tools.server.splitting import RawText
+from hbparse.tools.server.served import Served
+from hbparse.tools.server.sources import RawText
 
 
 @dataclass(frozen=True)
@@ -20,37 +21,49 @@ class Task:
     options: ParseOptions
     parses: bool = True  # else sentences are only tagged, or not even that
     tags: bool = True
+    names_language: bool = False
 
     @property
-    def batch_key(self) -> tuple[str, ParseOptions, bool, bool]:
-        return self.model, self.options, self.parses, self.tags
+    def batch_key(self) -> tuple[object, ...]:
+        """Tasks that share it share their `results`."""
+        return type(self), self.model, self.options, self.parses, self.tags, self.names_language
 
     @property
     def pictures(self) -> int:
         """How many words' worth of SVG it draws for each word."""
         return 0
 
-    def results(self, pipeline: ModelStages, sentences: Sequence[Sentence]) -> list[Result]:
-        """One request's bad sentence must not fail the others', so `rendered` raises its error."""
-        if self.parses:
-            return list(pipeline.run(sentences, replace(self.options, skip_invalid=True)))
-        if self.tags:
-            pipeline.tag(sentences, self.options)
-        return list(ParsedBatch.unparsed([*sentences], self.options, [None] * len(sentences)))
+    def options_for(self, stages: ModelStages) -> ParseOptions:
+        return self.options
 
-    def rendered(self, pipeline: ModelStages, result: Result) -> Any:
+    def results(self, stages: ModelStages, sentences: Sequence[Sentence]) -> list[Result]:
+        """They are in one language. One request's bad sentence must not fail the others', so
+        `rendered` raises its error."""
+        options = replace(self.options_for(stages), skip_invalid=True)
+        if self.parses:
+            parsed = stages.run(sentences, options)
+        else:
+            if self.tags:
+                stages.tag(sentences, options)
+            parsed = ParsedBatch.unparsed([*sentences], options, [None] * len(sentences))
+        for parse in parsed.parses if self.names_language else ():
+            parse.language = sentences[0].language
+        return list(parsed)
+
+    def rendered(self, stages: ModelStages, result: Result) -> Any:
         if result.parse.problem:
             raise HbparseError(result.parse.problem)
-        return self._rendered(pipeline, result)
+        return self._rendered(stages, result)
 
-    def _rendered(self, pipeline: ModelStages, result: Result) -> Any:
+    def _rendered(self, stages: ModelStages, result: Result) -> Any:
         raise NotImplementedError
 
 
 class Joiner(Protocol):
     """Makes one answer of the rendered sentences, which it is given in order."""
 
-    def opening(self) -> bytes: ...
+    def opening(self, choice: dict[str, str]) -> bytes:
+        """`choice` names the model, and perhaps the language."""
 
     def piece(self, rendered: Any) -> bytes: ...
 
@@ -58,13 +71,21 @@ class Joiner(Protocol):
 
 
 class Job(NamedTuple):
-    pipeline: ModelStages
+    served: Served
     source: RawText | Iterable[Sentence]
     task: Task
     joiner: Joiner
 
 
-# Decoding a large request takes time too, so the batcher chooses when to call this.
+def check_ahead(served: Served, task: Task) -> None:
+    """Where the language is still to be found, each model checks the options when it is used."""
+    if not served.pipeline.finds_language(task.options):
+        stages = served.stages(task.options.language)
+        stages.check(task.options_for(stages))
+
+
+# Decoding a large request takes time too, so the batcher chooses when to call this. It calls
+# again after a `NotLoadedError`.
 JobMaker = Callable[[], Job]
 # From a model's name and a language. It is pickled for the worker processes.
 Pipelines = Callable[[str, str | None], ModelStages]

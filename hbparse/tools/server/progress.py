@@ -7,10 +7,13 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from hbparse.io.conll.sentence import Sentence
+from hbparse.pipeline.model_stages import ModelStages
 from hbparse.tools.server.answers import Answer
 from hbparse.tools.server.cost import expected_seconds
 from hbparse.tools.server.jobs import Job, JobMaker
 from hbparse.tools.server.limits import Limits, check_sentence
+from hbparse.tools.server.loading import Loading, NotLoadedError
+from hbparse.tools.server.sources import Step
 
 # As `expected_seconds` counts. Most sentences are not hard, and take less than half as long.
 TURN_SECONDS = 0.25
@@ -29,37 +32,45 @@ class Progress:
         self.size, self.future = size, Future[None]()
         self._make_job: JobMaker | None = make_job
         self._answer, self._limits = answer, limits
-        self.sentences: Iterator[Sentence | None] = iter(())
+        self.steps: Iterator[Step] = iter(())
         self.slice: list[Sentence] = []
         self.slice_seconds = self._spent = 0.0
         self.slow: SlowSentence | None = None  # it follows the slice
-        self.is_prepared = self._is_read = False
+        self.awaited: Loading | None = None  # likewise
+        self.stages: dict[str | None, ModelStages] = {}  # by the languages met so far
+        self.is_prepared = self._is_read = self._is_opened = False
 
     @property
     def has_started(self) -> bool:
         return self._make_job is None
 
-    def start(self) -> Job:
+    def start(self) -> Job | None:
+        """None if its model is still to be loaded."""
         assert self._make_job
-        make_job, self._make_job = self._make_job, None
-        self.job = make_job()
-        self._answer.write(self.job.joiner.opening())
+        try:
+            self.job, self._make_job = self._make_job(), None
+        except NotLoadedError as error:
+            self.awaited = error.loading
+            return None
         return self.job
 
     def fill_slice(self) -> None:
-        """With a turn's worth of sentences, or those before the next slow one."""
+        """With a turn's worth of sentences, or those before a slow one or a model's loading."""
         self.is_prepared = True
         deadline = time.perf_counter() + _SPLITTING_SECONDS
-        for sentence in self.sentences:
-            if sentence is None:
+        for step in self.steps:
+            if step is None:
                 if time.perf_counter() > deadline:
                     return
                 continue
-            model, task = self.job.pipeline.model, self.job.task
-            if (seconds := expected_seconds(model, task, check_sentence(sentence))) > TURN_SECONDS:
-                self.slow = SlowSentence(sentence, seconds)
+            if not isinstance(step, Sentence):
+                self.awaited = step
                 return
-            self.slice.append(sentence)
+            model, task = self._stages_for(step).model, self.job.task
+            if (seconds := expected_seconds(model, task, check_sentence(step))) > TURN_SECONDS:
+                self.slow = SlowSentence(step, seconds)
+                return
+            self.slice.append(step)
             self.slice_seconds += seconds
             if self.slice_seconds >= TURN_SECONDS:
                 return
@@ -70,8 +81,22 @@ class Progress:
         self._answer.write(b"".join(map(self.job.joiner.piece, rendered)))
         self.slice, self.slice_seconds, self.is_prepared = [], 0.0, False
         if self._is_read:
+            self._open(self.job.task.options.language)
             self._answer.write(self.job.joiner.closing())
             self.future.set_result(None)
+
+    def _stages_for(self, sentence: Sentence) -> ModelStages:
+        if (language := sentence.language) not in self.stages:
+            stages = self.stages[language] = self.job.served.stages(language)
+            stages.check(self.job.task.options_for(stages))
+            self._open(sentence.document.language if sentence.document else language)
+        return self.stages[language]
+
+    def _open(self, language: str | None) -> None:
+        if not self._is_opened:
+            self._is_opened, job = True, self.job
+            choice = job.served.choice(language if job.task.names_language else None)
+            self._answer.write(job.joiner.opening(choice))
 
     def spend(self, seconds: float) -> None:
         """Raises if the work should stop."""

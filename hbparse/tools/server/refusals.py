@@ -6,7 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, encodable
+from hbparse.io.printable import printable
 
 _LONGEST = 1_000  # characters, since a cause may quote the request
 
@@ -19,7 +20,7 @@ REFUSED = (HbparseError, HTTPException, BusyError)
 
 
 def refusal(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
-    line = " ".join(cause[:_LONGEST].splitlines()).encode(errors="backslashreplace") + b"\n"
+    line = printable(encodable(" ".join(cause[:_LONGEST].splitlines()))).encode() + b"\n"
     return PlainTextResponse(line, status, {"X-Content-Type-Options": "nosniff", **(headers or {})})
 
 

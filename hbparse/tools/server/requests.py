@@ -2,10 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import partial
-from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -16,6 +15,7 @@ from hbparse.errors import HbparseError
 from hbparse.io.conll.normal_form import with_whole_characters
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.tokenlist import to_sentence
+from hbparse.io.formats.format_choice import starts_like_conll
 from hbparse.io.formats.json_lines_output import json_sentences
 from hbparse.io.formats.registry import AUTO, STRING_FORMATS
 from hbparse.pipeline.model_stages import ModelStages
@@ -27,26 +27,25 @@ from hbparse.tools.drawing.comparisons import mark_changes
 from hbparse.tools.drawing.diagram import diagram_of
 from hbparse.tools.drawing.svg import draw_svg
 from hbparse.tools.drawing.trace import search_picture
-from hbparse.tools.server.jobs import Job, Task
+from hbparse.tools.server.jobs import Job, Joiner, Task, check_ahead
 from hbparse.tools.server.limits import MARKDOWN_CHARACTERS, OPTION_CHARACTERS, Limits
-from hbparse.tools.server.models import Choice, Models
-from hbparse.tools.server.samples import sample_of
-from hbparse.tools.server.splitting import RawText
+from hbparse.tools.server.models import Models
+from hbparse.tools.server.served import Served
+from hbparse.tools.server.sources import RawText
 from hbparse.tools.server.udpipe_input import numbered, read_conllu
 
-_NOT_OFFERED = ("backend", "skip_invalid")
+_NOT_OFFERED = ("backend", "skip_invalid", "offsets")  # every answer has offsets
 _SOURCES = ("text", "sentences", "conllu")
-_SPLITTING = ("line_breaks", "dehyphenate")
-_SAMPLE_WORDS = 10_000
+_SPLITTING = [f.name for f in fields(TextOptions) if declaration(f) and f.name not in _NOT_OFFERED]
+_ABOUT_INPUT = "auto is CoNLL if it starts like that, else text. Of markup, the prose is parsed."
 _NO_SENTENCE = "there is no sentence to draw"
 _WORD_BYTES = {"json": 150, "conllu": 50, "svg": 700}  # in an answer, for each tree
 
 
 def _option_fields() -> Iterator[tuple[str, Any]]:
-    kinds: Any = Literal.__getitem__(tuple(kind for kind in STRING_FORMATS if kind != AUTO))
-    yield "input", (kinds | None, Field("text", description="Of markup, only the prose is parsed."))
-    splitting = (declared for declared in fields(TextOptions) if declared.name in _SPLITTING)
-    for declared in (*splitting, *fields(ParseOptions)):
+    kinds: Any = Literal.__getitem__(STRING_FORMATS)
+    yield "input", (kinds | None, Field(AUTO, description=_ABOUT_INPUT))
+    for declared in (*fields(TextOptions), *fields(ParseOptions)):
         if (details := declaration(declared)) and declared.name not in _NOT_OFFERED:
             kind: Any = value_type(declared)
             if details.choices and kind is str:
@@ -64,7 +63,7 @@ class _Input(BaseModel):
     """Give one of `text`, `sentences` and `conllu`."""
 
     model_config = ConfigDict(extra="forbid")
-    text: str | None = Field(None, description="Running text.")
+    text: str | None = Field(None, description="Running text, or what `input` says.")
     sentences: _Sentences | None = Field(None, description="Lists of words.")
     conllu: str | None = Field(None, description="A CoNLL-U file's contents.")
     model: str | None = Field(None, description="A name from /models. By default, the first.")
@@ -82,7 +81,7 @@ class _ParseTask(Task):
     def pictures(self) -> int:
         return self.options.tree_count * ("svg" in self.include)
 
-    def _rendered(self, pipeline: ModelStages, result: Result) -> bytes:
+    def _rendered(self, stages: ModelStages, result: Result) -> bytes:
         trees = json_sentences(result)
         sentences = list(result.annotated()) if self.include else []
         if "conllu" in self.include:
@@ -96,12 +95,10 @@ class _ParseTask(Task):
 
 
 class _Trees:
-    def __init__(self, served: Choice) -> None:
-        language = {"language": served.language} if served.is_among_several else {}
-        self._members, self._separator = {"model": served.name, **language}, b""
+    _separator = b""
 
-    def opening(self) -> bytes:
-        return msgspec.json.encode({**self._members, "sentences": []}).removesuffix(b"]}")
+    def opening(self, choice: dict[str, str]) -> bytes:
+        return msgspec.json.encode({**choice, "sentences": []}).removesuffix(b"]}")
 
     def piece(self, rendered: bytes) -> bytes:
         if rendered:
@@ -118,16 +115,16 @@ class _SearchTreeTask(Task):
     def pictures(self) -> int:
         return 2 * self.options.width  # a word takes two transitions
 
-    def _rendered(self, pipeline: ModelStages, result: Result) -> bytes:
+    def _rendered(self, stages: ModelStages, result: Result) -> bytes:
         if not result.given.words:
             raise HbparseError(_NO_SENTENCE)
-        return search_picture(pipeline, result.given, self.options).encode()
+        return search_picture(stages, result.given, self.options, result.parse.language).encode()
 
 
 class _OnePicture:
     _is_drawn = False
 
-    def opening(self) -> bytes:
+    def opening(self, choice: dict[str, str]) -> bytes:
         return b""
 
     def piece(self, rendered: bytes) -> bytes:
@@ -144,21 +141,28 @@ class _OnePicture:
 
 def parse_job(models: Models, limits: Limits, body: bytes) -> Job:
     request = _decoded(body)
-    served = models.chosen(request.model, request.language, partial(_sample, request))
-    task = _ParseTask(
-        served.name, _options(served, request, limits), include=frozenset(request.include)
-    )
-    source = _source(served, request, task.options)
-    word_bytes = sum(_WORD_BYTES[form] for form in {"json", *task.include})
-    limits.admit_answer(_word_count(request) * task.options.tree_count * word_bytes)
-    return Job(served.pipeline, source, task, _Trees(served))
+    include = frozenset(request.include)
+    job = _job(models, limits, request, partial(_ParseTask, include=include), _Trees())
+    word_bytes = sum(_WORD_BYTES[form] for form in {"json", *include})
+    words = _word_count(request, job.source)
+    limits.admit_answer(words * job.task.options.tree_count * word_bytes)
+    return job
 
 
 def search_tree_job(models: Models, limits: Limits, body: bytes) -> Job:
-    request = _decoded(body)
-    served = models.chosen(request.model, request.language, partial(_sample, request))
-    task = _SearchTreeTask(served.name, _options(served, request, limits), parses=False, tags=False)
-    return Job(served.pipeline, _source(served, request, task.options), task, _OnePicture())
+    make_task = partial(_SearchTreeTask, parses=False, tags=False)
+    return _job(models, limits, _decoded(body), make_task, _OnePicture())
+
+
+def _job(
+    models: Models, limits: Limits, request: Any, make_task: Callable[..., Task], joiner: Joiner
+) -> Job:
+    served, language = models.chosen(request.model, request.language)
+    limits.admit_options(options := ParseOptions.among(vars(request) | {"language": language}))
+    task = make_task(served.name, options, names_language=served.pipeline.models.are_several)
+    source = _source(served, request, options)
+    check_ahead(served, task)
+    return Job(served, source, task, joiner)
 
 
 def _decoded(body: bytes) -> Any:
@@ -188,47 +192,34 @@ def _characters(value: Any) -> float:
         return math.inf
 
 
-def _sample(request: Any) -> str:
-    if request.sentences is not None:
-        return " ".join(islice(chain.from_iterable(request.sentences), _SAMPLE_WORDS))
-    kind = "conllu" if request.text is None else request.input or "text"
-    return sample_of(with_whole_characters(request.text or request.conllu or ""), kind)
-
-
-def _word_count(request: Any) -> int:
+def _word_count(request: Any, source: RawText | Iterable[Sentence]) -> int:
     """Roughly, and before any splitting, so that a vast answer is refused at once. Markup may
     be mostly tags, so its answer is measured only as it is written."""
     if request.sentences is not None:
         return sum(map(len, request.sentences))
-    if request.conllu is not None:
-        return int(request.conllu.count("\t")) // 9
-    return 0 if request.input not in (None, "text") else len(request.text.split())
+    if not isinstance(source, RawText):
+        return int((request.text or request.conllu or "").count("\t")) // 9
+    return len(source.text.split()) if source.kind == "text" else 0
 
 
-def _options(served: Choice, request: Any, limits: Limits) -> ParseOptions:
-    options = ParseOptions.among(vars(request) | {"language": served.language})
-    limits.admit_options(options)
-    served.pipeline.check(options)
-    return options
-
-
-def _source(served: Choice, request: Any, options: ParseOptions) -> RawText | Iterable[Sentence]:
+def _source(served: Served, request: Any, options: ParseOptions) -> RawText | Iterable[Sentence]:
     given = [
         value for value in (request.text, request.sentences, request.conllu) if value is not None
     ]
     if len(given) != 1:
         raise HbparseError("give exactly one of text, sentences and conllu")
     for name in ("input", *_SPLITTING) if request.text is None else ():
-        if getattr(request, name) not in (None, ParseRequest.model_fields[name].default):
+        if getattr(request, name) not in (None, "text", ParseRequest.model_fields[name].default):
             raise HbparseError(f"{name} needs text, not sentences or conllu")
     if request.sentences is not None:
         return numbered(to_sentence(words, n) for n, words in enumerate(given[0], 1) if words)
     text = with_whole_characters(given[0])
-    if request.conllu is not None:
+    is_open = request.input in (None, AUTO)
+    if request.conllu is not None or (is_open and starts_like_conll(text)):
         return read_conllu(text)
     if request.input == "markdown" and len(text) > MARKDOWN_CHARACTERS:
         cause = f"is limited to {MARKDOWN_CHARACTERS:,} characters on this server"
         raise HbparseError(f"Markdown {cause}; send less at a time")
     splitting = vars(request) | {"offsets": True, "exceptions": options.exceptions}
-    kind = request.input or "text"
-    return RawText(text, served.pipeline.split, TextOptions.among(splitting), kind)
+    kind = "text" if is_open else request.input
+    return RawText(text, served, TextOptions.among(splitting), options.language, kind)

@@ -1,26 +1,27 @@
 """UDPipe's `/process`: from its parameters to a job."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 import msgspec
 
 from hbparse.errors import HbparseError
 from hbparse.io.conll.normal_form import with_whole_characters
-from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.sentence import LANGUAGE, Sentence, comment_line
 from hbparse.io.files import BYTE_ORDER_MARK
+from hbparse.io.formats.format_choice import starts_like_conll
+from hbparse.io.formats.registry import AUTO
 from hbparse.network.model.columns import COLUMN_INDICES
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import Result
 from hbparse.pipeline.splitting.text_options import TextOptions
-from hbparse.tools.server.jobs import Job, Task
+from hbparse.tools.server.jobs import Job, Task, check_ahead
 from hbparse.tools.server.limits import MOST_ITEMS, Limits
-from hbparse.tools.server.models import Choice, Models, generic_split, parts_of
-from hbparse.tools.server.samples import sample_of
-from hbparse.tools.server.splitting import RawText
+from hbparse.tools.server.models import Models
+from hbparse.tools.server.served import Served
+from hbparse.tools.server.sources import RawText
 from hbparse.tools.server.udpipe_input import (
     numbered,
     read_conllu,
@@ -30,19 +31,27 @@ from hbparse.tools.server.udpipe_input import (
 )
 from hbparse.tools.server.udpipe_output import WRITERS, Writer
 
-PARAMETERS = ("data", "model", "tokenizer", "input", "tagger", "parser", "output")
+PARAMETERS = ("data", "model", "language", "tokenizer", "input", "tagger", "parser", "output")
 _ACKNOWLEDGEMENTS = ["https://aclanthology.org/D16-1254/", "https://universaldependencies.org/"]
 
 
 @dataclass(frozen=True)
 class _ProcessTask(Task):
-    def _rendered(self, pipeline: ModelStages, result: Result) -> Sentence | None:
+    def options_for(self, stages: ModelStages) -> ParseOptions:
+        """UDPipe's tagger replaces what is there."""
+        predicted = tuple(stages.model.targets.classes)
+        return replace(self.options, overwrite=predicted) if self.tags else self.options
+
+    def _rendered(self, stages: ModelStages, result: Result) -> Sentence | None:
         if not result.given.words:
             return None
         sentence = next(result.annotated())
         for word, given in zip(sentence.words, result.given.words, strict=True):
             for index in () if self.tags else COLUMN_INDICES:
                 word[index] = given[index]
+        if result.parse.language and not self.parses:  # or it has that comment already
+            comment = comment_line(LANGUAGE, result.parse.language)
+            sentence.lines.insert(len(sentence.opening_comments()), comment)
         return sentence
 
 
@@ -50,13 +59,12 @@ class _ProcessTask(Task):
 class _ResultString:
     """UDPipe's answer, whose last member is the whole output as one JSON string."""
 
-    model: str
     writer: Writer
     text: str | None  # if it is split here
     splitting: Mapping[str, str]
 
-    def opening(self) -> bytes:
-        members = {"model": self.model, "acknowledgements": _ACKNOWLEDGEMENTS}
+    def opening(self, choice: dict[str, str]) -> bytes:
+        members = {**choice, "acknowledgements": _ACKNOWLEDGEMENTS}
         return msgspec.json.encode(members | {"result": self.writer.opening}).removesuffix(b'"}')
 
     def piece(self, rendered: Sentence | None) -> bytes:
@@ -76,22 +84,26 @@ def process_job(
 ) -> Job:
     """`forms` are URL-encoded, and `parts` come from multipart."""
     given = _parameters(forms, parts)
-    served = models.chosen(given.get("model"), None, partial(_sample, given))
+    served, language = models.chosen(given.get("model"), given.get("language"))
     if "data" not in given:
         raise HbparseError("the required parameter 'data' is missing")
     for part in ("tokenizer", "tagger"):
-        if part in given and part not in parts_of(served.pipeline):
+        if part in given and part not in served.parts:
             raise HbparseError(f"the model {served.name} has no {part}")
-    options = _parser_options(served, given)
-    limits.admit_options(options)
     name, _, settings = (given.get("output") or "conllu").partition("=")
     if name not in WRITERS:
         raise HbparseError(f"there is no output format {name!r:.40}; use {', '.join(WRITERS)}")
     writer = WRITERS[name](set(_options(settings)))
-    source, splitting = _source(served, given)
+    source, splitting = _source(served, given, language)
     text = source.text if isinstance(source, RawText) else None
-    task = _ProcessTask(served.name, options, "parser" in given, "tagger" in given)
-    return Job(served.pipeline, source, task, _ResultString(served.name, writer, text, splitting))
+    parses, tags, chooses = "parser" in given, "tagger" in given, served.pipeline.models.are_several
+    only_converts = not (parses or tags) and splitting is None
+    if only_converts and chooses:  # any language will do
+        language = served.pipeline.models.chooser.of_opening(None)
+    limits.admit_options(options := ParseOptions(b=_width(given), language=language))
+    task = _ProcessTask(served.name, options, parses, tags, chooses and not only_converts)
+    check_ahead(served, task)
+    return Job(served, source, task, _ResultString(writer, text, splitting or {}))
 
 
 def _parameters(forms: list[bytes], parts: Mapping[str, str | bytes]) -> dict[str, str]:
@@ -113,39 +125,38 @@ def _parameters(forms: list[bytes], parts: Mapping[str, str | bytes]) -> dict[st
     return given
 
 
-def _parser_options(served: Choice, given: Mapping[str, str]) -> ParseOptions:
-    """UDPipe's tagger replaces what is there. Its beam's size is our b."""
+def _width(given: Mapping[str, str]) -> int | None:
+    """The size of UDPipe's beam is our b."""
     width = _options(given.get("parser", "")).get("beam_search")
     if width is not None and not (width.isascii() and width.isdecimal() and len(width) < 9):
         raise HbparseError(f"beam_search must be a number, not {width!r:.40}")
-    overwrite = tuple(served.pipeline.model.targets.classes) if "tagger" in given else ()
-    b = None if width is None else max(1, int(width))
-    return ParseOptions(b=b, overwrite=overwrite, language=served.language)
-
-
-def _sample(given: Mapping[str, str]) -> str:
-    is_conllu = "tokenizer" not in given and (given.get("input") or "conllu").startswith("conllu")
-    return sample_of(given.get("data", ""), "conllu" if is_conllu else "text")
+    return None if width is None else max(1, int(width))
 
 
 def _source(
-    served: Choice, given: Mapping[str, str]
-) -> tuple[RawText | Iterable[Sentence], dict[str, str]]:
+    served: Served, given: Mapping[str, str], language: str | None
+) -> tuple[RawText | Iterable[Sentence], dict[str, str] | None]:
+    """Also the tokenizer's options, if the request lets it run."""
     data = given["data"].removeprefix(BYTE_ORDER_MARK)
     name, _, settings = (given.get("input") or "conllu").partition("=")
-    if "tokenizer" in given or name == "generic_tokenizer":
+    if "tokenizer" in given or name in ("generic_tokenizer", AUTO):
         splitting = _options(given.get("tokenizer", settings))
         if "joint_with_parsing" in splitting:  # the one option of UDPipe's that we lack
             raise HbparseError("the tokenizer has no option 'joint_with_parsing' in hbparse")
-        line_breaks = "only" if "presegmented" in splitting else "auto"
-        options = TextOptions(offsets=True, line_breaks=line_breaks)
-        return RawText(data, generic_split(served.pipeline), options), splitting
+        if name == AUTO and starts_like_conll(data):
+            return read_conllu(data), splitting
+        options = TextOptions(offsets=True)
+        if "presegmented" in splitting:
+            options = replace(options, line_breaks="only")
+        if splitting.keys() & {"presegmented", "no_dehyphenate"}:  # no word spans two sentences
+            options = replace(options, dehyphenate=False)
+        return RawText(data, served, options, language, is_generic=True), splitting
     if name == "conllu":
-        return read_conllu(data), {}
+        return read_conllu(data), None
     if name not in ("horizontal", "vertical"):
-        known = "conllu, horizontal, vertical or generic_tokenizer"
+        known = f"conllu, horizontal, vertical, generic_tokenizer or {AUTO}"
         raise HbparseError(f"there is no input format {name!r:.40}; use {known}")
-    return numbered((read_horizontal if name == "horizontal" else read_vertical)(data)), {}
+    return numbered((read_horizontal if name == "horizontal" else read_vertical)(data)), None
 
 
 def _options(text: str) -> dict[str, str]:

@@ -10,7 +10,6 @@ from typing import Any
 import psutil
 
 from hbparse.io.conll.sentence import Sentence
-from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.workers import Worker
 from hbparse.tools.server.jobs import Pipelines, Task
 from hbparse.tools.server.refusals import BusyError
@@ -39,13 +38,13 @@ class SentenceWorker(Worker):
     def rendered(self, task: Task, sentence: Sentence, spend: Callable[[float], None]) -> Any:
         """`spend` is told of the processor time as it passes, and may raise to stop the work."""
         try:
-            if (model := (task.model, task.options.language)) not in self._warmed:
+            if (model := (task.model, sentence.language)) not in self._warmed:
                 grown = self._growth() if self._warmed else 0
-                self.send((task, None))
+                self.send((task, sentence.language, None))
                 self.outcome()
                 self._warmed.add(model)
                 self._idle_bytes = self._usage.memory_info().rss - grown
-            self.send((task, sentence))
+            self.send((task, sentence.language, sentence))
             self._watch(sentence, spend)
             result = self.outcome()
         except (EOFError, OSError, psutil.Error):
@@ -84,11 +83,11 @@ class SentenceWorker(Worker):
         return int(self._usage.memory_info().rss) - self._idle_bytes
 
 
-def _answer(pipelines: Pipelines, item: tuple[Task, Sentence | None]) -> Any:
-    """None asks for a warm-up, so that the network is not counted as a sentence's memory."""
-    task, sentence = item
-    pipeline = pipelines(task.model, task.options.language)
+def _answer(pipelines: Pipelines, item: tuple[Task, str | None, Sentence | None]) -> Any:
+    """None asks only for loading, so that the network is not counted as a sentence's memory."""
+    task, language, sentence = item
+    stages = pipelines(task.model, language)
     if sentence is None:
-        return pipeline.warm_up(ParseOptions())
-    [result] = task.results(pipeline, [sentence])
-    return task.rendered(pipeline, result)
+        return None
+    [result] = task.results(stages, [sentence])
+    return task.rendered(stages, result)

@@ -6,11 +6,13 @@ import { download, sectionFor } from "./sentence.js";
 const SENTENCES_AT_ONCE = 25;
 const DOWNLOADED_AT_ONCE = 500;
 const OWN_SEARCH = "default";
+const FOUND = "found in the text";
 const element = (id) => document.getElementById(id);
 const { say, reporting } = messagesIn(element("status"));
 let decoders = {}; // by model, then by decoder: the options that it reads
+let languages = {}; // by model, then by code: the name
 // The whole text is split at once, but a sentence is parsed only when it is shown or downloaded.
-let current = null; // { settings, stopper, unparsed: CoNLL-U blocks, sentences: { trees, shown } }
+let current = null; // { settings, stopper, found: codes, unparsed: CoNLL-U blocks, sentences: { trees, shown } }
 
 function offer(select, names, preferred) {
   select.replaceChildren(...names.map((name) => new Option(name, name, false, name === preferred)));
@@ -21,10 +23,22 @@ const reads = (option, { model, decoder }) => decoders[model][decoder ?? "bounde
 
 function settings() {
   const decoder = element("decoder").value;
-  return { model: element("model").value, decoder: decoder === OWN_SEARCH ? null : decoder };
+  const [model, language] = [element("model").value, element("language").value || null];
+  return { model, language, decoder: decoder === OWN_SEARCH ? null : decoder };
 }
 
-function updateChoices(chosen) {
+const nameOf = (code, { model }) => languages[model][code] ?? code;
+
+// A model of one language leaves nothing to choose.
+function offerLanguages(chosen) {
+  const known = Object.entries(languages[element("model").value]).sort((a, b) => a[1].localeCompare(b[1]));
+  const choices = known.length > 1 ? [["", FOUND], ...known] : [["", known[0]?.[1] ?? "the model's own"]];
+  element("language").replaceChildren(...choices.map(([code, name]) => new Option(name, code, false, code === chosen)));
+  element("language").disabled = choices.length === 1;
+}
+
+function updateChoices(chosen, language) {
+  offerLanguages(language);
   const names = [OWN_SEARCH, ...Object.keys(decoders[element("model").value])];
   offer(element("decoder"), names, names.includes(chosen) ? chosen : OWN_SEARCH);
   element("count").disabled = !reads("n_best", settings());
@@ -48,17 +62,22 @@ function remembered() {
 
 function section(sentence, text) {
   const { settings, stopper } = text;
-  const body = { ...settings, sentences: [sentence.trees[0].words.map((word) => word.form)] };
+  const { words, language = null } = sentence.trees[0];
+  const body = { ...settings, language, sentences: [words.map((word) => word.form)] };
   const askSearchTree = () => {
     reportCount(text); // in place of an earlier error
     return askText("search-tree", { body, signal: stopper.signal });
   };
+  if (text.found.length > 1) sentence.language = nameOf(language, settings);
   return sectionFor(sentence, reads("b", settings) ? askSearchTree : null, reporting);
 }
 
+// Each block names its language, if there was a choice, and is later parsed in that one.
 async function split(text, { settings, stopper }) {
   const form = new FormData();
   form.set("model", settings.model);
+  form.set("language", settings.language ?? "");
+  form.set("input", "auto");
   form.set("tokenizer", "normalized_spaces;ranges");
   form.set("data", new Blob([text])); // as a file, which keeps its line ends
   const { result } = await askJson("process", { body: form, signal: stopper.signal });
@@ -68,7 +87,6 @@ async function split(text, { settings, stopper }) {
 async function parsed(blocks, include, { settings, stopper }) {
   const body = { ...settings, conllu: blocks.join("\n\n"), scores: true, include };
   const answer = await askJson("parse", { body, signal: stopper.signal });
-  if (answer.language) settings.language = answer.language; // the rest of the text is in it too
   const sentences = [];
   for (const tree of answer.sentences) {
     if (tree.rank === 1) sentences.push({ trees: [], shown: 0 });
@@ -93,9 +111,10 @@ async function showMore(text) {
   return added;
 }
 
-function reportCount({ sentences, unparsed }) {
+function reportCount({ sentences, unparsed, found, settings }) {
   const count = sentences.length + unparsed.length;
-  say(`${count} sentence${count === 1 ? "" : "s"}`);
+  const names = new Intl.ListFormat("en").format(found.map((code) => nameOf(code, settings)));
+  say(`${count} sentence${count === 1 ? "" : "s"}${names && ` in ${names}`}`);
 }
 
 function clear() {
@@ -114,12 +133,13 @@ async function parse(event) {
   const text = (current = { settings: chosen, stopper: new AbortController(), sentences: [] });
   say("Parsing…");
   text.unparsed = await split(element("text").value, text);
+  text.found = [...new Set(text.unparsed.flatMap((block) => block.match(/^# hbparse_language = (.+)/m)?.[1] ?? []))];
   await showMore(text);
 }
 
 // Trees on show always belong to the choices above them.
 function changeChoices() {
-  updateChoices(element("decoder").value);
+  updateChoices(element("decoder").value, element("language").value);
   remember();
   if (current) element("form").requestSubmit();
 }
@@ -138,19 +158,19 @@ async function downloadAll(text) {
 }
 
 async function start() {
-  const { text, count, model, decoder } = remembered();
+  const { text, count, model, decoder, language } = remembered();
   if (text !== undefined) [element("text").value, element("count").value] = [text, count];
-  decoders = await askJson("decoders");
+  [decoders, languages] = await Promise.all([askJson("decoders"), askJson("languages")]);
   const { default_model } = await askJson("models");
   offer(element("model"), Object.keys(decoders), Object.hasOwn(decoders, model) ? model : default_model);
-  updateChoices(decoder);
+  updateChoices(decoder, language);
   element("parse").disabled = false;
 }
 
 element("form").onsubmit = reporting(parse);
 element("form").addEventListener("invalid", clear, { capture: true });
 element("text").oninput = remember;
-element("model").onchange = element("decoder").onchange = element("count").onchange = changeChoices;
+for (const id of ["model", "language", "decoder", "count"]) element(id).onchange = changeChoices;
 element("more").onclick = reporting(async () =>
   (await showMore(current))[0]?.querySelector(".parsed").focus(),
 );

@@ -9,7 +9,8 @@ export function download(name, type, content) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// `sentence` is { trees, shown }. `askSearchTree` gives SVG, and is null if the decoder has none.
+// `sentence` is { trees, shown }, and in a text of several languages it names its `language`.
+// `askSearchTree` gives SVG, and is null if the decoder has none.
 export function sectionFor(sentence, askSearchTree, reporting) {
   const section = document.getElementById("sentence").content.firstElementChild.cloneNode(true);
   const part = (selector) => section.querySelector(selector);
@@ -20,19 +21,21 @@ export function sectionFor(sentence, askSearchTree, reporting) {
     sentence.shown = index;
     drawPicture(frame, trees[index].svg);
     if (index) reveal(frame);
-    part(".rank").textContent = describe(trees, index, frame.querySelectorAll(".arc.changed").length);
+    const rank = describe(trees, index, frame.querySelectorAll(".arc.changed").length);
+    part(".rank").textContent = sentence.language ? `${sentence.language}. ${rank}` : rank;
     // Not `disabled`, which would drop the keyboard's focus.
     part(".previous").ariaDisabled = index === 0;
     part(".next").ariaDisabled = index === trees.length - 1;
   };
   show(0);
   offerFitting(frame, part(".row .fit"));
-  Object.assign(part("h2"), { textContent: trees[0].text, dir: frame.dir });
+  const text = trees[0].text ?? trees[0].words.map((word) => word.form).join(" ");
+  Object.assign(part("h2"), { textContent: text, dir: frame.dir });
   part(".previous").hidden = part(".next").hidden = trees.length === 1;
   part(".previous").onclick = () => show(sentence.shown - 1);
   part(".next").onclick = () => show(sentence.shown + 1);
   part(".svg").onclick = () =>
-    download(`tree-${trees[0].sent_id}.svg`, "image/svg+xml", trees[sentence.shown].svg);
+    download(`tree-${trees[0].sent_id ?? "parsed"}.svg`, "image/svg+xml", trees[sentence.shown].svg);
   part(".search").hidden = !askSearchTree;
   part(".search").onclick = reporting(searchTreeToggle(part(".search"), part(".searched"), askSearchTree));
   return section;
