@@ -171,7 +171,8 @@ def test_fine_tuning_on_new_labels_and_tags_does_not_put_them_everywhere(tmp_pat
 
 def test_auto_finds_every_small_model():
     texts = {code: " ".join(cases) for code, cases in SMALL_MODELS.items()}
-    documents = hbparse.load("auto").parse_documents(texts)
+    parser = hbparse.load()
+    documents = [next(parser.parse_documents([text])) for text in texts.values()]
     assert [document.language for document in documents] == list(texts)
     assert {"en", *texts} == {f.languages[0] for f in ready_facts() if not f.extra}
 

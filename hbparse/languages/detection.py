@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,11 +21,13 @@ _FEWEST_STRANGE_WORDS = 4
 # How many times likelier than any other these are taken to be.
 _DEFAULT_PRIOR, _READY_PRIOR, _LEARNED_PRIOR = 30, 10, 3
 _POSSIBLE = 0.05  # of the likeliest language's probability
-_SURE_ALONE, _SURE_WITH_HINT, _SURE_OF_THREE = 0.8, 0.2, 0.7  # probabilities
+_SURE_ALONE, _SURE_WITH_HINT, _SURE_OF_THREE = 0.6, 0.2, 0.7  # probabilities
+_LIKELY_ALONE, _LIKELY_WITH_HINT = 0.4, 0.1
 _NO_LANGUAGE = "zxx"
 _WRITTEN_ALIKE = {"wuu": "zh", "yue": "zh", "pcm": "en", "bs": "sr"}  # and often mistaken for them
 _PUNCTUATION = "\"'()[].,;:!?*“”‘’«»"
 _LATIN_LETTER, _OTHER_LETTER = re.compile("[A-Za-z]"), re.compile(r"[^\W\d\0-\x7f]")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{3}")
 
 
 class Evidence(NamedTuple):
@@ -39,9 +42,10 @@ class Evidence(NamedTuple):
 
 
 class Detector:
-    def __init__(self, ready: Collection[str], learned: Collection[str]) -> None:
-        """Only a long text is given a language that is not `ready`. Both kinds are favoured."""
-        self._ready = frozenset(ready)
+    def __init__(self, ready: Collection[str], learned: Collection[str], takes_any: bool) -> None:
+        """Both kinds are favoured. Unless it `takes_any`, only a long text is given a language that
+        is not `ready`."""
+        self._ready, self._takes_any = frozenset(ready), takes_any
         self._priors = dict.fromkeys(learned, _LEARNED_PRIOR) | dict.fromkeys(ready, _READY_PRIOR)
         if DEFAULT_LANGUAGE in ready:
             self._priors[DEFAULT_LANGUAGE] = _DEFAULT_PRIOR
@@ -51,7 +55,22 @@ class Detector:
     def evidence(self, text: str) -> Evidence:
         return self._of_sample(_sample(text.strip()))
 
+    def guess(self, text: str) -> str | None:
+        """For a text that shows too little, where there is nothing else to go by."""
+        tokens = _sample(text.strip()).split()
+        words, strange = _lower_case_words(tokens)
+        hints = frozenset(filter(None, map(_markers().get, [*tokens[:1], *words])))
+        is_odd = (hints or strange or _OTHER_LETTER.search(text)) and 2 * len(strange) >= len(words)
+        if not is_odd or DEFAULT_LANGUAGE in hints:
+            return None
+        found = likelihoods(text)
+        best = next(code for code in self._ranked(found) if code in self._ready or self._takes_any)
+        has_hint = best in hints or not _LATIN_LETTER.search(text)
+        return best if found[best] >= (_LIKELY_WITH_HINT if has_hint else _LIKELY_ALONE) else None
+
     def _evidence(self, text: str) -> Evidence:
+        if not text.isascii() and _UNSPACED.search(text):  # its few spaced words would mislead
+            return self._weighed(text, frozenset())
         tokens = (text.lower() if text.isupper() else text).split()
         marked = [*filter(None, map(_markers().get, tokens))]
         counts = Counter(marked)
@@ -67,17 +86,23 @@ class Detector:
 
     def _weighed(self, text: str, hints: frozenset[str]) -> Evidence:
         found = likelihoods(text)
-        weights = {code: share * self._priors.get(code, 1) for code, share in found.items()}
-        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-        possible = frozenset(c for c in ranked if weights[c] >= _POSSIBLE * weights[ranked[0]])
+        ranked = self._ranked(found)
+        possible = frozenset(c for c, weight in ranked.items() if weight >= _POSSIBLE)
+        first = next(iter(ranked))
         if len(text) >= _LONG_CHARACTERS or len(text.encode(errors="replace")) >= _LONG_BYTES:
-            is_clear = sum(found[code] for code in ranked[:3]) >= _SURE_OF_THREE
-            return Evidence(ranked[0], possible) if is_clear else Evidence(None, hints)
-        best = next((code for code in ranked if code in self._ready), ranked[0])
+            is_clear = sum(found[code] for code in islice(ranked, 3)) >= _SURE_OF_THREE
+            return Evidence(first, possible) if is_clear else Evidence(None, hints)
+        best = next((code for code in ranked if code in self._ready), first)
         has_hint = best in hints or not _LATIN_LETTER.search(text)
         if best in self._ready and found[best] >= (_SURE_WITH_HINT if has_hint else _SURE_ALONE):
             return Evidence(best, possible)
         return Evidence(None, hints)
+
+    def _ranked(self, found: dict[str, float]) -> dict[str, float]:
+        """With the priors, the likeliest first, each as a share of that one."""
+        weights = [(share * self._priors.get(code, 1), code) for code, share in found.items()]
+        weights.sort(reverse=True)
+        return {code: weight / (weights[0][0] or 1) for weight, code in weights}
 
 
 def likelihoods(text: str) -> dict[str, float]:
@@ -92,12 +117,19 @@ def likelihoods(text: str) -> dict[str, float]:
 
 def _may_be_english(text: str, tokens: list[str]) -> bool:
     """Its words are English, or are names, numbers and addresses, which say nothing."""
-    words = [word for token in tokens if (word := token.strip(_PUNCTUATION)).islower()]
-    common = language_named(DEFAULT_LANGUAGE).lists.common
-    strange = [word for word in words if word not in common and word.isalpha() and len(word) > 1]
+    words, strange = _lower_case_words(tokens)
     if 2 * len(strange) < len(words) and len(words) >= _FEWEST_STRANGE_WORDS:
         return len(_OTHER_LETTER.findall(text)) < len(words)
     return len(strange) < _FEWEST_STRANGE_WORDS and not _OTHER_LETTER.search(text)
+
+
+def _lower_case_words(tokens: list[str]) -> tuple[list[str], list[str]]:
+    """All of them, and those that are not common in English."""
+    words = [word for token in tokens if (word := token.strip(_PUNCTUATION)).islower()]
+    common = language_named(DEFAULT_LANGUAGE).lists.common
+    return words, [
+        word for word in words if word not in common and word.isalpha() and len(word) > 1
+    ]
 
 
 def _sample(text: str) -> str:

@@ -26,22 +26,27 @@ class LanguageChooser:
     def __init__(self, detector: Detector, default: str) -> None:
         self._detector, self._default = detector, default
         self._of_opening = lru_cache(maxsize=16)(self._commonest)
+        self._guess = lru_cache(maxsize=16)(detector.guess)
 
     def is_sure(self, text: str) -> bool:
         """Whether nothing around it could change the language of any of its paragraphs."""
         return all(self._detector.evidence(text[at]).is_sure for at in _paragraphs(text))
 
-    def of_opening(self, opening: Opening | None) -> str:
-        if opening is None:
-            return self._default
-        return self._of_opening(opening.text) or self.of_opening(opening.outer)
+    def of_opening(self, opening: Opening | None, text: str = "") -> str:
+        """If neither it nor its file's shows a language, it is guessed at; with none, `text` is."""
+        inner = opening
+        while opening:
+            if found := self._of_opening(opening.text):
+                return found
+            opening = opening.outer
+        return self._guess(inner.text if inner else text) or self._default
 
     def of_text(self, text: str, opening: Opening | None) -> str:
         """As one paragraph."""
         evidence = self._detector.evidence(text)
         if evidence.best and evidence.is_sure:
             return evidence.best
-        return _chosen(evidence, self.of_opening(opening))
+        return _chosen(evidence, self.of_opening(opening, text))
 
     def of_document(self, document: SourceDocument) -> str:
         text = document.prose.text if document.prose else document.text
@@ -51,7 +56,7 @@ class LanguageChooser:
         text = text.replace(WRAP, " ") if document.prose else text
         if len(_paragraphs(text)) <= 1:
             return self.of_text(text, document.opening)
-        return self._commonest(text) or self.of_opening(document.opening)
+        return self._commonest(text) or self.of_opening(document.opening, text)
 
     def runs(self, passage: Passage, of_document: str) -> Iterator[tuple[str, list[slice]]]:
         """The passage's paragraphs, in runs of one language."""

@@ -38,7 +38,7 @@ class LanguageModels:
             learned = list(self._facts)
             ready = [code for code, facts in self._facts.items() if not facts.encoder]
         default = DEFAULT_LANGUAGE if DEFAULT_LANGUAGE in ready else ready[0]
-        return LanguageChooser(Detector(ready, learned), default)
+        return LanguageChooser(Detector(ready, learned, takes_any=bool(self.model)), default)
 
     def code(self, name: str) -> str:
         """Of a language that a user has named."""

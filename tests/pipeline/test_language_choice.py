@@ -73,6 +73,16 @@ def test_one_sentence_is_enough(chooser, code):
         assert chooser.of_text(TEXTS[code], around) == code
 
 
+def test_a_few_words_with_nothing_around_them_are_guessed_at_but_names_are_not(chooser):
+    texts = ["Der Hund bellt.", "Hola, ¿cómo estás?", "Привет", "Marisol,", "Sent by: Nella Rossi"]
+    assert [chooser.of_text(text, None) for text in texts] == ["de", "es", "ru", "en", "en"]
+    assert chooser.of_text("Der Hund bellt.", Opening.of([ENGLISH])) == "en"
+
+
+def test_english_words_inside_chinese_do_not_make_it_english(chooser):
+    assert chooser.of_text("他最喜欢的一首歌是 You Are The One 而且每天都唱。", None) == "zh"
+
+
 @pytest.mark.parametrize(
     ("paragraphs", "expected"),
     [

@@ -169,9 +169,8 @@ def test_the_wrong_language_is_warned_of_once(caplog):
     "text",
     [
         ENGLISH,
-        "Sparrows love ripe cherries.",
+        "Sparrows love those ripe cherries.",
         "Kuala Lumpur, Johann Sebastian Bach",
-        "ciao",
         "1 + 2",
     ],
 )
