@@ -53,7 +53,7 @@ class Side:
         self.lengths, self._base_labels = batch.lengths, batch.column(DEPREL).map(base_label)
         self.labels = batch.column(DEPREL) if full_labels else self._base_labels
         self.heads = self.heads_from(batch.heads(), np.arange(batch.word_count))
-        for faulty in np.flatnonzero(batch.any_word(self.heads == UNMATCHED)):
+        for faulty in np.flatnonzero(batch.any_word(self.heads == UNMATCHED)).tolist():
             gold_heads(batch[faulty])  # says what is wrong
 
     def heads_from(self, ids: Int64s, words: Int64s) -> Int64s:

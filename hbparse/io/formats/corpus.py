@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from hbparse import limits
 from hbparse.errors import HbparseError
+from hbparse.io.conll.document import Opening
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.format_choice import opened
 from hbparse.io.formats.input_file import InputFile, Part, Reader, Reading
@@ -67,9 +68,20 @@ def read_corpus(files: Sequence[InputFile], reading: Reading) -> Iterator[Senten
                 yield numbered(sentence, numbers)
 
 
-def whole_openings(parts: Iterable[Part]) -> Iterator[Part]:
+class _Opened(Protocol):
+    @property
+    def file(self) -> InputFile: ...
+
+    @property
+    def opening(self) -> Opening | None: ...
+
+
+_AnyPart = TypeVar("_AnyPart", bound=_Opened)
+
+
+def whole_openings(parts: Iterable[_AnyPart]) -> Iterator[_AnyPart]:
     """Each part is held back until all that may tell its language has been read."""
-    held = deque[Part]()
+    held = deque[_AnyPart]()
     for part in parts:
         held.append(part)
         while held and not waits(held[0], part):
@@ -77,7 +89,7 @@ def whole_openings(parts: Iterable[Part]) -> Iterator[Part]:
     yield from held
 
 
-def waits(part: Part, latest: Part) -> bool:
+def waits(part: _Opened, latest: _Opened) -> bool:
     return latest.file is part.file and part.opening is not None and not part.opening.is_whole
 
 
