@@ -77,7 +77,7 @@ class Models:
 
 def _ready_models() -> list[Served]:
     named = [
-        Served(facts.name, facts.languages)
+        Served(str(facts.path), facts.languages)
         for facts in ready_facts()
         if facts.name != MULTILINGUAL or has_multilingual()
     ]

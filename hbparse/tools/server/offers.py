@@ -4,7 +4,7 @@ from hbparse.decoders.scheduling.registry import DECODERS
 from hbparse.errors import HbparseError
 from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
 from hbparse.network.model.model import Model
-from hbparse.network.model.ready import BY_LANGUAGE, ready_facts
+from hbparse.network.model.ready import BY_LANGUAGE, facts_by_language
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.validation import check_options
 from hbparse.tools.server.models import Models
@@ -33,8 +33,7 @@ def languages_by_model(models: Models) -> dict[str, dict[str, str]]:
 def _languages_of(served: Served) -> list[str]:
     if served.name != BY_LANGUAGE:
         return list(served.languages)
-    learned = {code for facts in ready_facts() for code in facts.languages}
-    return sorted(code for code in learned if not served.pipeline.models.obstacle(code))
+    return sorted(code for code in facts_by_language() if not served.pipeline.models.obstacle(code))
 
 
 def _decoders_of(model: Model) -> dict[str, tuple[str, ...]]:

@@ -10,10 +10,9 @@ from hbparse.languages.table import language_named
 from hbparse.network.backends.transformer import input_encoder_of
 from hbparse.network.model.ready import (
     BY_LANGUAGE,
-    MULTILINGUAL,
+    facts_by_language,
     is_by_language,
     model_path,
-    ready_name,
 )
 from hbparse.pipeline.documents_to_trees import Pipeline, open_pipeline
 from hbparse.pipeline.model_stages import ModelStages
@@ -34,6 +33,8 @@ class Served:
         self._stages: dict[str | None, ModelStages] = {}
         self.name = BY_LANGUAGE if is_by_language(path) else _name_of(path)
         self.languages, self.parts = languages or [], _ALL_PARTS
+        ready = facts_by_language() if self.name == BY_LANGUAGE else {}
+        self._names = {code: facts.name for code, facts in ready.items()}
         if languages is None:
             self._load_ahead()
 
@@ -73,8 +74,7 @@ class Served:
         """What an answer says of the model, and of the language if it is one among several."""
         if not (language and self.pipeline.models.are_several):
             return {"model": self.name}
-        name = self.name if self.pipeline.model else ready_name(language) or MULTILINGUAL
-        return {"model": name, "language": language}
+        return {"model": self._names.get(language, self.name), "language": language}
 
     def _opened(self) -> Pipeline:
         if self._pipeline is None:

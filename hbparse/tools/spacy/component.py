@@ -138,17 +138,18 @@ class Component:
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
-        from hbparse.languages.table import checked_code
-        from hbparse.network.model.ready import bundled_models, ready_name
+        from hbparse.languages.table import language_named
+        from hbparse.network.model.ready import facts_by_language
 
-        language = self._options.language or self._language
-        if self._model is None and language and (name := ready_name(checked_code(language))):
-            return _opened(bundled_models()[name])
+        if self._model is None and (language := self._options.language or self._language):
+            facts = facts_by_language().get(language_named(language).code)
+            if facts and len(facts.languages) == 1:
+                return _opened(facts.path)
         return _opened(self._model)
 
     @property
     def _settings(self) -> "ParseOptions":
-        """A language that has no small model is asked of the ready ones together."""
+        """A language that has no model of its own is asked of the ready ones together."""
         if self._model or self._pipeline.model or self._options.language:
             return self._options
         return replace(self._options, language=self._language)
