@@ -1,11 +1,13 @@
-"""An annotator's corrections to a sentence, as the input for parsing it again."""
+"""An annotator's corrections to a sentence, and parsing it again around them."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from difflib import SequenceMatcher
 from numbers import Integral
 from typing import Any
 
-from hbparse.api.parsing import Parsing
+from hbparse.api.batches import sentence_batches
+from hbparse.api.parsing import Parsing, parsings
 from hbparse.api.words import Sentence
 from hbparse.errors import HbparseError, encodable, suggestion
 from hbparse.io.conll.batch import Batch
@@ -15,11 +17,44 @@ from hbparse.io.conll.sentence import comment_line, is_blank
 from hbparse.network.model import grammar
 from hbparse.network.model.columns import COLUMNS
 from hbparse.network.model.model import Model
+from hbparse.pipeline.documents_to_trees import Pipeline
+from hbparse.pipeline.parse_options import ParseOptions
 
 Cells = dict[int, set[int]]  # by column, the IDs of some words
+_NOT_INHERITED: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
+# Backtracking meets a kept arc too late to mend what led up to it.
+AROUND_KEPT_ARCS: dict[str, Any] = {"decoder": "beam", "b": 32}
 
 
-def with_correction(
+def corrected(
+    pipeline: Pipeline,
+    sentence: Sentence,
+    word: Any,
+    changes: dict[int, Any],
+    confirmed: Iterable[Any],
+    keywords: dict[str, Any],
+) -> Parsing:
+    """See `Parser.correct`."""
+    earlier = sentence._parsing
+    settings = vars(earlier.options) if earlier and "decoder" not in keywords else {}
+    options = ParseOptions.from_keywords(
+        settings | _NOT_INHERITED | keywords | {"keep_heads": True}
+    )
+    pipeline.check(options)
+    [told] = next(sentence_batches(pipeline, [sentence], options))
+    if told.problem:
+        raise HbparseError(told.problem)
+    model = pipeline.in_language(told.language).model
+    given = _with_correction(sentence, word, changes, confirmed, model)
+    given.language, search = told.language, options
+    is_default = "decoder" not in keywords and options.name == ParseOptions().name
+    if is_default and options.b is None and given.fills(HEAD):
+        search = replace(options, **AROUND_KEPT_ARCS)
+    [parsing] = parsings(pipeline, [Batch.of([given])], search)
+    return parsing._replace(options=options)
+
+
+def _with_correction(
     sentence: Sentence, word: Any, changes: dict[int, Any], confirmed: Iterable[Any], model: Model
 ) -> Rows:
     """What was given, corrected or edited by hand stays; what was predicted is blank again.

@@ -1,8 +1,7 @@
 """The public face of a trained model."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,20 +9,18 @@ import conllu
 import msgspec
 
 from hbparse.api import words
-from hbparse.api.arguments import Sentences, Texts, as_rows, as_view, each_sentence, each_text
-from hbparse.api.corrections import with_correction
+from hbparse.api.arguments import Sentences, Texts, as_view
+from hbparse.api.batches import document_batches, sentence_batches, text_batches
+from hbparse.api.corrections import corrected
 from hbparse.api.documents import Document, parsed_documents
 from hbparse.api.parsed import ParsedSentence, parsed_sentence
-from hbparse.api.parsing import Parsing, parsings
+from hbparse.api.parsing import parsings
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.blanks import filled_columns, with_file_columns
-from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.layout import DEPREL, HEAD, UPOS
 from hbparse.io.conll.normal_form import with_whole_characters
 from hbparse.io.files import StrPath, checked_path
 from hbparse.io.formats.markup import checked_string_format, string_document
-from hbparse.network.model.columns import COLUMN_INDICES
 from hbparse.network.model.file import save_model
 from hbparse.network.model.model import Model
 from hbparse.network.model.ready import (
@@ -34,16 +31,10 @@ from hbparse.network.model.ready import (
     ready_facts,
 )
 from hbparse.network.model.summary import summary
-from hbparse.pipeline.batching import Pace, chunks, collector_paused
-from hbparse.pipeline.documents_to_trees import Content, Pipeline, open_model
-from hbparse.pipeline.language_choice import with_shared_opening
+from hbparse.pipeline.documents_to_trees import Pipeline, open_model
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.splitting.running import numbered_by_document
 from hbparse.pipeline.splitting.text_options import TextOptions
 
-_FOR_CORRECTIONS: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])
-# Backtracking meets a kept arc too late to mend what led up to it.
-AROUND_KEPT_ARCS: dict[str, Any] = {"decoder": "beam", "b": 32}
 _Identity = tuple[str, int, int]  # a file's path, size and time of change
 
 
@@ -95,24 +86,7 @@ class Parser:
         if isinstance(sentences, str | os.PathLike):
             raise HbparseError("parse takes a list of sentences; for a string, use parse_text")
         options = self._checked(ParseOptions.among(locals()))
-        tag_column = self._pipeline.tag_column
-        converted = (
-            as_rows(given, number, tag_column, options.skip_invalid)
-            for number, given in enumerate(each_sentence(sentences, "parse"), 1)
-        )
-        is_whole, filled = isinstance(sentences, Sequence | Document), frozenset[int]()
-        if is_whole:
-            ahead = each_sentence(sentences, "parse")
-            annotated = (s for s in ahead if isinstance(s, conllu.TokenList | words.Sentence))
-            rows = (as_rows(sentence, 0, skip_invalid=True) for sentence in annotated)
-            filled = filled_columns(rows, COLUMN_INDICES)
-        known = with_file_columns(converted, filled)
-        told = with_shared_opening(known, lambda sentence: sentence.text, self._is_sure(options))
-        batches = (
-            self._pipeline.with_languages(Batch.of([s for s, _ in some]), options, some[0][1], True)
-            for some in chunks(told, ramp=not is_whole, weigh=lambda pair: len(pair[0].lines))
-        )
-        return self._sentences(batches, options)
+        return self._sentences(sentence_batches(self._pipeline, sentences, options), options)
 
     def parse_text(
         self,
@@ -131,10 +105,7 @@ class Parser:
         document = string_document(with_whole_characters(text), checked_string_format(input))
         checked = self._checked(ParseOptions.from_keywords(options))
         splitting = TextOptions(offsets, ranges, line_breaks, dehyphenate, checked.exceptions)
-        if not self._pipeline.finds_language(checked):
-            self._pipeline.in_language(checked.language).split.require_splitter()
-        batches = self._pipeline.batches([document], splitting, checked, Pace())
-        return self._sentences(numbered_by_document(batches), checked)
+        return self._sentences(text_batches(self._pipeline, document, splitting, checked), checked)
 
     def parse_documents(
         self,
@@ -154,18 +125,14 @@ class Parser:
         checked = self._checked(ParseOptions.from_keywords(options))
         if checked.n_best:
             raise HbparseError("a document has one tree a sentence; for n_best, use parse_text")
-        ramp = not isinstance(texts, Sized)
         splitting = TextOptions(
             offsets=True,
             line_breaks=line_breaks,
             dehyphenate=dehyphenate,
             exceptions=checked.exceptions,
         )
-        documents = each_text(texts, input, checked.skip_invalid)
-        told = with_shared_opening(documents, _text_of, self._is_sure(checked))
-        contents = (self._content(document, opening, checked) for document, opening in told)
-        batches = self._pipeline.batches(contents, splitting, checked, Pace(ramp=ramp))
-        return parsed_documents(self._parsings(numbered_by_document(batches), checked))
+        batches = document_batches(self._pipeline, texts, input, splitting, checked)
+        return parsed_documents(parsings(self._pipeline, batches, checked))
 
     def correct(
         self,
@@ -183,58 +150,18 @@ class Parser:
         `"_"` takes a fix back. The `confirmed` words keep their present heads and labels. The
         options are by default those that it was parsed with.
         """
-        view = as_view(sentence, "correct")
-        changes = {HEAD: head, DEPREL: deprel, UPOS: upos}
-        earlier = view._parsing
-        settings = vars(earlier.options) if earlier and "decoder" not in options else {}
-        settings = settings | _FOR_CORRECTIONS | options | {"keep_heads": True}
-        chosen = self._checked(ParseOptions.from_keywords(settings))
-        told = self._pipeline.with_languages(Batch.of([view._rows.copy()]), chosen, None, True)[0]
-        if told.problem:
-            raise HbparseError(told.problem)
-        stages = self._pipeline.in_language(told.language)
-        given = with_correction(view, word, changes, confirmed, stages.model)
-        given.language = told.language
-        search = chosen
-        is_default = "decoder" not in options and chosen.name == ParseOptions().name
-        if is_default and chosen.b is None and given.fills(HEAD):
-            search = replace(chosen, **AROUND_KEPT_ARCS)
-        [parsing] = self._parsings([Batch.of([given])], search)
-        return parsed_sentence(parsing._replace(options=chosen))
+        view, changes = as_view(sentence, "correct"), {HEAD: head, DEPREL: deprel, UPOS: upos}
+        return parsed_sentence(corrected(self._pipeline, view, word, changes, confirmed, options))
 
     def _checked(self, options: ParseOptions) -> ParseOptions:
         self._pipeline.check(options)
         return options
 
-    def _is_sure(self, options: ParseOptions) -> Callable[[str], bool] | None:
-        finds_language = self._pipeline.finds_language(options)
-        return self._pipeline.models.chooser.is_sure if finds_language else None
-
-    def _content(
-        self, document: SourceDocument | Document, opening: Opening, options: ParseOptions
-    ) -> Content:
-        if isinstance(document, SourceDocument):
-            document.opening = opening
-            return document
-        rows = document._as_input()
-        batch = Batch.of([*with_file_columns(rows, filled_columns(rows, COLUMN_INDICES))])
-        own = Opening.of(sentence.text for sentence in rows)
-        return self._pipeline.with_languages(batch, options, replace(own, outer=opening))
-
     def _sentences(
         self, batches: Iterable[Batch], options: ParseOptions
     ) -> Iterator[ParsedSentence]:
-        found = self._parsings(batches, options)
-        return (parsed_sentence(each) for each in found if not _only_ends_document(each))
-
-    def _parsings(self, batches: Iterable[Batch], options: ParseOptions) -> Iterator[Parsing]:
-        for batch in batches:
-            problems = (header.problem for header in batch.headers if header.problem)
-            if not options.skip_invalid and (problem := next(problems, None)):
-                raise HbparseError(problem)
-            with collector_paused():
-                found = list(parsings(self._pipeline.run(batch, options)))
-            yield from found
+        found = parsings(self._pipeline, batches, options)
+        return (parsed_sentence(each) for each in found if not each.only_ends_document)
 
     def info(self) -> dict[str, Any]:
         """What `hbparse info --json` prints. For the ready models it describes `english`, and
@@ -261,16 +188,6 @@ class Parser:
         return _reopen, (names.get(self._origin[0], self._origin[0]), model.fingerprint)
 
 
-def _text_of(document: SourceDocument | Document) -> str:
-    is_marked_up = isinstance(document, SourceDocument) and document.prose
-    return document.prose.text if is_marked_up else document.text or ""  # type: ignore[union-attr]
-
-
-def _only_ends_document(parsing: Parsing) -> bool:
-    header = parsing.given.header
-    return header.ends_document and not (header.lines or parsing.parse.problem)
-
-
 def load(path: StrPath | None = None) -> Parser:
     """Open a model file, or a ready model by its name or language. By default, each paragraph gets
     the ready model for its language."""
@@ -285,9 +202,8 @@ def parse(
     """`load(model).parse(sentences, **options)`, keeping the model loaded between calls."""
     given = None if model is None else checked_path(model, "model")
     path = BY_LANGUAGE if is_by_language(given) else os.fspath(model_path(given))
-    return _cached(path, None if path == BY_LANGUAGE else _identity(path)).parse(
-        sentences, **options
-    )
+    parser = _cached(path, None if path == BY_LANGUAGE else _identity(path))
+    return parser.parse(sentences, **options)
 
 
 def _identity(path: StrPath) -> _Identity | None:

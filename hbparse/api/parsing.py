@@ -1,12 +1,16 @@
 """What the API keeps of how a tree was found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from hbparse.errors import HbparseError
+from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.sentence_columns import SentenceColumns, sentence_columns
+from hbparse.pipeline.batching import collector_paused
 
 if TYPE_CHECKING:
     from hbparse.decoders.scheduling.parse import Parse, Tree
+    from hbparse.pipeline.documents_to_trees import Pipeline
     from hbparse.pipeline.parse_options import ParseOptions
     from hbparse.pipeline.parsed_batch import ParsedBatch
 
@@ -22,8 +26,25 @@ class Parsing(NamedTuple):
     rank: int
     tree: "Tree | None"
 
+    @property
+    def only_ends_document(self) -> bool:
+        header = self.given.header
+        return header.ends_document and not (header.lines or self.given.size or self.parse.problem)
 
-def parsings(parsed: "ParsedBatch") -> Iterator[Parsing]:
+
+def parsings(
+    pipeline: "Pipeline", batches: Iterable[Batch], options: "ParseOptions"
+) -> Iterator[Parsing]:
+    for batch in batches:
+        problems = (header.problem for header in batch.headers if header.problem)
+        if not options.skip_invalid and (problem := next(problems, None)):
+            raise HbparseError(problem)
+        with collector_paused():
+            found = list(_entries(pipeline.run(batch, options)))
+        yield from found
+
+
+def _entries(parsed: "ParsedBatch") -> Iterator[Parsing]:
     given, outputs = (sentence_columns(x, True) for x in (parsed.entries, parsed.annotated))
     filled = frozenset(parsed.columns)
     for before, after, ranked in zip(given, outputs, parsed.ranked_trees(), strict=True):

@@ -70,14 +70,10 @@ class Pipeline:
             yield from _in_parts(batch, pace.size) if is_large else [batch]
 
     def with_languages(
-        self,
-        batch: Batch,
-        options: ParseOptions,
-        opening: Opening | None = None,
-        each_alone: bool = False,
+        self, batch: Batch, options: ParseOptions, opening: Opening | None = None
     ) -> Batch:
         """For sentences that were split elsewhere; see `tell_languages`."""
-        tell_languages(self.models, batch, options.language, opening, each_alone)
+        tell_languages(self.models, batch, options.language, opening)
         return batch
 
     def run(self, sentences: Sequence[Sentence], options: ParseOptions) -> ParsedBatch:

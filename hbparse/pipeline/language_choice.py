@@ -9,11 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import TypeVar
 
 from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.prose import WRAP
+from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.languages.detection import Detector, Evidence
+from hbparse.languages.table import exact_language
 from hbparse.pipeline.splitting.passages import BLANK_LINE, Passage
 
 Item = TypeVar("Item")
@@ -57,6 +60,20 @@ class LanguageChooser:
         if len(_paragraphs(text)) <= 1:
             return self.of_text(text, document.opening)
         return self._commonest(text) or self.of_opening(document.opening, text)
+
+    def told(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """For sentences that come without documents: each is told its language as if it were a
+        paragraph of one file. One that an earlier run wrote stands."""
+        recent: tuple[str, ...] = ()
+        for sentence, opening in with_shared_opening(sentences, attrgetter("text"), self.is_sure):
+            if code := recorded_language(sentence):
+                evidence = Evidence(code, frozenset([code]))
+            else:
+                evidence = self._detector.evidence(sentence.text)
+            sure = evidence.best if evidence.is_sure else None
+            sentence.language = sure or _chosen(evidence, *recent, self.of_opening(opening))
+            recent = (sentence.language,) if evidence.best else recent
+            yield sentence
 
     def runs(self, passage: Passage, of_document: str) -> Iterator[tuple[str, list[slice]]]:
         """The passage's paragraphs, in runs of one language."""
@@ -108,6 +125,12 @@ def with_shared_opening(
             yield from held
             held.clear()
     yield from held
+
+
+def recorded_language(sentence: Sentence) -> str | None:
+    """What an earlier run wrote of it."""
+    language = exact_language(sentence.comment(LANGUAGE) or "")
+    return language.code if language else None
 
 
 def _chosen(evidence: Evidence, *expected: str) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 from hbparse.errors import error_at
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.document import Opening, SourceDocument
-from hbparse.io.conll.sentence import LANGUAGE, Sentence, placeholder
-from hbparse.languages.table import OTHER_LANGUAGES, exact_language
+from hbparse.io.conll.sentence import Sentence, placeholder
+from hbparse.languages.table import OTHER_LANGUAGES
+from hbparse.pipeline.language_choice import recorded_language
 from hbparse.pipeline.language_models import LanguageModels
 from hbparse.pipeline.splitting.passages import Passage
 from hbparse.pipeline.splitting.running import document_passages
@@ -48,26 +49,16 @@ def language_runs(
 
 
 def tell_languages(
-    models: LanguageModels,
-    batch: Batch,
-    named: str | None,
-    opening: Opening | None,
-    each_alone: bool = False,
+    models: LanguageModels, batch: Batch, named: str | None, opening: Opening | None
 ) -> None:
-    """For sentences that were split elsewhere. They go by what an earlier run wrote of them, or
-    else by their document's opening; with `each_alone`, first by their own words."""
+    """For sentences that were split elsewhere. Unless they have been told already, they go by what
+    an earlier run wrote of them, or else by their document's opening."""
     if not (named or models.are_several):
         return
     given, sizes = named and models.code(named), batch.lengths.tolist()
     for index, header in enumerate(batch.headers):
-        if given:
-            header.language = given
-        elif recorded := exact_language(header.comment(LANGUAGE) or ""):
-            header.language = recorded.code
-        elif each_alone:
-            header.language = models.chooser.of_text(batch[index].text, opening)
-        else:
-            header.language = models.chooser.of_opening(opening)
+        code = given or header.language or recorded_language(header)
+        header.language = code or models.chooser.of_opening(opening)
         if sizes[index] and not given and (cause := models.obstacle(header.language)):
             header.problem = header.problem or str(header.error(cause))
         if models.are_several and header.document and not header.document.language:

@@ -296,3 +296,16 @@ def test_long_crossing_arcs_are_kept_or_quickly_refused(parser):
     assert keeping(braid[:50] + ["_"] * 550)[:50] == braid[:50]
     with pytest.raises(HbparseError, match=r"cross so much.*mst"):
         keeping([*range(301, 601), *range(302, 601), 0])
+
+
+def test_a_short_sentence_goes_by_those_around_it():
+    english = "We walked along the river until it was too dark to see the path .".split()  # noqa: SIM905
+    german = "Wir gingen am Fluss entlang , bis es zu dunkel war , um den Weg zu sehen .".split()  # noqa: SIM905
+    name, parser = ["Anna", "Berg"], hbparse.load()
+
+    def languages(sentences):
+        return [sentence.metadata["hbparse_language"] for sentence in parser.parse(sentences)]
+
+    assert languages([name, german]) == ["de", "de"]
+    found = languages(iter([*[english] * 80, name, german, name, name, english, name]))
+    assert found[80:] == ["en", "de", "de", "de", "en", "en"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hbparse.api.parser import AROUND_KEPT_ARCS
+from hbparse.api.corrections import AROUND_KEPT_ARCS
 from hbparse.errors import HbparseError
 from hbparse.evaluation.review import Finding, review, share_of_errors
 from hbparse.io.conll.layout import BLANK, DEPREL, HEAD, UPOS
