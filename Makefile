@@ -34,9 +34,8 @@ demo: $(VENV)/.installed
 	mkdir -p $(WORK)
 	$(HBPARSE) train data/sample-train.conllu --dev data/sample-dev.conllu --preset fast \
 		--epochs 20 --language en -o $(WORK)/demo.model
-	$(HBPARSE) parse data/sample-test.conllu -m $(WORK)/demo.model --retag -o $(WORK)/demo.conllu
-	$(HBPARSE) eval data/sample-test.conllu $(WORK)/demo.conllu
-	echo "We can't stay. The last train leaves at six." | $(HBPARSE) parse --input text | $(HBPARSE) show
+	$(HBPARSE) eval data/sample-test.conllu -m $(WORK)/demo.model
+	echo "We can't stay. The last train leaves at six." | $(HBPARSE) parse | $(HBPARSE) show
 
 test: $(VENV)/.with-test
 	$(HBPARSE) compile
