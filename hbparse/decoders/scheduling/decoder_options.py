@@ -1,6 +1,7 @@
 """The decoders' settings, and which of them go together."""
 
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Self
 
 from hbparse import limits
@@ -100,11 +101,11 @@ class DecodingOptions(Declared):
     def __post_init__(self) -> None:
         super().__post_init__()
         for declared in fields(self):
-            name, readers = declared.name, readers_of(declared.name)
-            is_set = getattr(self, name) != declared.default
+            if getattr(self, name := declared.name) == declared.default:
+                continue
             is_merging = name == "prune" and self.merge
             is_merging = is_merging or (name == "merge" and self.decoder is None)
-            if is_set and readers and self.name not in readers and not is_merging:
+            if (readers := readers_of(name)) and self.name not in readers and not is_merging:
                 raise HbparseError(
                     f"{self.flag(name)} does not apply to the {self.decoder or 'default'} decoder; "
                     f"use it with --decoder {' or '.join(readers)}"
@@ -114,6 +115,7 @@ class DecodingOptions(Declared):
         if self.cutoff and self.tree_count > 1:
             raise HbparseError("--cutoff stops at one tree; leave it out to use --n-best")
 
+    @lru_cache(maxsize=8)  # noqa: B019 (checking the new options is slow, beside a short sentence)
     def with_search(self, stored: StoredSearch | None) -> Self:
         """With a model's own search, if no decoder is named. Lists are best made by `bounded`."""
         if self.decoder is not None:
