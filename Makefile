@@ -9,7 +9,6 @@ UD ?= en_ewt:UD_English-EWT:15d613d8 fr_sequoia:UD_French-Sequoia:f5b0496 \
       zh_gsd:UD_Chinese-GSD:r1.4 hu_szeged:UD_Hungarian-Szeged:8f08ba6 \
       la_perseus:UD_Latin-Perseus:ab43a14
 PAPER_MODEL ?= $(WORK)/en-paper.model
-RELEASE = $(WORK)/first-release
 FLOORS = $(WORK)/floors
 APT = $(abspath $(WORK))/apt
 APT_GET = apt-get -qq -o Dir::State::Lists=$(APT)/lists -o Dir::Cache=$(APT)
@@ -116,14 +115,10 @@ enhanced: | $(VENV)/.installed $(EWT)-train.conllu
 
 bench: $(VENV)/.with-bench
 	@test -d "$(PEERS)" || { echo "usage: make bench PEERS=folder (docs/benchmarks.md)" >&2; exit 2; }
-	$(MAKE) $(PAPER_MODEL) $(RELEASE)/bin/hbparse
+	$(MAKE) $(PAPER_MODEL)
 	$(BIN)/python benchmarks/products.py
 	$(BIN)/python benchmarks/speed.py $(EWT)-test.conllu --peers "$(PEERS)" \
-		--paper $(PAPER_MODEL) --release $(RELEASE)/bin/python --plot $(WORK)/speed.png
-
-$(RELEASE)/bin/hbparse:
-	$(PYTHON) -m venv $(RELEASE)
-	$(RELEASE)/bin/pip install --quiet "git+file://$(CURDIR)@63a150e"
+		--paper $(PAPER_MODEL) --plot $(WORK)/speed.png
 
 $(PAPER_MODEL): | $(VENV)/.installed $(EWT)-train.conllu
 	mkdir -p $(@D)

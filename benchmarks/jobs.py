@@ -13,15 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import click
-
-from hbparse.cli.tables import table
 
 SIZES = {"small": 3_000, "large": 300_000}  # words
 SENTENCE = "The last train leaves the old station at six."
@@ -49,6 +46,9 @@ with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         assert b"lemma" in link.getresponse().read()
     print((time.perf_counter() - start) / len(texts))
     server.terminate()"""
+_MAIN = """import atexit, runpy, time
+atexit.register(lambda: print(time.process_time()))
+runpy.run_module("hbparse", run_name="__main__")"""
 
 
 class Cost(NamedTuple):
@@ -101,10 +101,11 @@ def parse(source, kind, model, output="out.conllu", jobs=1):
     ]
 
 
+def documents(model):
+    return f"import hbparse; documents = hbparse.load({model!r}).parse_documents(texts)\n{_WORDS}"
+
+
 def all_jobs(codes):
-    documents = (
-        f"import hbparse; documents = hbparse.load('english').parse_documents(texts)\n{_WORDS}"
-    )
     component = f"import spacy; nlp = spacy.blank('en'); nlp.add_pipe('hbparse')\n{_TOKENS}"
     reading = f"import hbparse; documents = hbparse.read('gold.conllu')\n{_WORDS}"
     return {
@@ -114,7 +115,7 @@ def all_jobs(codes):
         "conllu": parse("bare.conllu", "conllu", "english"),
         "jsonl": parse("en.jsonl", "jsonl", "english", "out.jsonl"),
         "parquet": parse("en.jsonl", "jsonl", "english", "out.parquet"),
-        "parse_documents": ["-c", _TEXTS + documents, "en.txt"],
+        "parse_documents": ["-c", _TEXTS + documents("english"), "en.txt"],
         "spacy": ["-c", _TEXTS + component, "en.txt"],
         "api-sentence": ["-c", _API, "sentences.txt"],
         "server-sentence": ["-c", _SERVER, "sentences.txt"],
@@ -143,34 +144,32 @@ def measure(python, arguments, folder, **settings):
     return Cost(seconds, usage.ru_maxrss // 1024)
 
 
-def compared(name, ours, theirs, rounds):
-    """Both are functions that give a `Cost`."""
-    pairs = [(ours(), theirs()) for _ in range(rounds)]
+def compare(name, ours, theirs, rounds):
+    """Each is a Python, its arguments and its folder."""
+    run = cold if name == "first parse" else measure
+    pairs = [(run(*ours), run(*theirs)) for _ in range(rounds)]
     ratio = median(other.seconds / own.seconds for own, other in pairs)
-    seconds = (
-        f"{median(cost.seconds for cost in costs):.4g}" for costs in zip(*pairs, strict=True)
-    )
-    return [name, *seconds, ratio, pairs[0][0].megabytes]
+    own, other = (median(cost.seconds for cost in costs) for costs in zip(*pairs, strict=True))
+    megabytes = pairs[0][0].megabytes
+    click.echo(f"{name:<26}{own:>10.4g}{other:>10.4g}{ratio:>8.2f}{megabytes:>8}")
+
+
+def cold(python, arguments, folder):
+    with tempfile.TemporaryDirectory() as empty:
+        return measure(python, arguments, folder, NUMBA_CACHE_DIR=empty)
 
 
 def two_cores(folder):
-    """By the wall's clock: `--jobs 2`, and two processes with half of the file each."""
-    own_time = "import atexit, runpy, time; atexit.register(lambda: print(time.process_time()))\n"
-    program = ["-c", own_time + "runpy.run_module('hbparse', run_name='__main__')"]
-    began = time.perf_counter()
-    process = start(
-        sys.executable, [*program, *parse("en.txt", "text", "english", jobs=2)[2:]], folder
-    )
-    main, usage = float(process.stdout.read()), os.wait4(process.pid, 0)[2]
+    """The main process's share of the processor time with `--jobs 2`; and by the wall's clock, that
+    run's speed as a share of that of two processes with half of the file each."""
+    arguments = parse("en.txt", "text", "english", jobs=2)[2:]
+    began, process = time.perf_counter(), start(sys.executable, ["-c", _MAIN, *arguments], folder)
+    own, usage = float(process.stdout.read()), os.wait4(process.pid, 0)[2]
     together, began = time.perf_counter() - began, time.perf_counter()
     halves = [parse(f"en-{half}.txt", "text", "english", f"out-{half}") for half in (0, 1)]
     for process in [start(sys.executable, arguments, folder) for arguments in halves]:
         process.wait()
-    return (
-        100 * main / (usage.ru_utime + usage.ru_stime),
-        100 * (time.perf_counter() - began) / together,
-        main,
-    )
+    return own / (usage.ru_utime + usage.ru_stime), (time.perf_counter() - began) / together
 
 
 @click.command()
@@ -191,54 +190,33 @@ def main(release, treebank, texts, only, rounds, avx2, peer, peer_models):
             folder.mkdir()
             write_inputs(folder, treebank, texts, SIZES[size])
 
-        def show(name, arguments, size, python=release, others=None, times=rounds):
-            runs = (
-                partial(measure, ours, arguments, folders[size]),
-                partial(measure, python, others or arguments, folders[size]),
-            )
-            click.echo(table([compared(f"{name:<16} {size:<5}", *runs, times)]))
-
-        click.echo("job, size, our seconds, the other's, times its speed, our peak MB")
-        for job, arguments in jobs.items():
-            for size in SIZES if job in only or not only else ():
-                for python in (ours, release) if size == "small" else ():
-                    measure(python, arguments, folders[size])  # so that all is compiled
-                show(job, arguments, size)
+        small, large = folders.values()
+        click.echo(f"{'':<26}{'seconds':>10}{'other':>10}{'speed':>8}{'MB':>8}")
+        wanted = set(only or [*jobs, "start", "default", "cores"])
+        for job in filter(wanted.__contains__, jobs):
+            for python in (ours, release):
+                measure(python, jobs[job], small)  # so that all is compiled
+            for size, folder in folders.items():
+                both = ((python, jobs[job], folder) for python in (ours, release))
+                compare(f"{job}, {size}", *both, rounds)
         one = parse("one.txt", "text", "english")
-        if "start" in only or not only:
-            show("warm start", one, "small", times=5 * rounds)
-            first = (partial(cold, python, one, folders["small"]) for python in (ours, release))
-            click.echo(table([compared("first parse", *first, rounds)]))
-        for source, size in (
-            [("one.txt", "small"), ("en.txt", "large")] if "default" in only or not only else ()
-        ):
-            named = parse(source, "text", "english")
-            show(
-                "no -m, against -m",
-                parse(source, "auto", "auto"),
-                size,
-                ours,
-                named,
-                5 * rounds if size == "small" else rounds,
-            )
+        if "start" in wanted:
+            compare("warm start", (ours, one, small), (release, one, small), 5 * rounds)
+            compare("first parse", (ours, one, small), (release, one, small), rounds)
+        if "default" in wanted:
+            for source, times in [("one.txt", 5 * rounds), ("en.txt", rounds)]:
+                runs = parse(source, "auto", "auto"), parse(source, "text", "english")
+                compare(f"no -m, {source}", *((ours, run, large) for run in runs), times)
         for code, model in (pair.split("=") for pair in peer_models):
-            program = f"import spacy; nlp = spacy.load({model!r}, exclude=['ner'])\n{_TOKENS}"
-            own = f"import hbparse; documents = hbparse.load({code!r}).parse_documents(texts)\n{_WORDS}"
-            both = (["-c", _TEXTS + text, f"{code}.txt"] for text in (own, program))
-            show(f"{code}, against spaCy", next(both), "large", peer or ours, next(both))
-        if "cores" in only or not only:
-            share, speed, seconds = map(
-                median, zip(*(two_cores(folders["large"]) for _ in range(rounds)), strict=True)
+            theirs = f"import spacy; nlp = spacy.load({model!r}, exclude=['ner'])\n{_TOKENS}"
+            own, other = (["-c", _TEXTS + x, f"{code}.txt"] for x in (documents(code), theirs))
+            compare(
+                f"{code}, against spaCy", (ours, own, large), (peer or ours, other, large), rounds
             )
-            click.echo(
-                f"--jobs 2: the main process takes {seconds:.3f} s, {share:.1f}% of the processor time"
-            )
-            click.echo(f"--jobs 2: {speed:.0f}% of the speed of two separate processes")
-
-
-def cold(python, arguments, folder):
-    with tempfile.TemporaryDirectory() as empty:
-        return measure(python, arguments, folder, NUMBA_CACHE_DIR=empty)
+        if "cores" in wanted:
+            share, speed = map(median, zip(*(two_cores(large) for _ in range(rounds)), strict=True))
+            click.echo(f"--jobs 2: the main process takes {share:.1%} of the processor time")
+            click.echo(f"--jobs 2: {speed:.0%} of the speed of two separate processes")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""hbparse against UDPipe, spaCy and its first release: one core each, interleaved in one run.
+"""hbparse against UDPipe and spaCy: one core each, interleaved in one run.
 
-Usage: python benchmarks/speed.py TEST.conllu --peers FOLDER --paper MODEL --release PYTHON
+Usage: python benchmarks/speed.py TEST.conllu --peers FOLDER [--paper MODEL]
 """
 
 import os
@@ -9,12 +9,9 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", BLIS_NUM_THREAD
 
 import gc
 import statistics
-import subprocess
-import tempfile
 import time
 import timeit
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import click
@@ -38,14 +35,12 @@ from hbparse.training.splitter.spacing import running_text, written
 
 Run = Callable[[], tuple[float, float | None]]  # seconds for the whole file, and LAS
 
-TARGETS = [
-    ("english", "spaCy", 2.0),
-    ("english", "release", 2.0),
-    ("english, parse_text", "spaCy, text", 1.5),
-    ("english, parse_text", "release, text", 2.0),
-    ("english, parse_documents", "spaCy, text", 1.5),
-    ("english-fast greedy", "UDPipe greedy", 2.0),
-    ("paper bounded", "UDPipe beam 5", 3.0),
+RIVALS = [
+    ("english", "spaCy"),
+    ("english, parse_text", "spaCy, text"),
+    ("english, parse_documents", "spaCy, text"),
+    ("english-fast greedy", "UDPipe greedy"),
+    ("paper bounded", "UDPipe beam 5"),
 ]
 
 
@@ -68,18 +63,6 @@ def hbparse_run(gold: list[GoldTree], model: str, decoder: str | None) -> Run:
 
 def timed(job: Callable[[], object]) -> Run:
     return lambda: (timeit.timeit(job, "gc.enable()", number=1), None)
-
-
-def release_runs(python: str, test: str, text: Path) -> tuple[Run, Run]:
-    command = [python, Path(__file__).with_name("release.py"), test, text]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def run(job: str) -> tuple[float, float | None]:
-        print(job, file=process.stdin, flush=True)
-        seconds, *score = map(float, process.stdout.readline().split())
-        return seconds, score[0] if score else None
-
-    return partial(run, "decoding"), partial(run, "text")
 
 
 def udpipe_run(gold: list[GoldTree], path: Path, beam: int) -> Run:
@@ -136,8 +119,7 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
 @click.command()
 @click.argument("test")
 @click.option("--peers", type=Path, required=True, help="Holds en_ewt.udpipe and en_ewt-spacy/.")
-@click.option("--paper", required=True, help="A model of the paper preset.")
-@click.option("--release", required=True, help="A Python that has commit 63a150e installed.")
+@click.option("--paper", help="A model of the paper preset.")
 @click.option("--english", default="english", help="A model to time in place of the bundled one.")
 @click.option("--fast", default="english-fast", help="Likewise.")
 @click.option("--repeats", default=15, help="Rounds; a single one can be a fifth off.")
@@ -145,8 +127,7 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
 def main(
     test: str,
     peers: Path,
-    paper: str,
-    release: str,
+    paper: str | None,
     english: str,
     fast: str,
     repeats: int,
@@ -157,15 +138,10 @@ def main(
     text = running_text([written(tree.sentence) for tree in gold])
     texts, parser = text.split("\n\n"), hbparse.load(english)
     nlp, udpipe = spacy.load(peers / "en_ewt-spacy"), peers / "en_ewt.udpipe"
-    folder = tempfile.TemporaryDirectory()
-    (text_file := Path(folder.name, "text.txt")).write_text(text, "utf-8")
-    release_decoding, release_text = release_runs(release, test, text_file)
     runs = {  # peers run next to their rivals, since a shared machine drifts
         "spaCy": spacy_run(gold, nlp),
         "english": hbparse_run(gold, english, None),
-        "release": release_decoding,
         "english greedy": hbparse_run(gold, english, "greedy"),
-        "release, text": release_text,
         "english, parse_text": timed(
             lambda: [w["head"] for s in parser.parse_text(text) for w in s]
         ),
@@ -175,10 +151,10 @@ def main(
         ),
         "UDPipe greedy": udpipe_run(gold, udpipe, 1),
         "english-fast greedy": hbparse_run(gold, fast, "greedy"),
-        "paper greedy": hbparse_run(gold, paper, "greedy"),
-        "paper bounded": hbparse_run(gold, paper, "bounded"),
         "UDPipe beam 5": udpipe_run(gold, udpipe, 5),
     }
+    for decoder in ("greedy", "bounded") if paper else ():
+        runs[f"paper {decoder}"] = hbparse_run(gold, paper, decoder)
     scores = {name: run()[1] for name, run in runs.items()}  # also the warm-up
     gc.freeze()  # no contestant pays for collecting another's objects
     rounds = [{name: words / run()[0] for name, run in runs.items()} for _ in range(repeats)]
@@ -186,10 +162,11 @@ def main(
     rows = [[name, f"{speed:,.0f}", score or ""] for name, (speed, score) in results.items()]
     click.echo(table([["", "words/s", "LAS"], *rows]) + "\n")
     ratios = [
-        [ours, theirs, statistics.median(r[ours] / r[theirs] for r in rounds), target]
-        for ours, theirs, target in TARGETS
+        [ours, theirs, statistics.median(r[ours] / r[theirs] for r in rounds)]
+        for ours, theirs in RIVALS
+        if ours in runs
     ]
-    click.echo(table([["hbparse", "against", "ratio", "target"], *ratios]))
+    click.echo(table([["hbparse", "against", "ratio"], *ratios]))
     if plot:
         draw(plot, results)
 

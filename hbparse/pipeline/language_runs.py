@@ -32,7 +32,7 @@ def language_runs(
 ) -> Iterator[Run | Batch]:
     """A batch stands for text that is not to be split: its sentences have no words."""
     document = text.document if isinstance(text, Passage) else text
-    if text is document and (document.problem or not (document.text or "").strip()):
+    if _is_empty(text):
         document.language = OTHER_LANGUAGES if models.are_several else None
         yield Batch.of([placeholder(document)])
         return
@@ -63,6 +63,13 @@ def tell_languages(
             header.problem = header.problem or str(header.error(cause))
         if models.are_several and header.document and not header.document.language:
             header.document.language = header.language
+
+
+def _is_empty(text: SourceDocument | Passage) -> bool:
+    """Of the whole document."""
+    if isinstance(text, SourceDocument):
+        return bool(text.problem) or not (text.text or "").strip()
+    return text.ends_document and not any(map(str.strip, (text.text, text.recent, text.opening)))
 
 
 def _by_paragraph(models: LanguageModels, passage: Passage) -> Iterator[Run | Batch]:

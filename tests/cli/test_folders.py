@@ -227,6 +227,13 @@ def test_a_file_without_a_telling_name_is_conll_if_it_starts_like_it(name):
             forms(malformed)
 
 
+def test_an_empty_file_has_no_language():
+    save("empty.txt", " \n\n")
+    assert (
+        json.loads(command("parse", "empty.txt", "--output-format", "jsonl"))["language"] == "und"
+    )
+
+
 def test_a_record_may_say_its_language():
     save("e.csv", "text,lang\nHotel,de\nHotel,pt-BR\nHotel,\n")
     command("parse", "e.csv", "--language-field", "lang", "-o", "words.csv")

@@ -28,13 +28,15 @@ class Opening:
 
     def add(self, text: str, is_last: bool = False) -> None:
         if not self.has_ended:
+            text = text if self.text else text.lstrip()
             self.text += text[: self.CHARACTERS - len(self.text)]
             self.has_ended = is_last or len(self.text) == self.CHARACTERS
 
     def add_each(self, paragraphs: Iterable[str]) -> None:
         """It takes no more of them than it needs."""
         for paragraph in () if self.has_ended else paragraphs:
-            self.add(f"{' '.join(paragraph[: self._OF_ONE].split())}\n\n")
+            # Even an empty one counts, so that a file of them is not held back to its end.
+            self.add(f"{' '.join(paragraph[: self._OF_ONE].split()) or '.'}\n\n")
             if self.has_ended:
                 return
 
