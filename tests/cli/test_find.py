@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 from collections import Counter
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -15,6 +16,7 @@ import hbparse
 from hbparse import HbparseError
 from hbparse.cli.main import cli
 from hbparse.io import files
+from hbparse.io.formats import conll_parts
 from hbparse.tools.find.concordance import text_of
 
 from support import TRAIN, conll, read_token_lists, sentence
@@ -37,6 +39,11 @@ def command(tmp_path, monkeypatch):
 
 def lines_of(output):
     return list(map(json.loads, output.splitlines()))
+
+
+def cut_into(characters, monkeypatch):
+    monkeypatch.setattr(files, "_PIECE_CHARACTERS", characters)
+    monkeypatch.setattr(conll_parts, "_LARGE_BLOCK", characters)
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +125,7 @@ def test_a_file_gives_the_same_however_it_is_cut(command, tmp_path, monkeypatch,
     (tmp_path / "in.gz").write_bytes(gzip.compress(saved.encode()))
     expected = [(m.document.id, m.O.form) for m in hbparse.find(OBJECTS, hbparse.read("in.gz"))]
     whole = command("find", OBJECTS, "in.gz")
-    monkeypatch.setattr(files, "_PIECE_CHARACTERS", 150)
+    cut_into(150, monkeypatch)
     found = lines_of(command("find", OBJECTS, "in.gz", "--json", "-j", jobs))
     assert [(m["document"], m["words"]["O"]["form"]) for m in found] == expected
     assert command("find", OBJECTS, "in.gz", "-j", jobs) == whole
@@ -185,3 +192,49 @@ def test_trees_without_enhanced_arcs_get_them_when_a_pattern_asks(command, tmp_p
     (tmp_path / "a.conllu").write_text(conll(*words) + conll(("Ann", "X", 1, "nsubj")))
     found = lines_of(command("find", "pattern { V -[E:nsubj]-> S }", "a.conllu", "--json"))
     assert [match["words"]["V"]["form"] for match in found] == ["buys", "sells"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"], ["--format", "conllu"]])
+def test_columns_and_rows_give_the_same(command, tmp_path, monkeypatch, flags):
+    blocks = TRAIN.read_text().strip().split("\n\n")
+    comments = ["# note = newdoc\n", "", "#newdoc\n", "", "", "# newdoc id = d{}\n", ""]
+    text = "".join(f"{comments[n % 7].format(n)}{block}\n\n" for n, block in enumerate(blocks))
+    (tmp_path / "in").write_text(text)
+    assert len(text) > conll_parts._FEWEST_SCANNED
+    arguments = "find", "pattern { V -[obl]-> O }", "in", *flags
+    from_columns = command(*arguments)
+    monkeypatch.setattr(conll_parts, "_FEWEST_SCANNED", 10**9)
+    assert from_columns == command(*arguments) != ""
+
+
+def untagged(text):
+    return conll(*[(form,) for form in text.split()])
+
+
+@pytest.mark.parametrize(("characters", "jobs"), [(10**6, 1), (100, 1), (700, 2)])
+def test_a_sentence_without_a_tree_goes_by_its_documents_opening(
+    command, tmp_path, monkeypatch, characters, jobs
+):
+    german = untagged("Der Rat hat die alte Brücke über den Fluss für immer geschlossen .")
+    english = untagged("The council has closed the old bridge over the river for good .")
+    name, parsed = untagged("Anna Berg"), conll(("Danke", "X", 0, "root"))
+    documents = [name + english * 70, name + german * 3 + name, parsed + english + name] * 2
+    (tmp_path / "in.conllu").write_text("".join(f"# newdoc\n{text}" for text in documents))
+    cut_into(characters, monkeypatch)
+    found = command("find", "pattern { A [form=Anna]; * -> A }", "in.conllu", "--json", "-j", jobs)
+    assert [match["language"] for match in lines_of(found)] == ["en", "de", "de", "en"] * 2
+    written = command("parse", "in.conllu", "-j", jobs).split("\n\n")
+    languages = [re.search("language = (..)", x)[1] for x in written if "\tAnna\t" in x]
+    assert languages == ["en", "de", "de", "en"] * 2
+
+
+def test_every_output_shows_the_language_that_was_chosen(command, tmp_path):
+    words = conll(("kauft", "VERB", 0, "root", "ArcProb=1"), ("Brot", "X", 1, "obj", "ArcProb=0.5"))
+    (tmp_path / "in").write_text(f"# hbparse_language = de\n{words}{words}")
+    find = partial(command, "find", OBJECTS, "in")
+    assert [line.split(" p=")[1] for line in find().splitlines()] == ["0.50 (de)", "0.50"]
+    assert [match["language"] for match in lines_of(find("--json"))] == ["de", None]
+    rows = csv.reader(io.StringIO(find("--format", "csv")))
+    assert [row[3:5] for row in rows] == [["confidence", "language"], ["0.5", "de"], ["0.5", ""]]
+    assert find("--format", "html").count("p=0.50 (de)") >= 1
+    assert find("--group-by", "language").split() == ["count", "language", "1", "de", "1", "_"]

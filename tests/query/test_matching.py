@@ -13,6 +13,9 @@ from spacy.tokens import Doc
 
 import hbparse
 from hbparse import HbparseError, limits
+from hbparse.io.conll.column_reader import scanned
+from hbparse.tools.find.matcher import Matcher
+from hbparse.tools.find.narrowing import possible_sentences
 
 from support import TRAIN, ancestors, conll, has_crossing
 
@@ -144,6 +147,43 @@ def test_against_enumeration():
         assert ids_of(text, [as_sentence(words)]) == expected, text
         with_matches += bool(expected)
     assert with_matches > 150
+
+
+def faulty_sentence(random):
+    """Often with a head that is blank, no number, out of range or on a cycle."""
+    word = random.choice([*(words := random_words(random)).values()])
+    if random.random() < 0.3:
+        word["head"] = random.choice([None, "x", 7, *range(7)])
+    elif random.random() < 0.1:
+        word["deps"] = [(7, "obj")]
+    return as_sentence(words).serialize()
+
+
+def test_narrowing_leaves_out_no_sentence_that_has_a_match_or_an_error():
+    random, left_out = Random(2), 0
+    text = scanned("".join(faulty_sentence(random) for _ in range(30)), "test", 1)
+    sentences, requests = (
+        list(text.batch()),
+        [
+            "pattern { R -[root]-> X } with { R -> Y }",
+            'pattern { R [form="__0__"] } with { R -> X; X [upos=NOUN] }',
+            "pattern { X [!lemma, deprel=obj|a|b|c|d] } with { X -> Y } with { Y -[nsubj]-> X }",
+            "pattern { X [upos=VERB]; X -> X }",
+            "pattern { X [upos=ADV] } global { is_projective }",
+            "without { X [] }",
+        ],
+    )
+    for _ in range(300):
+        names = ["A", "B", "C$"][: random.randint(2, 3)]
+        kinds = random.choices(["with", "without"], k=random.randint(0, 2))
+        items = [random_item(random, kind, names, random.choice([[], ["X"]])) for kind in kinds]
+        requests.append(" ".join(x[0] for x in [random_item(random, "pattern", [], names), *items]))
+    for request in requests:
+        chosen = possible_sentences(matcher := Matcher(request), text, False).tolist()
+        others = [sentence for at, sentence in enumerate(sentences) if at not in chosen]
+        assert not any(map(matcher.matches, others)), request
+        left_out += len(others)
+    assert left_out > 500
 
 
 def test_edges_against_their_geometry():

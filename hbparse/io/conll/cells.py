@@ -35,6 +35,9 @@ class Cells(StringColumn):
     def __len__(self) -> int:
         return len(self._starts)
 
+    def take(self, indices: Int64s | slice) -> "Cells":
+        return Cells(self._data, self._starts[indices], self._ends[indices])
+
     def equals(self, value: str) -> Bools:
         """Without reading the column."""
         wanted = np.frombuffer(value.encode(errors="surrogatepass"), np.uint8)

@@ -4,6 +4,7 @@
 other layouts, stray tabs and spaces, comments among the words, and every error.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
@@ -19,6 +20,7 @@ from hbparse.io.conll.reader import IDS, RANGE_OR_EMPTY_NODE, parse_block
 from hbparse.io.conll.sentence import Sentence
 
 _TAB, _LINE_BREAK, _HASH = b"\t\n#"
+_NEWDOC = re.compile(b"newdoc")
 _NO_WORD, _INVALID = 0, -1  # as IDs
 
 
@@ -36,6 +38,20 @@ class ScannedText:
     other_lines: Int64s  # multiword ranges and empty nodes
     bounds: Int64s  # as a batch's
     columns: dict[int, Cells]
+
+    def __len__(self) -> int:
+        return len(self.first_lines)
+
+    def with_document_starts(self, sentences: Int64s) -> Int64s:
+        """Those sentences, in order, and the ones that start their documents."""
+        marks = [found.start() for found in _NEWDOC.finditer(self.data)]
+        at = self.line_starts.searchsorted(marks, "right") - 1
+        is_start = [
+            x[0][0] == "#" and Sentence([*x]).starts_document for x in self._between(at, at + 1)
+        ]
+        starts = self.first_lines.searchsorted(at[is_start], "right") - 1
+        latest = starts.searchsorted(sentences, "right") - 1
+        return np.flatnonzero(np.bincount(np.append(sentences, starts[latest[latest >= 0]])))
 
     def rows(self, sentences: Int64s) -> list[Sentence]:
         """Those sentences alone."""
@@ -64,7 +80,7 @@ class ScannedText:
             owners.tolist(), words_before, self._between(at, at + 1), strict=True
         ):
             found.setdefault(owner, []).append((before, line))
-        return [found.get(sentence, ()) for sentence in range(len(self.first_lines))]
+        return [found.get(sentence, ()) for sentence in range(len(self))]
 
     def _between(self, firsts: Int64s, ends: Int64s) -> list[list[str]]:
         spans = zip(self.line_starts[firsts].tolist(), self.line_starts[ends].tolist(), strict=True)

@@ -11,7 +11,7 @@ from hbparse.io.conll.blanks import filled_columns, tell_file_columns
 from hbparse.io.conll.layout import CONLL_U, FEATS, LEMMA, SHORT_CONLL_X
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import is_regular_file, read_blocks
-from hbparse.io.formats.conll_openings import OpenedBlock, with_openings
+from hbparse.io.formats.conll_openings import OpenedBlock, tell_languages, with_openings
 from hbparse.io.formats.conll_parts import ConllBlock, conll_blocks, in_documents, large_blocks
 from hbparse.io.formats.input_file import InputFile, Part, Reading
 from hbparse.io.formats.whole_files import last_part
@@ -59,7 +59,7 @@ def _sentences(
     tell_file_columns(batch, filled)
     for header in batch.headers:
         header.document = file.document
-    opened.tell_languages(batch, reading)
+    tell_languages(batch, opened.openings(batch.headers), reading)
     yield batch
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hbparse.io.conll.document import Opening
 from hbparse.io.conll.layout import CONLL_U, FORM, HEADER_KEY, named_layout
+from hbparse.io.conll.sentence import Sentence
 from hbparse.io.formats.conll_parts import ConllBlock
 from hbparse.io.formats.input_file import Reading
 
 if TYPE_CHECKING:
     from hbparse.io.conll.batch import Batch
 
+Openings = Iterable[tuple[slice, Opening]]  # each for a run of some sentences
 _TEXT_COMMENT = re.compile(r"# text = (.*)")
 _HEADER = re.compile(rf"#\s*{re.escape(HEADER_KEY)}\s*=(.*)")
 _SENTENCE = re.compile(r"^(?:[^\S\n]*+\S.*\n?)+", re.MULTILINE)
@@ -30,18 +32,14 @@ class OpenedBlock(NamedTuple):
     first: Opening  # of the document that is open where it starts
     last: Opening  # and where it ends
 
-    def tell_languages(self, batch: "Batch", reading: Reading) -> None:
-        """To any of its sentences, which are in order."""
-        pipeline, _, options = reading
-        if not pipeline.finds_language(options):
-            pipeline.with_languages(batch, options)
-            return
-        wordless, pieces = replace(batch, columns={}), [*self.block.documents()]
-        line = attrgetter("line_number")
-        starts = [bisect_left(batch.headers, piece.first_line, key=line) for _, piece in pieces]
+    def openings(self, sentences: Sequence[Sentence]) -> Openings:
+        """For any of its sentences, which are in order."""
+        pieces, line = [*self.block.documents()], attrgetter("line_number")
+        starts = [bisect_left(sentences, piece.first_line, key=line) for _, piece in pieces]
         for (is_new, piece), (start, end) in zip(pieces, pairwise([*starts, None]), strict=True):
-            opening = self.last if end is None else self._own(piece) if is_new else self.first
-            pipeline.with_languages(wordless[start:end], options, opening)
+            if sentences[start:end]:
+                opening = self.last if end is None else self._own(piece) if is_new else self.first
+                yield slice(start, end), opening
 
     def _own(self, document: ConllBlock) -> Opening:
         (opening := Opening(outer=self.last.outer)).add_each(_texts(document))
@@ -63,6 +61,16 @@ def with_openings(blocks: Iterable[ConllBlock]) -> Iterator[OpenedBlock]:
                 first.end()
                 (last := Opening(outer=of_file)).add_each(_texts(pieces[-1][1]))
             yield OpenedBlock(block, first, last)
+
+
+def tell_languages(batch: "Batch", openings: Openings, reading: Reading) -> None:
+    pipeline, _, options = reading
+    if not pipeline.finds_language(options):
+        pipeline.with_languages(batch, options)
+        return
+    wordless = replace(batch, columns={})  # which is quicker to cut
+    for run, opening in openings:
+        pipeline.with_languages(wordless[run], options, opening)
 
 
 def _texts(block: ConllBlock) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """A CoNLL file cut, unread, into blocks of sentences that can be read apart from each other."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:  # a process that only cuts a file needs no NumPy
 
 _LARGE_BLOCK = 400_000  # characters, over which the cost of each call of NumPy is spread
 _FEWEST_SCANNED = 8_000  # characters; fewer are read more quickly as rows
+_LARGE_FILE_BYTES, _LARGE_FILE_LINES = 3_000_000, 50_000  # which repay importing NumPy
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
 _TO_FIRST_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\Z")
 _FIRST_WORD = re.compile(r"^[^#\s]", re.MULTILINE)
@@ -33,20 +36,26 @@ class ConllBlock(NamedTuple):
     skip_invalid: bool
     layout: Layout | None
     document: str  # the id of the one that is open where it starts
+    is_of_large_file: bool
 
     def rows(self) -> Iterator[Sentence]:
         numbered = blocks(enumerate(self.text.split("\n"), self.first_line), self.source)
         return sentences_in(numbered, self.source, self.skip_invalid, self.layout)
 
     def scanned(self) -> "ScannedText | None":
-        if len(self.text) < _FEWEST_SCANNED or self.layout not in (None, CONLL_U):
+        """None where it is irregular, or rows are quicker."""
+        is_large = self.is_of_large_file or self.first_line > _LARGE_FILE_LINES
+        is_quicker = len(self.text) >= _FEWEST_SCANNED and (is_large or "numpy" in sys.modules)
+        if not is_quicker or self.layout not in (None, CONLL_U):
             return None
         from hbparse.io.conll.column_reader import scanned
 
         return scanned(self.text, self.source, self.first_line)
 
-    def sentences(self) -> Iterator[Sentence]:
-        return in_documents(self.rows(), SourceDocument(self.document, self.source))
+    def sentences(self, chosen: Iterable[Sentence] | None = None) -> Iterator[Sentence]:
+        """All of them, or some; each is told its document."""
+        rows = self.rows() if chosen is None else chosen
+        return in_documents(rows, SourceDocument(self.document, self.source))
 
     def following(self) -> "ConllBlock":
         """The next one, with no text yet. Only a few sentences are read for it."""
@@ -107,7 +116,8 @@ class ConllBlock(NamedTuple):
 
 
 def conll_blocks(file: InputFile, blocks: Iterable[str]) -> Iterator[ConllBlock]:
-    block = ConllBlock("", 1, file.source, file.skip_invalid, None, file.source)
+    is_large = is_regular_file(file.path) and os.path.getsize(file.path) > _LARGE_FILE_BYTES
+    block = ConllBlock("", 1, file.source, file.skip_invalid, None, file.source, is_large)
     for text in _whole_sentences(blocks, file.source):
         yield (block := block._replace(text=text))
         block = block.following()

@@ -6,7 +6,7 @@ from wcwidth import wcswidth, wcwidth
 
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.offsets import word_offsets
-from hbparse.io.conll.sentence import Sentence, gap_after
+from hbparse.io.conll.sentence import LANGUAGE, Sentence, gap_after
 from hbparse.io.printable import printable
 from hbparse.tools.find.matcher import Found
 
@@ -31,7 +31,8 @@ def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]
 
 
 def place_of(sentence: Sentence, match: Found) -> str:
-    """Its document, its sentence, its characters or else its line, and its confidence."""
+    """Its document, its sentence, its characters or else its line, its confidence, and its
+    language if that was chosen."""
     document, name = sentence.document, sentence.comment("sent_id") or ""
     words, places = [word for word in match.words.values() if word], word_offsets(sentence)
     parts = [str(document.id)] if document else []
@@ -46,7 +47,11 @@ def place_of(sentence: Sentence, match: Found) -> str:
         parts.append(
             f"line {line}" if parts[:1] == [sentence.source] else f"{sentence.source}:{line}"
         )
-    return " ".join(parts if match.confidence is None else [*parts, f"p={match.confidence:.2f}"])
+    if match.confidence is not None:
+        parts.append(f"p={match.confidence:.2f}")
+    if language := sentence.comment(LANGUAGE):
+        parts.append(f"({language})")
+    return " ".join(parts)
 
 
 def text_of(sentence: Sentence) -> str:

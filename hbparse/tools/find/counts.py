@@ -7,7 +7,7 @@ from typing import Any
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import BLANK
 from hbparse.io.conll.offsets import word_offsets
-from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.io.formats.spreadsheet import csv_text
 from hbparse.io.formats.word_table import WORD_COLUMNS, word_columns
 from hbparse.io.printable import printable
@@ -21,6 +21,7 @@ Group = tuple[Any, ...]
 _OF_SENTENCES: dict[str, Callable[[Sentence], Any]] = {
     "document": lambda sentence: sentence.document and _hashable(sentence.document.id),
     "sent_id": lambda sentence: sentence.comment("sent_id"),
+    "language": lambda sentence: sentence.comment(LANGUAGE),
 }
 
 

@@ -1,13 +1,13 @@
 """Enhanced arcs for trees that came without, when a pattern asks for them. It needs no model."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from hbparse.errors import HbparseError
 from hbparse.io.conll.document import Opening
 from hbparse.io.conll.layout import DEPS
 from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.io.conll.treebank import gold_tree
+from hbparse.io.formats.conll_openings import Openings
 from hbparse.io.formats.input_file import Reading
 from hbparse.languages.table import language_named
 from hbparse.pipeline.enhanced.basic_tree import READ_COLUMNS
@@ -15,11 +15,11 @@ from hbparse.pipeline.enhanced.enhance import enhanced_deps
 from hbparse.pipeline.enhanced.graph import TooManyArcsError
 
 
-def add_deps(sentences: Sequence[Sentence], reading: Reading) -> None:
+def add_deps(sentences: Sequence[Sentence], openings: Openings, reading: Reading) -> None:
     """In place. What is not a whole tree has no enhanced graph."""
-    for _, group in groupby(sentences, lambda sentence: sentence.document):
-        of_document = _language_of(own := [*group], reading)
-        for sentence in own:
+    for run, opening in openings:
+        of_document = _language_of(opening, reading)
+        for sentence in sentences[run]:
             recorded = None if reading.options.language else sentence.comment(LANGUAGE)
             facts = language_named(recorded or of_document).enhanced
             try:
@@ -35,8 +35,8 @@ def add_deps(sentences: Sequence[Sentence], reading: Reading) -> None:
                 word[DEPS] = value
 
 
-def _language_of(sentences: Sequence[Sentence], reading: Reading) -> str:
+def _language_of(opening: Opening, reading: Reading) -> str:
     pipeline, _, options = reading
     if pipeline.finds_language(options):
-        return pipeline.models.chooser.of_opening(Opening.of(each.text for each in sentences))
+        return pipeline.models.chooser.of_opening(opening)
     return options.language or pipeline.in_language(None).split.language.code

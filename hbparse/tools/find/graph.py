@@ -133,3 +133,10 @@ def feature_reader(name: str) -> Callable[[Row], str | None]:
     if name.startswith("__MISC__"):
         return in_misc
     return lambda row: feature_pairs(row[FEATS]).get(key) or in_misc(row)
+
+
+def columns_read(feature: str) -> tuple[int, ...]:
+    """By its `feature_reader`."""
+    if feature == "lemma":
+        return LEMMA, FORM  # `_` is a lemma only of the word `_`
+    return (COLUMN_FEATURES[feature],) if feature in COLUMN_FEATURES else (FEATS, MISC)

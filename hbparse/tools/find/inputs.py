@@ -1,79 +1,146 @@
 """The inputs of `find`, as parts that workers can read apart: parsed files, and raw documents."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, count, groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from hbparse.errors import HbparseError
 from hbparse.io.conll.document import Opening
 from hbparse.io.conll.sentence import Sentence, numbered
-from hbparse.io.formats.conll_parts import conll_blocks
+from hbparse.io.formats.conll_openings import OpenedBlock, Openings, tell_languages, with_openings
+from hbparse.io.formats.conll_parts import conll_blocks, large_blocks
 from hbparse.io.formats.corpus import batches_of, file_parts, whole_openings
 from hbparse.io.formats.format_choice import opened
-from hbparse.io.formats.input_file import InputFile, Part
-from hbparse.io.formats.json_lines_parsed import parsed_in
-from hbparse.io.formats.json_records import json_objects
+from hbparse.io.formats.input_file import InputFile, Part, Reading
 from hbparse.io.formats.line_blocks import LineBlock
-from hbparse.io.formats.records import record_blocks
 from hbparse.io.formats.stream import LazyParser
 from hbparse.io.formats.whole_files import last_part
 from hbparse.pipeline.batching import Pace
+from hbparse.tools.find.matcher import Matcher
+
+if TYPE_CHECKING:  # searching a small treebank needs no NumPy
+    from hbparse.io.conll.batch import Batch
 
 
-class Trees(NamedTuple):
-    """Sentences, each knowing its document. Those that have no tree are still to be parsed."""
+class Candidates(NamedTuple):
+    """The sentences that may match, each knowing its document."""
 
-    sentences: Callable[[], Iterable[Sentence]]  # it can be pickled
-    is_raw: bool = False
+    sentences: Iterable[Sentence]
+    has_others: bool = False  # which were left out
+
+
+class Trees(ABC):
+    """Some sentences. Those that have no tree are still to be parsed."""
+
+    is_raw = False
+
+    @abstractmethod
+    def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
+        """With `keeps_bare`, any sentence without a tree is one."""
+
+    def openings(self, sentences: Sequence[Sentence]) -> Openings:
+        """Of the documents of some candidates, which are in order. By default, from those alone."""
+        start = 0
+        for _, group in groupby(sentences, lambda sentence: sentence.document):
+            own = [*group]
+            yield slice(start, start := start + len(own)), Opening.of(each.text for each in own)
+
+    def parsed(self, sentences: Sequence[Sentence], reading: Reading) -> Iterator[Sentence]:
+        from hbparse.io.conll.batch import Batch
+
+        batch = Batch.of(sentences)
+        if not self.is_raw:  # text is told before it is split
+            tell_languages(batch, self.openings(sentences), reading)
+        for given, parse, _, (sentence, *_) in reading.pipeline.run(batch, reading.options):
+            sentence.problem, sentence.is_plain_text = parse.problem, given.is_plain_text
+            yield sentence
+
+
+@dataclass
+class _Conll(Trees):
+    file: InputFile
+    opened: OpenedBlock
+
+    @property
+    def opening(self) -> Opening:
+        return self.opened.last
+
+    def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
+        block = self.opened.block
+        if not (scanned := block.scanned()):
+            return Candidates(block.sentences())
+        from hbparse.tools.find.narrowing import possible_sentences
+
+        chosen = scanned.with_document_starts(possible_sentences(matcher, scanned, keeps_bare))
+        return Candidates(block.sentences(scanned.rows(chosen)), len(chosen) < len(scanned))
+
+    def openings(self, sentences: Sequence[Sentence]) -> Openings:
+        return self.opened.openings(sentences)
+
+
+@dataclass
+class _OwnRecords(Trees):
+    """Of our JSON Lines output. Each is a whole document."""
+
+    file: InputFile
+    block: LineBlock
+    opening: None = None
+
+    def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
+        from hbparse.io.formats.json_lines_parsed import parsed_in
+
+        return Candidates(parsed_in(self.file, self.block))
+
+
+@dataclass
+class _Split(Trees):
+    """From raw text."""
+
+    batch: "Batch"
+    is_raw = True
+
+    def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
+        return Candidates(self.batch)
 
 
 def trees_of(files: Sequence[InputFile], parser: LazyParser) -> Iterator[Trees]:
-    numbers = count(1)
-    for is_raw, run in groupby(chain.from_iterable(map(_parts, files)), lambda x: type(x) is Part):
+    numbers, parts = count(1), whole_openings(chain.from_iterable(map(_parts, files)))
+    for is_raw, run in groupby(parts, lambda part: isinstance(part, Part)):
         if not is_raw:
-            yield from run  # type: ignore[misc]
+            yield from cast(Iterator[Trees], run)
             continue
-        for batch in batches_of(whole_openings(run), parser.reading, Pace(ramp=True)):  # type: ignore[arg-type]
+        for batch in batches_of(cast(Iterator[Part], run), parser.reading, Pace(ramp=True)):
             for header in batch.headers:
                 numbered(header, numbers)
-            yield Trees(partial(iter, batch), is_raw=True)
+            yield _Split(batch)
 
 
-def with_trees(sentences: Sequence[Sentence], parser: LazyParser, is_raw: bool) -> list[Sentence]:
-    from hbparse.io.conll.batch import Batch  # searching a treebank needs no NumPy
-
-    pipeline, _, options = parser.reading
-    for _, group in groupby(() if is_raw else sentences, lambda sentence: sentence.document):
-        batch = Batch.of([*group])
-        pipeline.with_languages(batch, options, Opening.of(sentence.text for sentence in batch))
-    parsed = []
-    for given, parse, _, (sentence, *_) in pipeline.run(sentences, options):
-        sentence.problem, sentence.is_plain_text = parse.problem, given.is_plain_text
-        parsed.append(sentence)
-    return parsed
-
-
-def _parts(file: InputFile) -> Iterator[Trees | Part]:
+def _parts(file: InputFile) -> Iterator[_Conll | _OwnRecords | Part]:
     try:
         file, blocks = opened(file)
         if file.kind == "conllu":
-            yield from (Trees(block.sentences) for block in conll_blocks(file, blocks))
+            for block in with_openings(conll_blocks(file, large_blocks(file, blocks))):
+                yield _Conll(file, block)
         elif file.kind == "jsonl":
-            yield from _json_parts(file, record_blocks(file, blocks))
+            yield from _json_parts(file, blocks)
         else:
             yield from file_parts(file, blocks)
     except HbparseError as error:
         yield last_part(file, False, error)
 
 
-def _json_parts(file: InputFile, blocks: Iterator[LineBlock]) -> Iterator[Trees | Part]:
+def _json_parts(file: InputFile, texts: Iterator[str]) -> Iterator[_OwnRecords | Part]:
     """Our own output or raw records, by whether the first has a list of `sentences`."""
-    seen, first = list[LineBlock](), None
+    from hbparse.io.formats.json_records import json_objects
+    from hbparse.io.formats.records import record_blocks
+
+    blocks, seen, first = record_blocks(file, texts), list[LineBlock](), None
     while first is None and (block := next(blocks, None)):
         seen.append(block)
         first = next((record for _, record in json_objects(file, block)), None)
     found = first.get("sentences") if isinstance(first, dict) else None
     if isinstance(found, list) and all(isinstance(sentence, dict) for sentence in found):
-        return (Trees(partial(parsed_in, file, block)) for block in chain(seen, blocks))
+        return (_OwnRecords(file, block) for block in chain(seen, blocks))
     return file_parts(file, (block.text for block in chain(seen, blocks)))

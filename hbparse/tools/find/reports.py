@@ -8,7 +8,7 @@ from typing import Any
 
 from hbparse.io.conll.layout import CONLL_U, HEADER_KEY, SHORT_CONLL_X
 from hbparse.io.conll.offsets import word_offsets
-from hbparse.io.conll.sentence import Sentence, comment_line
+from hbparse.io.conll.sentence import LANGUAGE, Sentence, comment_line
 from hbparse.io.formats.json_lines_output import json_words, on_one_line
 from hbparse.io.formats.spreadsheet import csv_text
 from hbparse.io.formats.word_table import word_columns
@@ -49,6 +49,7 @@ def _about(sentence: Sentence, match: Found) -> dict[str, Any]:
         "sent_id": sentence.comment("sent_id"),
         "text": text_of(sentence),
         "confidence": None if match.confidence is None else round(match.confidence, 4),
+        "language": sentence.comment(LANGUAGE),
     }
 
 
@@ -81,7 +82,7 @@ class Csv(Report):
             yield [*about.values(), *cells, *match.labels.values()]
 
     def text(self, pieces: Iterator[list[Any]]) -> Iterator[str]:
-        header = ["document", "sent_id", "text", "confidence"]
+        header = ["document", "sent_id", "text", "confidence", "language"]
         header += [f"{name}.{column}" for name in self.names for column in _CSV_COLUMNS]
         return csv_text(header + [f"{name}.label" for name in self.edge_names], pieces)
 

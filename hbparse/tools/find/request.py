@@ -79,9 +79,12 @@ class Request:
         return any(edge.is_enhanced for edge in self.edges)
 
     @property
+    def needs_ancestors(self) -> bool:
+        return any(r.kind == "dominates" for item in self.items for r in item.relations)
+
+    @property
     def needs_trees(self) -> bool:
-        relations = (relation.kind for item in self.items for relation in item.relations)
-        return bool(self.edges or self.is_projective) or "dominates" in relations
+        return bool(self.edges or self.is_projective) or self.needs_ancestors
 
 
 def is_exclusive(name: str) -> bool:

@@ -11,7 +11,7 @@ from hbparse.io.conll.sentence import Sentence
 from hbparse.io.formats.failures import Failures
 from hbparse.io.formats.stream import LazyParser
 from hbparse.pipeline.workers import ordered_map
-from hbparse.tools.find.inputs import Trees, with_trees
+from hbparse.tools.find.inputs import Trees
 from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.reports import Report
 
@@ -43,23 +43,22 @@ class Search:
         failures.require_output()
 
     def _search(self, part: Trees) -> _Searched:
-        result = _Searched()
-        sentences = [s for s in part.sentences() if s.is_best_ranked]
-        if part.is_raw or self.parser.model or self.matcher.request.needs_trees:
-            bare = [at for at, s in enumerate(sentences) if s.words and not s.fills(HEAD)]
-            given = [sentences[at] for at in bare]
-            parsed = with_trees(given, self.parser, part.is_raw) if bare else []
+        result, request = _Searched(), self.matcher.request
+        parses_bare = bool(part.is_raw or self.parser.model or request.needs_trees)
+        given, has_others = part.candidates(self.matcher, parses_bare)
+        sentences = [s for s in given if s.is_best_ranked]
+        if parses_bare and (bare := [i for i, s in enumerate(sentences) if _lacks(s, HEAD)]):
+            parsed = part.parsed([sentences[at] for at in bare], self.parser.reading)
             for at, sentence in zip(bare, parsed, strict=True):
                 sentences[at] = sentence
-        needs_deps = self.matcher.request.needs_deps
-        if plain := [s for s in sentences if needs_deps and s.words and not s.fills(DEPS)]:
+        if request.needs_deps and (plain := [s for s in sentences if _lacks(s, DEPS)]):
             from hbparse.tools.find.enhancing import add_deps  # most searches need none of that
 
-            add_deps(plain, self.parser.reading)
+            add_deps(plain, part.openings(plain), self.parser.reading)
         for sentence in sentences:
             if problem := sentence.problem or self._add_matches(sentence, result.pieces):
                 result.problems.append(problem)
-        result.has_trees = any(s.words and not s.problem for s in sentences)
+        result.has_trees = has_others or any(s.words and not s.problem for s in sentences)
         result.pieces = self.report.condensed(result.pieces)
         return result
 
@@ -73,3 +72,7 @@ class Search:
                 raise
             return str(error)
         return None
+
+
+def _lacks(sentence: Sentence, column: int) -> bool:
+    return bool(sentence.words) and not sentence.fills(column)

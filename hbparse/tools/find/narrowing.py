@@ -1,0 +1,109 @@
+"""Which sentences may match, told from whole columns, so that only those need rows and a search.
+
+Each name starts with the words that pass its tests, and loses those that no basic edge can join to
+a word of the name at its other end. What is left unchecked only lets more sentences through.
+"""
+
+import numpy as np
+
+from hbparse.arrays import Bools, Int64s
+from hbparse.errors import HbparseError
+from hbparse.io.conll.batch import ABSENT, Batch
+from hbparse.io.conll.column_reader import ScannedText
+from hbparse.io.conll.deps import arcs_in
+from hbparse.io.conll.layout import BLANK, DEPS, HEAD
+from hbparse.io.conll.sentence import bare_word, is_blank
+from hbparse.io.conll.string_column import tested
+from hbparse.tools.find.graph import ANCHOR, columns_read
+from hbparse.tools.find.matcher import Matcher
+from hbparse.tools.find.plan import Step
+from hbparse.tools.find.request import Edge, Request
+
+_FEW_VALUES = 4  # that are sought one by one, which is quicker than reading the column
+Suitable = dict[str, Bools]  # by name, for each word
+
+
+def possible_sentences(matcher: Matcher, text: ScannedText, keeps_bare: bool) -> Int64s:
+    """Those with a faulty tree are among them, so that the matcher says what is wrong."""
+    words = _Words(text)
+    try:
+        is_possible = words.may_match(matcher)
+    except HbparseError:  # a regular expression timed out, perhaps on a word that does not matter
+        return np.arange(len(text))
+    return np.flatnonzero(is_possible | words.any_word(words.faulty(matcher.request, keeps_bare)))
+
+
+class _Words:
+    def __init__(self, text: ScannedText) -> None:
+        batch = Batch([], text.bounds, {**text.columns}, [])
+        self._columns, self._size, self.any_word = text.columns, batch.word_count, batch.any_word
+        self._ids, self._lengths = batch.heads(), batch.lengths.repeat(batch.lengths)
+        has_head = (self._ids > 0) & (self._ids <= self._lengths)
+        self._heads = np.where(has_head, batch.first_words + self._ids - 1, self._size)
+
+    def may_match(self, matcher: Matcher) -> Bools:
+        """For each sentence."""
+        anchors = {step.name for step in matcher.pattern.steps if step.first_word == ANCHOR}
+        of_pattern: Suitable = {}
+        is_possible = self.any_word(np.ones(self._size, bool))
+        for item, all_steps in (matcher.pattern, *matcher.required):
+            steps = [step for step in all_steps if step.name not in anchors]
+            steps = [step for step in steps if step.first_word != ANCHOR or not step.is_new]
+            suitable = {s.name: self._with_columns(s) & of_pattern.get(s.name, True) for s in steps}
+            edges = [e for e in item.edges if not e.is_enhanced and {*e[:2]} <= {*suitable}]
+            self._join(suitable, edges)
+            for step in filter(lambda step: step.structures, steps):
+                self._keep_with_features(step, suitable[step.name])
+                self._join(suitable, edges)
+            for name, is_suitable in suitable.items():
+                is_possible &= self.any_word(is_suitable)
+                if name in matcher.pattern.item.names:
+                    of_pattern[name] = is_suitable
+        return is_possible
+
+    def faulty(self, request: Request, keeps_bare: bool) -> Bools:
+        is_faulty: Bools = self._ids > self._lengths
+        if (is_absent := self._ids == ABSENT).any():
+            is_faulty |= is_absent & (keeps_bare | ~self._columns[HEAD].test(is_blank))
+        if request.needs_deps:
+            is_faulty |= self._columns[DEPS].evaluate(_last_head, np.int64) > self._lengths
+        if request.needs_deps or request.needs_ancestors:
+            above = np.append(self._heads, self._size)
+            for _ in range(int(self._lengths.max()).bit_length()):
+                above = above[above]
+            is_faulty |= above[:-1] != self._size  # it is on a cycle, or under one
+        return is_faulty
+
+    def _with_columns(self, step: Step) -> Bools:
+        is_suitable = np.ones(self._size, bool)
+        for place, values in step.columns:
+            column = self._columns[place]
+            if isinstance(values, frozenset) and len(values) <= _FEW_VALUES:
+                is_suitable &= np.logical_or.reduce(list(map(column.equals, values)))
+            else:
+                is_suitable &= column.test(values.__contains__)
+        return is_suitable
+
+    def _keep_with_features(self, step: Step, is_suitable: Bools) -> None:
+        tests = (test for node in step.structures for tests in node for test in tests)
+        places = sorted({place for test in tests for place in columns_read(test.feature)})
+        row, words = bare_word(0, BLANK), np.flatnonzero(is_suitable)
+
+        def passes(*values: str) -> bool:
+            for place, value in zip(places, values, strict=True):
+                row[place] = value
+            return step.has_its_features(row)
+
+        if places:
+            is_suitable[words] = tested(passes, *(self._columns[p].take(words) for p in places))
+
+    def _join(self, suitable: Suitable, edges: list[Edge]) -> None:
+        for head, dependent, *_ in [*edges, *reversed(edges)]:
+            suitable[dependent] &= np.append(suitable[head], False).take(self._heads)
+            has_dependent = np.zeros(self._size + 1, bool)
+            has_dependent[self._heads[suitable[dependent]]] = True
+            suitable[head] &= has_dependent[:-1]
+
+
+def _last_head(deps: str) -> int:
+    return max((head for head, _ in arcs_in(deps)), default=0)
