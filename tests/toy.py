@@ -112,7 +112,7 @@ class ToyNetwork:
         spread = -np.log(settings.prune) if settings.prune else np.inf
         merging = Merging(settings.n_best, spread) if settings.merge else Merging()
         forest = Forest(self, self.actions, np.array(lengths), 2, adjustments, merging, every_state)
-        return Scheduler(forest, task, 1, None).run(range(len(lengths)))
+        return Scheduler(forest, task, 1, None).run()
 
 
 @dataclass

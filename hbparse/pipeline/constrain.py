@@ -8,7 +8,7 @@ import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s
 from hbparse.declared_options import Names
-from hbparse.decoders.scheduling.decode import decode, decode_into
+from hbparse.decoders.scheduling.decode import decode, decoded_parts
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.parse import Parses
 from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules, misshapen
@@ -53,7 +53,10 @@ def decode_within_rules(tagging: Tagging, options: ParseOptions) -> tuple[Parses
         options = replace(options, decoder="bounded", b=b, merge=None, prune=None)
         words = np.flatnonzero(is_broken.repeat(batch.tokens.lengths))
         batch.rules = _rules(tagging, options, corrections, words)
-        decode_into(batch, options, parses, np.flatnonzero(is_broken).tolist())
+        for part, found in decoded_parts(batch, options, np.flatnonzero(is_broken)):
+            for index in [index for index, parse in found.objects.items() if parse.problem]:
+                found[index] = parses[part.item(index)]  # over the limit, so its first tree stays
+            parses.put(part, found)
     return parses, options
 
 

@@ -2,11 +2,14 @@ import pytest
 
 from hbparse import limits
 from hbparse.decoders.scheduling.decode import decode
+from hbparse.io.conll.layout import DEPREL, HEAD
 from hbparse.io.conll.sentence import Sentence, bare_word
 from hbparse.network.model.file import load_model
 from hbparse.network.model.ready import bundled_models
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
+
+from support import random_model
 
 TEXTS = ["They ran", "Yes", "She saw the dog"]
 
@@ -37,3 +40,25 @@ def test_only_a_search_over_the_limit_fails_whatever_its_batch(decoder, monkeypa
             parses = decode(pipeline.encode([sentences[i] for i in chosen], options), options)
             expected = [free[i].trees if free.predictions[i] < limit else [] for i in chosen]
             assert [parse.trees for parse in parses] == expected
+
+
+@pytest.mark.parametrize("asked", [{}, {"n_best": 2}, {"scores": True}, {"decoder": "mst"}])
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_decoding_in_parts_changes_nothing(preset, asked, monkeypatch):
+    model, trees = random_model(preset)
+    if "decoder" in asked and preset == "paper":
+        asked = {"decoder": "beam"}
+    sentences = [tree.sentence for tree in trees[:12]]
+    for word in (word for sentence in sentences for word in sentence.words[1:]):
+        word[HEAD] = word[DEPREL] = "_"
+    options = ParseOptions(**asked, grammar=True, keep_heads="scores" in asked)
+
+    def parsed():
+        return [
+            (r.outputs, r.parse.predictions) for r in ModelStages(model).run(sentences, options)
+        ]
+
+    whole = parsed()
+    monkeypatch.setattr("hbparse.decoders.scheduling.decode._PART_WORDS", 20)
+    for (outputs, count), (expected, expected_count) in zip(parsed(), whole, strict=True):
+        assert ([s.lines for s in outputs], count) == ([s.lines for s in expected], expected_count)

@@ -1,7 +1,6 @@
 """Decoding a batch with the algorithms in `hbparse.decoders.graph`, then labelling the arcs."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -24,12 +23,12 @@ from hbparse.decoders.scheduling.repair import repaired, with_label_costs
 from hbparse.network.kernels.jit import compiled
 
 
-def decode_by_graph(
-    batch: EncodedBatch, options: DecodingOptions, parses: Parses, sentences: Sequence[int]
-) -> None:
+def decode_by_graph(batch: EncodedBatch, options: DecodingOptions) -> Parses:
     decoding = _GraphDecoding(batch, options)
-    for sentence in sentences:
+    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
+    for sentence in range(len(parses)):
         parses[sentence] = decoding.parse(sentence)
+    return parses
 
 
 def arc_scores(batch: EncodedBatch, nodes: Int64s) -> Float64s:
@@ -71,9 +70,9 @@ class _GraphDecoding:
             tree, fell_back = error.fallback, True
         if tree is None:
             kind = "projective" if self._method.projective else options.decoder
-            return self._failure(sentence, f"no {kind} tree can keep the given arcs; mst can")
+            return batch.failure(sentence, f"no {kind} tree can keep the given arcs; mst can")
         if (arcs := self._labelled(labeller, problem, tree)) is None:
-            return self._failure(sentence, "found no tree that obeys --at-most-one")
+            return batch.failure(sentence, "found no tree that obeys --at-most-one")
         if rules:
             arcs = repaired(rules, scores, labeller, arcs, self._method.projective)
         result = Tree(arcs.heads.tolist(), batch.label_names(arcs.labels), None)
@@ -106,9 +105,6 @@ class _GraphDecoding:
         tree.score = min(0.0, float(scores[heads, words].sum() - log_total + of_labels.sum()))
         head, label = of_arcs[heads, words], np.exp(of_labels)
         tree.evidence = log_odds(np.column_stack([head * label, head, label]))
-
-    def _failure(self, sentence: int, cause: str) -> Parse:
-        return Parse([], problem=str(self._batch.sentences[sentence].error(cause)))
 
 
 @compiled

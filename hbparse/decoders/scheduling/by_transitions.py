@@ -1,7 +1,7 @@
 """Decoding a batch with one of the searches in `hbparse.decoders.search`."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
@@ -39,10 +39,8 @@ TOO_MANY_STATES = (
 )
 
 
-def decode_by_transitions(
-    batch: EncodedBatch, options: DecodingOptions, parses: Parses, sentences: Sequence[int]
-) -> None:
-    options = options.with_search(batch.model.tuning.search)
+def decode_by_transitions(batch: EncodedBatch, options: DecodingOptions) -> Parses:
+    parses = Parses(batch.tokens.lengths, batch.model.inventory.labels)
     search, settings = options.method.function, search_settings(batch.model, options)
     arrays = _Arrays(parses.offsets, parses.heads, parses.labels, parses.scores, parses.predictions)
     store, count_branches = direct(_store), direct(side_branches)
@@ -56,9 +54,7 @@ def decode_by_transitions(
             parses.proven[sentence] = proven = batch.is_fully_searchable(sentence)
         if options.scores or len(leaves) > 1:
             trees = [_tree(batch, tree, leaf, options.scores) for leaf in leaves]
-            parses[sentence] = Parse(
-                trees, parses.predictions.item(sentence) + tree.predictions, proven
-            )
+            parses[sentence] = Parse(trees, tree.predictions, proven)
         else:
             store(arrays, tree.forest, sentence, leaves[0].node)
         return True
@@ -76,14 +72,11 @@ def decode_by_transitions(
     # These never open a branch that scores no better than a leaf.
     is_bounded = is_greedy or proves or (options.decoder == "backtrack" and options.merge)
     is_plain = not (options.scores or options.cutoff or options.tree_count > 1)
-    parses.proven[sentences] = False
-    results = _scheduler(batch, options, task, shortcut if is_bounded and is_plain else None).run(
-        sentences
-    )
-    for sentence in sentences:
-        if not results[sentence] and not parses.predictions[sentence]:  # else its last tree stays
-            problem = batch.sentences[sentence].error(TOO_MANY_STATES)
-            parses[sentence] = Parse([], problem=str(problem))
+    results = run_searches(batch, options, task, shortcut if is_bounded and is_plain else None)
+    for sentence, has_ended in enumerate(results):
+        if not has_ended:
+            parses[sentence] = batch.failure(sentence, TOO_MANY_STATES)
+    return parses
 
 
 class _Arrays(Struct):
@@ -101,7 +94,7 @@ def _store(arrays: _Arrays, tables: Tables, sentence: int, leaf: int) -> None:
     """Write the leaf's tree as the sentence's."""
     write_arcs(tables.states, leaf, arrays.heads, arrays.labels, arrays.offsets[sentence])
     arrays.scores[sentence] = tables.nodes[leaf].score
-    arrays.predictions[sentence] += tables.nodes[tables.states[leaf].root].predictions
+    arrays.predictions[sentence] = tables.nodes[tables.states[leaf].root].predictions
 
 
 def search_settings(model: Model, options: DecodingOptions) -> Settings:
@@ -117,18 +110,12 @@ def search_settings(model: Model, options: DecodingOptions) -> Settings:
 
 
 def run_searches(
-    batch: EncodedBatch, options: DecodingOptions, task: Task[Result]
-) -> list[Result | None]:
-    """Run `task` on each sentence's search tree, scored as `options` ask."""
-    return _scheduler(batch, options, task, None).run(range(len(batch.tokens.lengths)))
-
-
-def _scheduler(
     batch: EncodedBatch,
     options: DecodingOptions,
     task: Task[Result],
-    shortcut: Shortcut[Result] | None,
-) -> Scheduler[Result]:
+    shortcut: Shortcut[Result] | None = None,
+) -> list[Result | None]:
+    """Run `task` on each sentence's search tree, scored as `options` ask."""
     model, lengths = batch.model, batch.tokens.lengths
     tuning = model.tuning
     if options.guidance is not None:
@@ -153,7 +140,7 @@ def _scheduler(
     merging = Merging(options.tree_count, spread) if options.merge else Merging()
     scoring = batch.reading, model.inventory
     forest = Forest(*scoring, lengths, capacity, adjustments, merging, options.cutoff)
-    return Scheduler(forest, task, breadth, shortcut)
+    return Scheduler(forest, task, breadth, shortcut).run()
 
 
 def _tree(batch: EncodedBatch, tree: SearchTree, leaf: Tip, with_evidence: bool) -> Tree:

@@ -1,11 +1,12 @@
 """What decoding finds: arrays for a batch, and objects for one sentence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
+from hbparse.io.conll.batch import entries_of
 
 
 @dataclass(slots=True)
@@ -73,6 +74,18 @@ class Parses:
             words, self.scores[sentence] = self.span(sentence), tree.score or 0.0
             self.heads[words] = tree.heads
             self.labels[words] = list(map(self.label_names.index, tree.labels))
+
+    def put(self, sentences: Int64s, found: "Parses") -> None:
+        """Make those sentences' trees the ones `found`. Their predictions add up."""
+        words, _ = entries_of(self.offsets, sentences)
+        self.heads[words], self.labels[words] = found.heads, found.labels
+        self.scores[sentences], self.proven[sentences] = found.scores, found.proven
+        self.predictions[sentences] += found.predictions
+        for sentence in self.objects.keys() & sentences.tolist():
+            del self.objects[sentence]
+        for index, parse in found.objects.items():
+            sentence = sentences.item(index)
+            self.objects[sentence] = replace(parse, predictions=self.predictions.item(sentence))
 
     def span(self, sentence: int) -> slice:
         return slice(self.offsets[sentence], self.offsets[sentence + 1])

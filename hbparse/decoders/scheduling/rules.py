@@ -43,6 +43,10 @@ class Rules(Struct):
     is_exempt: Flags  # (tokens,): its head and its label are both kept
     is_corrected: Flags  # (tokens,): its given tag is not the model's own
 
+    def take(self, tokens: Int64s) -> "Rules":
+        tables = self.as_dependent, self.as_head, self.is_nominal, self.is_exempt, self.is_corrected
+        return Rules(self.labels, *(table[tokens] for table in tables))
+
 
 @lru_cache(_REMEMBERED)
 def label_rules(labels: Names, with_grammar: bool, at_most_one: Names) -> LabelRules:

@@ -1,7 +1,7 @@
 """Runs one search a sentence, serving the requests of many in each step."""
 
 import math
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
@@ -24,7 +24,7 @@ Shortcut = Callable[[Forest, int, Tip], Result | None]
 
 # Enough for quick products. With more, a batch's short sentences would all end long before its
 # hardest, whose last steps would then run alone.
-_SENTENCES_AT_ONCE = 96
+_SENTENCES_AT_ONCE = 64
 _STATES_AT_ONCE = 40_000  # expected, in all the trees being searched; bounds the memory
 _JUDGEMENTS_AT_ONCE = 24
 
@@ -55,12 +55,11 @@ class Scheduler(Generic[Result]):
         self._judgements: dict[int, int] = {}
         self._results: list[Result | None] = [None] * len(self._sizes)
 
-    def run(self, sentences: Iterable[int]) -> list[Result | None]:
-        """Every sentence's result; None where it was not asked for, or where its search outgrew
-        `limits.SEARCH_STATES`."""
+    def run(self) -> list[Result | None]:
+        """Each sentence's result, or None where its search outgrew `limits.SEARCH_STATES`."""
         forest, sizes, running = self._forest, self._sizes, self._running
         # The longest go first, so that the steps are still full when they end.
-        waiting = sorted(sentences, key=sizes.__getitem__)
+        waiting = sorted(range(len(sizes)), key=sizes.__getitem__)
         while waiting or running:
             while waiting and len(running) < _SENTENCES_AT_ONCE:
                 if running and self._load + sizes[waiting[-1]] > _STATES_AT_ONCE:

@@ -46,6 +46,11 @@ class Reading(Protocol):
 
 
 class CompiledReading(Reading, Protocol):
+    """The fast network's. DyNet's is given one sentence at a time, and is called from Python."""
+
+    def take(self, tokens: Tokens, rows: Int64s) -> Reading:
+        """Of some whole sentences, whose `tokens` are these `rows` here."""
+
     def action_kernel(self, states: Records) -> tuple[BoundKernel, Float32s] | None:
         """`action_logits` for compiled code, if it can be had: a kernel that takes `states`, some
         logits to fill, and `rows`; and those logits, which bound the number of rows."""

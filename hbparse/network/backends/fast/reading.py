@@ -10,6 +10,7 @@ from hbparse.network.backends.fast.stack_lstm import StackLstmRows, score_states
 from hbparse.network.kernels.bound import BoundKernel
 from hbparse.network.kernels.jit import compiled
 from hbparse.network.kernels.sums import summed_rows
+from hbparse.network.kernels.tables import counting
 from hbparse.network.model.architecture import GRANDPARENT_ROLES, SIBLING_ROLES
 from hbparse.network.model.model import Model
 from hbparse.network.model.tokens import Tokens
@@ -30,7 +31,14 @@ class FastReading:
 
     def __init__(self, network: Network, tokens: Tokens, keep_states: bool) -> None:
         self._network, self._tokens, self._keep_states = network, tokens, keep_states
-        self._has_started = False
+        self._has_started, self._rows = False, counting(len(tokens.types))  # of `_encoded`
+
+    def take(self, tokens: Tokens, rows: Int64s) -> "FastReading":
+        part = FastReading(self._network, tokens, self._keep_states)
+        part._embedded, part._rows = self._embedded, self._rows[rows]
+        if self._network.model.architecture.has_bilstm:
+            part._encoded = self._encoded
+        return part
 
     @cached_property
     def _embedded(self) -> Float32s:
@@ -41,7 +49,7 @@ class FastReading:
         return self._network.encoder.bilstm(self._embedded, self._tokens)
 
     def _project(self, name: str) -> Float32s:
-        return self._network.dense(name)(self._encoded)
+        return self._network.dense(name)(self._encoded, self._rows)
 
     def action_logits(self, states: Records, rows: Int64s) -> Float32s:
         return self._rows_for(states).action_logits(states, rows)
@@ -63,7 +71,9 @@ class FastReading:
         if weights.has_buffer:
             self._stack_lstm.start_from_types(self._embedded, self._tokens)
         else:
-            self._stack_lstm.start_from_encoder(self._project("item"), self._encoded)
+            self._stack_lstm.start_from_encoder(
+                self._project("item"), weights.contexts(self._encoded, self._rows)
+            )
 
     def cutoff_inputs(self, rows: Int64s, scores: Float64s) -> Float32s:
         return self._stack_lstm.cutoff_inputs(rows, scores)
@@ -74,8 +84,9 @@ class FastReading:
 
     def tagging_vectors(self) -> Float32s:
         of_context, of_word = self._network.tagger
-        rows = np.arange(len(self._encoded))
-        return of_context.onto(of_word(self._embedded), self._tokens.types, self._encoded, rows)
+        return of_context.onto(
+            of_word(self._embedded), self._tokens.types, self._encoded, self._rows
+        )
 
     def arc_factors(self) -> tuple[Float32s, Float32s]:
         dependents = self._network.dense("arc.biaffine")(self._project("arc.dependent"))
@@ -84,7 +95,7 @@ class FastReading:
     @cached_property
     def _label_factors(self) -> Float32s:
         """Two rows a token: as a head, and as a dependent."""
-        return self._network.label_roles(self._encoded).reshape(2 * len(self._encoded), -1)
+        return self._network.label_roles(self._encoded, self._rows).reshape(2 * len(self._rows), -1)
 
     def label_logits(self, heads: Int64s, dependents: Int64s) -> Float32s:
         if len(heads) > _ARCS_AT_ONCE:

@@ -101,9 +101,9 @@ class StackLstmRows(Struct):
         self._unjudged = np.empty(capacity * keep_states, np.bool_)
         self._kept_states = np.empty((capacity * keep_states, self.hidden.shape[1]), np.float32)
 
-    def start_from_encoder(self, items: Float32s, encoded: Float32s) -> None:
+    def start_from_encoder(self, items: Float32s, contexts: Float32s) -> None:
         tanh_into(self.items, counting(len(items)), items)
-        self.contexts = self.weights.contexts(encoded).reshape(CONTEXT_WORDS * len(encoded), -1)
+        self.contexts = contexts.reshape(CONTEXT_WORDS * len(contexts), -1)
 
     def start_from_types(self, embedded: Float32s, tokens: Tokens) -> None:
         embedded.take(tokens.types, axis=0, out=self.items[: len(tokens.types)], mode="clip")
