@@ -18,6 +18,7 @@ ILP_PARTS = 50_000  # pairs of them, beyond which it scores arcs alone
 KEPT_TRANSITIONS = 10_000  # that keeping a sentence's arcs may take; the time is their square
 ENHANCED_ARCS = 100_000  # in one sentence
 LIMITED_LABELS = 48  # each takes a bit of a machine word
+NAME_TYPES = 250  # that one model tells apart
 SWEEPS = 1_000_000
 JOBS = 256
 SEARCH_WIDTH = 10_000  # b, and the K of n-best lists

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from named import named_file
 from playwright.sync_api import sync_playwright
 
 import hbparse
@@ -52,6 +53,13 @@ def made_up_model(trained, tmp_path_factory):
     path = tmp_path_factory.mktemp("treebanks") / "train"
     path.write_text(treebank(250, seed=1))
     return trained("m", path, None, preset="fast", epochs=12, language="xx")
+
+
+@pytest.fixture(scope="session")
+def names_model(trained, tmp_path_factory):
+    """`english-fast`, with the names of `named.py`."""
+    path = named_file(tmp_path_factory.mktemp("names") / "train.conllu", 200)
+    return trained("names.model", None, None, from_model="english-fast", entities=path, epochs=6)
 
 
 def _folder(variable):

@@ -57,6 +57,7 @@ class Parser:
         overwrite: Sequence[str] = (),
         exceptions: StrPath | Mapping[str, Any] | None = None,
         enhanced: bool = False,
+        entities: bool = False,
         cutoff: bool = False,
         heuristic: str = ParseOptions.heuristic,
         prune: float | None = None,

@@ -14,7 +14,7 @@ from hbparse.training.training_options import RunOptions, TrainingOptions
 
 
 def train(
-    train: StrPath | Sequence[StrPath] | Sentences,
+    train: StrPath | Sequence[StrPath] | Sentences | None = None,
     dev: StrPath | Sentences | None = None,
     output: StrPath | None = None,
     *,
@@ -29,6 +29,7 @@ def train(
     silver: StrPath | Sequence[StrPath] = (),
     silver_words: int | None = None,
     lexicon: StrPath | Sequence[StrPath] = (),
+    entities: StrPath | Sequence[StrPath] = (),
     vary_case: float | None = None,
     jobs: int | None = None,
     partial: bool = False,
@@ -51,13 +52,14 @@ def train(
 ) -> Parser:
     """Train on CoNLL files, folders or sentences. The model is saved to `output`, if given.
 
+    With `from_model` and `entities` alone, it adds names to a model and changes nothing else.
     The keywords are the flags of `hbparse train`. Scores are logged to the `hbparse` logger.
     """
     from hbparse.training.train_model import train_model
 
     options = TrainingOptions.among(locals())
     several = isinstance(train, Sequence) and not _is_path(train) and any(map(_is_path, train))
-    parts: Any = train if several else [train]
+    parts: Any = [] if train is None else train if several else [train]
     treebanks = [_treebank(part, "train") for part in parts]
     return Parser(train_model(treebanks, *_dev_and_output(dev, output), options))
 

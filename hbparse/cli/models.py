@@ -43,9 +43,8 @@ def models(add: str | None, remove: str | None, download: bool, as_json: bool) -
     if as_json:
         click.echo(json.dumps(msgspec.to_builtins(facts), indent=2))
         return
-    click.echo(
-        table([["name", "language", "MB", *_SCORES.values(), "licence"], *map(_cells, facts)])
-    )
+    header = ["name", "language", "MB", *_SCORES.values(), "names", "licence"]
+    click.echo(table([header, *map(_cells, facts)]))
     click.echo("\nScores are from gold words, on each language's test file.")
     for model in facts:
         if len(model.languages) > 1:
@@ -64,5 +63,6 @@ def _cells(model: "Facts") -> list[object]:
         language,
         f"{model.bytes / 1e6:.1f}",
         *scores,
+        "yes" if model.entities else "no",
         "(added)" if model.added else model.licence,
     ]

@@ -41,7 +41,7 @@ from hbparse.pipeline.workers import ordered_map
 
 log = logging.getLogger(__name__)
 _GROUPS = {
-    "Everyday": "output model language decoder b scores enhanced jobs",
+    "Everyday": "output model language decoder b scores enhanced entities jobs",
     "Reading": "kind text_field id_field language_field encoding skip_invalid",
     "Splitting text": "line_breaks dehyphenate exceptions ranges",
     "Writing": "output_format offsets n_best stats",

@@ -9,7 +9,7 @@ from hbparse.training.training_options import TrainingOptions
 
 
 @click.command()
-@click.argument("treebanks", metavar="TRAIN...", nargs=-1, required=True)
+@click.argument("treebanks", metavar="[TRAIN...]", nargs=-1)
 @flags.dev
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The best epoch is kept here.")
 @flags.declared(TrainingOptions)
@@ -17,4 +17,4 @@ def train(treebanks: tuple[str, ...], dev: str | None, output: str, **options: A
     """Train a parser, with its tagger and splitter, on CoNLL files or a treebank's folder."""
     import hbparse
 
-    hbparse.train(treebanks, dev, output, progress=True, **options)
+    hbparse.train(treebanks or None, dev, output, progress=True, **options)

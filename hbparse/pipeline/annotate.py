@@ -50,6 +50,7 @@ def annotated(parsed: "ParsedBatch") -> Batch:
     given, headers, other_lines = parsed.entries, list[Sentence](), list[OtherLines]()
     probabilities = None if parsed.probabilities is None else parsed.probabilities.copy()
     has_tree = np.ones(len(given), np.bool_)
+    for_names = [MISC] * parsed.options.entities
     for entry, (parse, rank, tree) in enumerate(parsed.ranked_trees()):
         header, comments = given.headers[entry], _comments(parse, rank, tree, parsed.options)
         if tree is None:
@@ -61,7 +62,7 @@ def annotated(parsed: "ParsedBatch") -> Batch:
             comments.append(comment_line(ARC_PROBABILITIES, listed))
         has_new_deps = tree is not None and DEPS in tree.columns
         # A CoNLL-U Plus file may lack these columns.
-        layout = header.layout.including([HEAD, DEPREL, DEPS] if has_new_deps else [HEAD, DEPREL])
+        layout = header.layout.including([HEAD, DEPREL, *[DEPS] * has_new_deps, *for_names])
         lines = header.opening_comments()
         if rank > 1 or not header.is_plain_text:
             lines = [new for line in lines if (new := _kept(line, rank, header.layout, layout))]
@@ -80,7 +81,7 @@ def annotated(parsed: "ParsedBatch") -> Batch:
         other_lines.append(others)
     filled = parsed.columns | {DEPREL: shown_labels(parsed)}
     if ARC_PROBABILITY in "\t".join(given.column(MISC).table):
-        filled[MISC] = given.column(MISC).map(_without_probability)
+        filled[MISC] = parsed.column(MISC).map(_without_probability)
     if not has_tree.all():
         is_filled = has_tree.repeat(given.lengths)
         filled = {i: given.column(i).where(is_filled, column) for i, column in filled.items()}

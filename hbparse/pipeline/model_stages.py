@@ -12,12 +12,15 @@ from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.kept import KeptArcs
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.layout import BLANK, HEAD, LEMMA, UPOS, XPOS
+from hbparse.io.conll.layout import BLANK, HEAD, LEMMA, MISC, UPOS, XPOS
+from hbparse.io.conll.names import Names, with_names
 from hbparse.io.conll.sentence import Sentence, bare_word
 from hbparse.network.backends.fast.reading import FastBackend
+from hbparse.network.backends.fast.recogniser_network import RecogniserNetwork
 from hbparse.network.backends.interface import Backend
 from hbparse.network.backends.transformer import input_encoder_of
 from hbparse.network.kernels.precisions import FLOAT32
+from hbparse.network.kernels.quantised import LAYERS
 from hbparse.network.model.input_encoder import InputEncoder
 from hbparse.network.model.model import Model
 from hbparse.pipeline.batching import collector_paused
@@ -28,6 +31,7 @@ from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.split_stage import SplitStage
 from hbparse.pipeline.tagging.column_rules import apply_column_rules
+from hbparse.pipeline.tagging.names import TagScorer, found_names
 from hbparse.pipeline.tagging.stage import Chooser, Tagging, choosers_of
 from hbparse.pipeline.tagging.user_lemmas import add_user_lemmas
 from hbparse.pipeline.validation import check_batch, check_options
@@ -113,6 +117,9 @@ class ModelStages:
         if options.grammar or (obeys_grammar(self.model, options) and not has_trees):
             agree_with_trees(parsed, tagging)
         apply_column_rules(parsed, tagging)
+        if options.entities:
+            miscs = with_names(batch.column(MISC), self._names(tagging.batch, options))
+            parsed.columns[MISC] = miscs.take(parsed.given_words) if options.n_best else miscs
         parsed = with_deps(parsed, self.split.language)
         add_user_lemmas(parsed.entries, parsed.columns, options)
         for index, parse in enumerate(parsed.parses):
@@ -132,6 +139,15 @@ class ModelStages:
             for index, column in filled.items():
                 for word, value in zip(rows, column.tolist(), strict=True):
                     word[index] = value
+
+    def names(self, sentences: Sequence[Sentence], options: ParseOptions) -> Names:
+        """Without parsing."""
+        return self._names(self.encode(sentences, options), options)
+
+    def _names(self, batch: EncodedBatch, options: ParseOptions) -> Names:
+        network = self._network(options)
+        on_dynet = options.backend == "dynet"
+        return found_names(network.dynet_names if on_dynet else network.fast_names, batch)
 
     def encode(
         self, sentences: Sequence[Sentence], options: ParseOptions, kept: Sequence[KeptArcs] = ()
@@ -172,6 +188,18 @@ class _Network:
     @cached_property
     def fast(self) -> Backend:
         return FastBackend(self.model)
+
+    @cached_property
+    def fast_names(self) -> TagScorer:
+        assert self.model.recogniser
+        return RecogniserNetwork(self.model.recogniser, LAYERS[self.model.precision])
+
+    @cached_property
+    def dynet_names(self) -> TagScorer:
+        from hbparse.network.backends.dynet import recogniser_network
+
+        assert self.model.recogniser
+        return recogniser_network.RecogniserNetwork(self.model.recogniser)
 
     @cached_property
     def dynet(self) -> Backend:

@@ -23,6 +23,7 @@ class ParseOptions(DecodingOptions):
         None, "TOML with words to keep whole, abbreviations and lemmas.", metavar="FILE"
     )
     enhanced: bool = option(False, "Fill DEPS with enhanced dependencies, replacing any given.")
+    entities: bool = option(False, "Mark names in MISC, as NER=B-PER, replacing any given.")
     backend: str = option("fast", "dynet is the slow reference.", choices=("fast", "dynet"))
     precision: str | None = option(
         None,

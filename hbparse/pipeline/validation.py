@@ -10,6 +10,7 @@ from hbparse.io.conll.layout import DEPS
 from hbparse.io.conll.reader import too_long
 from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_blank
 from hbparse.io.conll.treebank import require_tags
+from hbparse.languages.table import language_named
 from hbparse.network.model.model import Model
 from hbparse.pipeline.enhance import needs_no_search
 from hbparse.pipeline.parse_options import ParseOptions
@@ -47,6 +48,12 @@ def check_options(model: Model, options: ParseOptions) -> None:
         raise HbparseError(
             "this model has no cutoff; add one with `hbparse train-cutoff TRAIN -m MODEL --dev DEV`"
         )
+    if options.entities and not model.recogniser:
+        of_language = f" for {language_named(model.language).name}" * bool(model.language)
+        raise HbparseError(
+            f"--entities: this model{of_language} knows no names; add them with "
+            "`hbparse train --from MODEL --entities FILE -o NEW`"
+        )
     for name in options.at_most_one:
         if label_classes(labels, [name]).all():
             known = ", ".join(sorted(labels))
@@ -67,7 +74,7 @@ def check_batch(
     is_suspect = batch.lengths >= (1 if options.keep_heads else shortest_refused)
     if tag_column := model.vocabularies.tag_column:
         is_suspect |= batch.any_word(batch.column(TAG_COLUMNS[tag_column]).test(is_blank))
-    if options.enhanced:
+    if options.enhanced or options.entities:
         is_suspect |= batch.any_word(batch.column(DEPS).test(str.isdecimal))
     for index in is_suspect.nonzero()[0].tolist():
         try:
@@ -93,6 +100,8 @@ def check_sentence(model: Model, sentence: Sentence, options: ParseOptions) -> K
         raise sentence.error(f"{too_long(limits.CUBIC_SENTENCE_WORDS)}; {advice}")
     if options.enhanced and any(map(str.isdecimal, sentence.column(DEPS))):
         raise sentence.error("--enhanced fills the ninth column, where this file has PHEAD")
+    if options.entities and any(map(str.isdecimal, sentence.column(DEPS))):
+        raise sentence.error("--entities fills the tenth column, where this file has PDEPREL")
     if not options.keep_heads:
         return None
     kept = kept_arcs(sentence, inventory, inventory.multi_root and not by_graph)

@@ -36,10 +36,14 @@ class RunFiles:
             save_model(new_best, self._waiting if self._spares_output else self._output)
         save_model(latest, self._checkpoint, bits=32)
 
-    def finish(self, model: Model) -> None:
+    def latest(self) -> Model | None:
+        """The checkpoint, or else a finished run's result."""
+        return next((load_model(path) for path in self._paths[::-1] if path.exists()), None)
+
+    def finish(self, model: Model, what: str | None = None) -> None:
         save_model(model, self._output)
         self._remove_unfinished()
-        log.info("kept epoch %d in %s", model.provenance.best_epoch, self._output)
+        log.info("kept %s in %s", what or f"epoch {model.provenance.best_epoch}", self._output)
 
     def keep_output(self, why: str) -> None:
         shutil.copy2(self._output, spare := self._free_name()._output)

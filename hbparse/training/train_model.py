@@ -30,6 +30,7 @@ from hbparse.training.multilingual.each_language import (
     each_language,
     tuned_by_language,
 )
+from hbparse.training.names.run import add_names, check_name_files, with_learned_names
 from hbparse.training.preparation import Prepared, prepare
 from hbparse.training.splitter.choice import chosen_splitter
 from hbparse.training.training_options import TrainingOptions
@@ -52,16 +53,20 @@ def train_model(
     if output is not None:
         folders = [open_folder(path) for path in files_among(train) if is_folder(path)]
         paths = [*files_among([*train, dev]), *(p for f in folders for p in (*f.train, f.dev))]
-        check_model_path(output, [*paths, options.embeddings, *options.silver, *options.lexicon])
+        paths += [options.embeddings, *options.silver, *options.lexicon, *options.entities]
+        check_model_path(output, paths)
     elif options.resume:
         raise HbparseError("resuming needs the output path of the earlier run")
-    prepared, best = prepare(train, dev, options), None
+    check_name_files(options)
+    if not train:
+        return add_names(dev, files, options)
+    prepared, best, resumed = prepare(train, dev, options), None, None
     if files and options.resume:
-        model, best = files.resume(prepared.model, options)
-        prepared = prepared._replace(model=model)
+        resumed, best = files.resume(prepared.model, options)
     elif files:
         files.protect_unfinished_run()
-    model = prepared.model
+    model = replace(resumed or prepared.model, recogniser=None)  # it would not fit new weights
+    prepared = prepared._replace(model=model)
     if model.parts:
         add_splitters(model, prepared.train, options)
     else:
@@ -76,6 +81,8 @@ def train_model(
         elif options.lexicon:  # the rest was tuned, and the cutoff fitted to that
             best = with_best_settings(best, prepared.dev, lemma_grids(best))
     best.splitter = model.splitter
+    resumed = resumed if resumed and resumed.provenance.has_started else None
+    best = with_learned_names(best, prepared.train, prepared.dev, resumed, files, options)
     if files:
         files.finish(best)
     return best

@@ -70,6 +70,12 @@ class TrainingOptions(RunOptions):
         "Lemmas that the treebank lacks: a UniMorph table or a list of words. May be repeated.",
         metavar="FILE",
     )
+    entities: Paths = option(
+        (),
+        "CoNLL-U with names (NER=B-PER in MISC); it needs no trees. May be repeated. With --from "
+        "and no treebank, only names are learned.",
+        metavar="FILE",
+    )
     vary_case: float | None = option(
         None,
         "Also learn this share of the sentences in capitals, in Title Case, in lower case or "

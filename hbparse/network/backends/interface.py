@@ -25,6 +25,9 @@ class Reading(Protocol):
     def cutoff_logits(self, states: Records, leaves: Int64s, scores: Float64s) -> Float32s:
         """(leaves,): the log-odds that each finished derivation is correct."""
 
+    def encoded(self) -> Float32s:
+        """(tokens, size): the BiLSTM's output."""
+
     def tagging_vectors(self) -> Float32s:
         """(tokens, size): what the predicted columns' output layers read."""
 

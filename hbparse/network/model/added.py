@@ -25,6 +25,7 @@ def add_model(path: str) -> Facts:
         raise HbparseError(f"a model cannot be named {name!r}; rename {path}")
     encoder = model.transformer.checkpoint if model.transformer else None
     facts = Facts(languages=languages, extra="transformer" if encoder else None, encoder=encoder)
+    facts.entities = model.name_types
     (folder := user_folder()).mkdir(parents=True, exist_ok=True)
     with open(path, "rb") as source, write_whole(folder / f"{name}.model") as copy:
         shutil.copyfileobj(source, copy)

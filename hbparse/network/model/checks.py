@@ -11,6 +11,7 @@ from hbparse.network.model.columns import COLUMN_NAMES
 from hbparse.network.model.edit_scripts import read_script
 from hbparse.network.model.model import Model
 from hbparse.network.model.multilingual import pooled_targets, settings_in_language
+from hbparse.network.model.recogniser import Recogniser
 from hbparse.network.model.shapes import Shapes
 from hbparse.network.model.splitter_model import Splitter
 
@@ -28,6 +29,8 @@ def check_model(model: Model) -> None:
         raise ValueError("its transformer's statistics are impossible")
     _check_settings(model)
     _check_weights(model.weights, model.shapes())
+    if model.recogniser:
+        _check_recogniser(model.recogniser, model)
     if model.parts and not (
         OTHER_LANGUAGES in model.parts
         and all(part.treebanks for part in model.parts.values())
@@ -56,6 +59,19 @@ def check_splitter(splitter: Splitter) -> None:
     ):
         raise ValueError("its splitter's settings contradict each other")
     _check_weights(splitter.weights, splitter.shapes())
+
+
+def _check_recogniser(recogniser: Recogniser, model: Model) -> None:
+    size = recogniser.settings
+    if not (
+        min(size.word_size, size.spelling_size, size.input_size, size.hidden_size) > 0
+        and 0 < size.layers <= _MOST_LAYERS
+        and (size.pretrained_size, size.context_size) == model.sizes_for_names
+        and size.types
+        and all(kind and set(kind).isdisjoint("|\t\n\r") for kind in size.types)
+    ):
+        raise ValueError("its settings for names contradict each other")
+    _check_weights(recogniser.weights, recogniser.shapes())
 
 
 def _settings_agree(model: Model) -> bool:

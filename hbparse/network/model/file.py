@@ -24,13 +24,14 @@ from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.network.model.model import LanguagePart, Model, Tuning
 from hbparse.network.model.provenance import Provenance
 from hbparse.network.model.ready import FOLDER
+from hbparse.network.model.recogniser import Recogniser, RecogniserSettings
 from hbparse.network.model.splitter_model import Splitter, SplitterSettings
 from hbparse.network.model.targets import Targets
 from hbparse.network.model.transformer import Transformer
 from hbparse.network.model.vectors import Vectors
 
-_SPLITTER = "splitter."  # starts the names of its tensors
-_LEXICON = "lexicon."  # likewise
+# These start the names of their tensors.
+_SPLITTER, _LEXICON, _RECOGNISER = "splitter.", "lexicon.", "recogniser."
 _PARTS = "language_parts"  # a key that only a multilingual model has
 Bits = Literal[8, 16, 32]  # of each weight in the file
 
@@ -77,6 +78,9 @@ def model_bytes(model: Model, bits: Bits = 16) -> bytes:
         if bits == 8:
             coded = eight_bits.table_in_bytes(vectors.codes * vectors.scales[:, None])
         tensors["vectors.codes"], tensors["vectors.scales"] = coded
+    if recogniser := model.recogniser:
+        metadata["recogniser"] = recogniser.settings
+        tensors |= {_RECOGNISER + x: y for x, y in _in_bits(recogniser.weights, bits).items()}
     if model.parts:
         metadata[_PARTS] = {
             code: vars(part) | {"splitter": part.splitter and part.splitter.settings}
@@ -116,6 +120,9 @@ def load_model(path: StrPath) -> Model:
             model.parts[code] = msgspec.convert(described, LanguagePart)
             if settings is not None:
                 model.parts[code].splitter = _take_splitter(settings, tensors, f"{code}/")
+        if "recogniser" in metadata:
+            sizes = msgspec.convert(metadata["recogniser"], RecogniserSettings)
+            model.recogniser = Recogniser(sizes, _take(tensors, _RECOGNISER))
         model.weights = tensors
         check_model(model)
         return model
@@ -158,9 +165,13 @@ def _take_lexicon(described: Any, tensors: Tensors) -> tuple[Lexicon, Convention
     return lexicon, msgspec.json.decode(text, type=Conventions)
 
 
+def _take(tensors: Tensors, prefix: str) -> Tensors:
+    names = [name for name in tensors if name.startswith(prefix)]
+    return {name.removeprefix(prefix): tensors.pop(name) for name in names}
+
+
 def _take_splitter(settings: Any, tensors: Tensors, owner: str = "") -> Splitter:
-    names = [name for name in tensors if name.startswith(owner + _SPLITTER)]
-    weights = {name.removeprefix(owner + _SPLITTER): tensors.pop(name) for name in names}
+    weights = _take(tensors, owner + _SPLITTER)
     keys, plain_words = weights.pop("keys"), weights.pop("plain_words")
     splitter = Splitter(msgspec.convert(settings, SplitterSettings), keys, plain_words, weights)
     check_splitter(splitter)

@@ -22,6 +22,7 @@ from hbparse.network.model.inputs import FrozenVectors, TransformerVectors, Word
 from hbparse.network.model.lexicon import Lexicon
 from hbparse.network.model.migrations import FORMAT_VERSION
 from hbparse.network.model.provenance import UNTRAINED, Provenance
+from hbparse.network.model.recogniser import PRETRAINED, Recogniser
 from hbparse.network.model.shapes import (
     OFFSET_LAYERS,
     Shapes,
@@ -90,6 +91,7 @@ class Model:
     splitter: Splitter | None = None
     language: str | None = None
     parts: dict[str, LanguagePart] = field(default_factory=dict)  # by code, if it is multilingual
+    recogniser: Recogniser | None = None  # of names
     provenance: Provenance = UNTRAINED
     precision: str = INT8  # that it is run in; not stored
     is_ready: bool = False  # one of those in `bundled/`, which follow UD; not stored
@@ -103,7 +105,7 @@ class Model:
             checksum = zlib.crc32(self.lexicon.stems + self.lexicon.paradigms, checksum)
         for part in self.parts.values():
             checksum = zlib.crc32(repr(part.tuning).encode(), checksum)
-        for weights in (self.weights, self.splitter.weights if self.splitter else {}):
+        for weights in (part.weights for part in (self, self.splitter, self.recogniser) if part):
             for name in sorted(weights):
                 checksum = zlib.crc32(weights[name].tobytes(), checksum)
         return checksum
@@ -133,6 +135,18 @@ class Model:
     def treebanks(self) -> list[str]:
         """Of a multilingual model, in the order of their rows in the tables of offsets."""
         return [name for part in self.parts.values() for name in part.treebanks]
+
+    @property
+    def name_types(self) -> list[str]:
+        return self.recogniser.settings.types if self.recogniser else []
+
+    @property
+    def sizes_for_names(self) -> tuple[int, int]:
+        """Of the pretrained vectors, and of the encoder's output, that a recogniser reads. Files of
+        names have no tags, so it does without an encoder that needs them."""
+        inputs, size = self.input_encoder().inputs, self.architecture
+        pretrained = sum(kind.size for kind in inputs if kind.name in PRETRAINED)
+        return pretrained, 2 * size.encoder_size * size.predicts_columns
 
     def input_encoder(self, embed: Embed | None = None) -> InputEncoder:
         frozen: list[WordInput] = [FrozenVectors(self.vectors)] if self.vectors else []

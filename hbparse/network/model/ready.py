@@ -28,6 +28,7 @@ class Facts(msgspec.Struct):
     bytes: int = 0
     added: bool = False
     languages: list[str] = []
+    entities: list[str] = []  # the types of the names that it finds
     licence: str = ""
     extra: str | None = None  # that it needs
     encoder: Checkpoint | None = None  # that it reads with, and that must be downloaded

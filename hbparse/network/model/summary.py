@@ -21,6 +21,7 @@ def summary(model: Model) -> dict[str, Any]:
         "languages": model.languages if model.parts else None,
         "reads_tags": vocabularies.tag_column,
         "predicts": [column.name for column in model.targets.columns()],
+        "entities": model.name_types,
         "splitter": any(part.splitter for part in own),
         "swap": inventory.swap,
         "multi_root": inventory.multi_root,
@@ -42,4 +43,5 @@ def summary(model: Model) -> dict[str, Any]:
         "labels": sorted(inventory.labels),
         "architecture": {name: value for name, value in asdict(size).items() if value},
         "training": msgspec.to_builtins(model.provenance),
+        "entity_training": model.recogniser and asdict(model.recogniser.settings.training),
     }

@@ -49,6 +49,9 @@ class DynetReading:
         assert lstm
         return float(self._network.dense("cutoff.verdict", lstm[-1][0]).value())
 
+    def encoded(self) -> Float32s:
+        return as_rows(self._encoded)
+
     def tagging_vectors(self) -> Float32s:
         return as_rows(self._network.tagging_vectors(self._encoding))
 

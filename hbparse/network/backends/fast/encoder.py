@@ -27,9 +27,14 @@ class Encoder:
 
     def embed(self, tokens: Tokens) -> Float32s:
         """The token layer's output, a row a type."""
-        parts = dict(tokens.inputs)
-        for name, (table, size) in self._tables.items():
-            parts[name] = summed_rows(table, np.ascontiguousarray(parts[name]))[:, :size]
-        blocks = list(parts.values())
-        joined = empty_table(len(blocks[0]), sum(block.shape[1] for block in blocks))
-        return self._token(np.concatenate(blocks, axis=1, out=joined))
+        return self._token(joined_inputs(tokens, self._tables))
+
+
+def joined_inputs(tokens: Tokens, tables: dict[str, tuple[Float32s, int]]) -> Float32s:
+    """A row a type. Each learned input has a padded table, and its size."""
+    parts = dict(tokens.inputs)
+    for name, (table, size) in tables.items():
+        parts[name] = summed_rows(table, np.ascontiguousarray(parts[name]))[:, :size]
+    blocks = list(parts.values())
+    joined = empty_table(len(blocks[0]), sum(block.shape[1] for block in blocks))
+    return np.concatenate(blocks, axis=1, out=joined)

@@ -82,6 +82,9 @@ class FastReading:
         outputs = self._stack_lstm.read_derivations(self._network.cutoff, states, leaves, scores)
         return self._network.dense("cutoff.verdict")(outputs)[:, 0]
 
+    def encoded(self) -> Float32s:
+        return self._encoded
+
     def tagging_vectors(self) -> Float32s:
         of_context, of_word = self._network.tagger
         return of_context.onto(

@@ -1,0 +1,1 @@
+"""Teaching a model names, once its parser is trained."""
