@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from named import named_file
 from playwright.sync_api import sync_playwright
 
 import hbparse
 
 from languages import treebank
+from named import named_file
 from support import DEV, ROOT, TRAIN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)

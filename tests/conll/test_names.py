@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from named import names_written, noted
 
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import MISC
 from hbparse.io.conll.names import names_in, names_of, with_names, with_note, write_names
 from hbparse.io.conll.reader import parse_block
+
+from named import names_written, noted
 
 
 def sentence(text):

@@ -117,3 +117,20 @@ def test_enhanced_arcs_that_differ_are_drawn_in_every_format():
         True,
     ]
     assert r"\depedge[edge below, edge height=7ex]{3}{1}{nsubj}" in "".join(draw_tikz([diagram]))
+
+
+def test_each_picture_shows_names_with_their_types():
+    notes = ["NER=B-PER", "NER=I-PER", "NER=I-PER", "_", "NER=B-A_<B>"]
+    words = (
+        (form, "X", 0 if form == "d" else 4, "x", note)
+        for form, note in zip("abcde", notes, strict=True)
+    )
+    diagram = diagram_of(sentence(*words))
+    lines = draw_text(diagram, colour=False).splitlines()[1:-1]
+    assert [line.partition(" x")[2].strip() for line in lines] == ["┐ PER", "│", "┘", "", "] A_<B>"]
+    groups = ElementTree.fromstring(draw_svg([diagram])).iterfind(".//{*}g[@class='name']")
+    drawn = [(group.get("data-id"), "".join(group.itertext())) for group in groups]
+    assert drawn == [("1-3", "PER"), ("5-5", "A_<B>")]
+    tikz = "".join(draw_tikz([diagram]))
+    assert re.findall(r"wordgroup\{1\}\{(\d)\}\{(\d)\}", tikz) == [("1", "3"), ("5", "5")]
+    assert r"PER \&  \&  \&  \& A\_\textless{}B\textgreater{}" in tikz

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 import conllu
 import numpy as np
 import pytest
-from named import NAMES, TEXT, named_file, names_written, noted, without_names
 
 import hbparse
 from hbparse import HbparseError
@@ -19,6 +18,7 @@ from hbparse.training.names.corpus import texts_of
 from hbparse.training.names.examples import NameSwapper
 
 from languages import text_of, treebank
+from named import NAMES, TEXT, named_file, names_written, noted, without_names
 from support import DEV, FIXTURES, TRAIN, run
 
 TINY = FIXTURES / "v2-text.model"  # of the made-up language

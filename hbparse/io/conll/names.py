@@ -70,6 +70,10 @@ def has_name_notes(miscs: Iterable[str]) -> bool:
     return any(map(_value, miscs))
 
 
+def opens_name(word: Row) -> bool:
+    return _parsed(_value(word[MISC])).opens
+
+
 def names_in(batch: Batch) -> Names:
     return _names_among(batch.column(MISC), batch.ids == 1)
 

@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 
 from hbparse.io.conll.deps import enhanced_arcs
 from hbparse.io.conll.layout import DEPREL, FORM, ID, UPOS
+from hbparse.io.conll.names import Name, names_of
 from hbparse.io.conll.sentence import Sentence, is_blank
 from hbparse.io.printable import printable
 
@@ -77,6 +78,7 @@ class Diagram:
     enhanced: list[EnhancedArc] = field(default_factory=list)
     tokens: list[MultiwordToken] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -123,7 +125,8 @@ def diagram_of(
     ]
     name = sentence.comment("sent_id") or ""
     text = sentence.comment("text") or " ".join(sentence.column(FORM))
-    return Diagram(printable(name), printable(text), nodes, enhanced, tokens)
+    names = [each._replace(type=printable(each.type)) for each in names_of(sentence.words)]
+    return Diagram(printable(name), printable(text), nodes, enhanced, tokens, names=names)
 
 
 def _enhanced_arcs(sentence: Sentence, nodes: list[Node]) -> list[EnhancedArc]:

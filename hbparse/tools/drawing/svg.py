@@ -11,6 +11,7 @@ page/shared.css recolours it by these classes (see report.py for what else a pag
     g.arc[data-id="3"]          by its dependent; has data-head, and holds rect.target, path.line,
                                 path.arrow and text.label. A word with no head has none.
     g.token[data-id="3-4"]      a multiword token
+    g.name[data-id="3-4"]       a name, with its type; that of one word is "3-3"
     g.enhanced[data-id="3"]     an enhanced dependency, like g.arc
 
 Each mark of a word or an arc (see diagram.py) is one more class of its group. A click anywhere in
@@ -36,6 +37,7 @@ from hbparse.tools.drawing.legend import COLOURS, kinds_in, legend
 
 _WORD_SIZE, _SMALL_SIZE = 15, 12
 _MARGIN, _LEVEL_HEIGHT, _LINE_HEIGHT, _CORNER = 12, 24, 17, 6
+_SPAN_HEIGHT = _LINE_HEIGHT + 5
 _NARROWEST_WORD = 20
 _TARGET_PADDING = GAP // 2 - 1
 
@@ -68,6 +70,8 @@ class _Tree:
         self._top_level = 1 + diagram.levels
         self._base = top + self._top_level * _LEVEL_HEIGHT + _SMALL_SIZE
         self._widths = [_word_width(node, position) for position, node in enumerate(nodes)]
+        for start, _, kind in diagram.names:
+            self._widths[start] = max(self._widths[start], _small_width(kind))
         self._above = [self._arc(n, p) for p, n in enumerate(nodes) if n.head is not None]
         self._below = [
             Arc(arc.head - 1, arc.word - 1, arc.level, _small_width(arc.label))
@@ -91,7 +95,10 @@ class _Tree:
         diagram = self._diagram
         bottom = max(map(self._draw_word, range(len(diagram.nodes))), default=self._base)
         for token in diagram.tokens:
-            self._draw_token(token)
+            self._draw_span("token", *token, FAINT, row=0)
+        for start, end, kind in diagram.names:
+            row = int(bool(diagram.tokens))
+            self._draw_span("name", start + 1, end, kind, BLUE, row)
         # Arcs from one head share a leg, which takes the colour of the last.
         above = zip(self._above, self._rooms[0], strict=True)
         for arc, room in sorted(above, key=lambda a: bool(diagram.nodes[a[0].word].arc_marks)):
@@ -124,7 +131,7 @@ class _Tree:
         classes = " ".join(["remark", *sorted(node.marks)])
         lines += [(classes, remark, _colour(node.marks, INK)) for remark in node.remarks]
         y = self._base + _LINE_HEIGHT + 1
-        below_form = y + (_LINE_HEIGHT + 5 if self._diagram.tokens else 0)
+        below_form = y + _SPAN_HEIGHT * (bool(self._diagram.tokens) + bool(self._diagram.names))
         bottom = below_form + len(lines) * _LINE_HEIGHT + _TARGET_PADDING
         width = self._widths[position] + 2 * _TARGET_PADDING
         _draw_target(group, x, self._base + 3, width, bottom - self._base - 3, node.word_marks)
@@ -144,16 +151,18 @@ class _Tree:
         if self.is_right_to_left:  # which turns brackets round
             text.attrib |= {"direction": "rtl", "unicode-bidi": "embed"}
 
-    def _draw_token(self, token: MultiwordToken) -> None:
-        ids = f"{token.first}-{token.last}"
-        group = add(self._group, "g", class_="token", data_id=ids, color=FAINT)
-        ends = sorted((self.layout.centres[i - 1], i - 1) for i in (token.first, token.last))
+    def _draw_span(
+        self, kind: str, first: int, last: int, text: str, colour: str, row: int
+    ) -> None:
+        """A bracket under the words from one ID to another, and its text."""
+        group = add(self._group, "g", class_=kind, data_id=f"{first}-{last}", color=colour)
+        ends = sorted((self.layout.centres[i - 1], i - 1) for i in (first, last))
         left = ends[0][0] - self._widths[ends[0][1]] / 2
         right = ends[1][0] + self._widths[ends[1][1]] / 2
-        y = self._base + _LINE_HEIGHT + 9
+        y = self._base + _LINE_HEIGHT + 9 + row * _SPAN_HEIGHT
         bracket = f"M{left:.1f} {y - 3:.1f}v3H{right:.1f}v-3"
         add(group, "path", d=bracket, fill="none", stroke="currentColor")
-        self._draw_form(group, token.form, (left + right) / 2, y + _SMALL_SIZE + 1)
+        self._draw_form(group, text, (left + right) / 2, y + _SMALL_SIZE + 1)
 
     def _draw_arc(
         self,

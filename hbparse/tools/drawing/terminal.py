@@ -26,6 +26,7 @@ def draw_text(diagram: Diagram, colour: bool) -> str:
         [f"{number:>{len(str(len(nodes)))}}" for number in range(1, len(nodes) + 1)],
         _arcs(diagram),
         *(padded(list(cells)) for cells in zip(*map(_cells, nodes), strict=True)),
+        padded(_names(diagram)),
         padded(_multiword_tokens(diagram)),
         padded(_enhanced_heads(diagram)),
     ]
@@ -40,6 +41,14 @@ def draw_text(diagram: Diagram, colour: bool) -> str:
 
 def _cells(node: Node) -> list[str]:
     return [node.form, node.notes[0], node.label, *node.notes[1:]]
+
+
+def _names(diagram: Diagram) -> list[str]:
+    cells = [""] * len(diagram.nodes)
+    for start, end, kind in diagram.names:
+        cells[start:end] = ["┐", *"│" * (end - start - 2), "┘"] if end > start + 1 else "]"
+        cells[start] += f" {kind}"
+    return cells
 
 
 def _multiword_tokens(diagram: Diagram) -> list[str]:

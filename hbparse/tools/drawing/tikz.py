@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from hbparse.io.conll.names import Name
 from hbparse.tools.drawing.diagram import Diagram, EnhancedArc, Mark, Node
 from hbparse.tools.drawing.legend import legend
 
@@ -33,6 +34,8 @@ def draw_tikz(diagrams: Iterable[Diagram]) -> Iterator[str]:
         numbers = range(1, len(nodes) + 1)
         more = [["{}-{} {}".format(*tokens[n]) if n in tokens else "" for n in numbers]]
         more += map(list, zip(*(node.notes for node in nodes), strict=True))
+        types = {name.start + 1: name.type for name in diagram.names}
+        more.append([types.get(n, "") for n in numbers])
         rows = [list(map(_form, nodes)), list(map(str, numbers))]
         rows += ([cell.translate(_AS_TEXT) for cell in row] for row in more if any(row))
         lines = [
@@ -41,6 +44,7 @@ def draw_tikz(diagrams: Iterable[Diagram]) -> Iterator[str]:
             r"  \begin{deptext}[column sep=0.8em]",
             *("    " + r" \& ".join(row) + r" \\" for row in rows),
             r"  \end{deptext}",
+            *map(_name_box, diagram.names),
             *(
                 _arc(node, n, diagram.levels)
                 for n, node in enumerate(nodes, 1)
@@ -68,6 +72,10 @@ def _arc(node: Node, number: int, levels: int) -> str:
     options = f"[{height}, edge style={{{', '.join(style)}}}]" if style else f"[{height}]"
     ends = rf"\depedge{options}{{{node.head}}}" if node.head else rf"\deproot{options}"
     return f"  {ends}{{{number}}}{{{node.label.translate(_AS_TEXT)}}}"
+
+
+def _name_box(name: Name) -> str:
+    return rf"  \wordgroup{{1}}{{{name.start + 1}}}{{{name.end}}}{{name{name.end}}}"
 
 
 def _enhanced_arc(arc: EnhancedArc) -> str:

@@ -22,6 +22,7 @@ from hbparse.io.conll.layout import (
     MISC,
     STANDARD_NAMES,
 )
+from hbparse.io.conll.names import has_name_notes
 from hbparse.io.conll.normal_form import composed
 from hbparse.io.conll.sentence import (
     NO_SPACE_AFTER,
@@ -71,6 +72,8 @@ def set_column(sentence: Sentence, word: int | str, place: int, value: str) -> S
     value = checked_form(value if place == FORM else checked_text(value) or BLANK)
     if place not in (FORM, LEMMA, MISC) and value.split() != [value]:
         raise HbparseError(f"{STANDARD_NAMES[place]} cannot hold a space, as {value!r:.40} does")
+    if place == MISC and not str(word).isdecimal() and has_name_notes([value]):
+        raise HbparseError(f"only a word can be part of a name, and {word} is not one")
     if token := next((t for t in linked.tokens if t.row[ID] == word and "-" in t.row[ID]), None):
         _set_in_multiword(token, place, value)
         return linked.sentence()
@@ -93,6 +96,7 @@ def set_column(sentence: Sentence, word: int | str, place: int, value: str) -> S
         raise HbparseError(f"only a token has {NO_SPACE_AFTER}, and {word} is not one")
     else:
         node.row[place] = _sorted_features(value) if place == FEATS else value
+    linked.read_names()
     return linked.sentence()
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, ID
+from hbparse.io.conll.names import Name, names_of, opens_name, write_names
 from hbparse.io.conll.offsets import offsets_in
 from hbparse.io.conll.sentence import (
     ARC_PROBABILITIES,
@@ -32,11 +33,19 @@ class Token:
 
 
 @dataclass(eq=False)
+class NameMark:
+    """The words of one name share one."""
+
+    type: str
+
+
+@dataclass(eq=False)
 class Node:
     row: Row
     token: Token | None = None  # an empty node has none
     head: "Node | None" = None
     deps: list[tuple["Node", str]] = field(default_factory=list)
+    name: NameMark | None = None
 
     @property
     def is_in_multiword(self) -> bool:
@@ -82,6 +91,7 @@ class Linked:
             arcs = filter(None, map(ENHANCED_ARC.fullmatch, node.row[DEPS].split("|")))
             node.deps = [(by_id[arc[1]], arc[2]) for arc in arcs if arc[1] in by_id]
         linked.has_graph = any(node.deps for node in linked.nodes)
+        linked.read_names()
         linked.take_gaps(sentence.comment("text") or "")
         linked.text = linked.spelled()
         return linked
@@ -115,6 +125,24 @@ class Linked:
         row = [BLANK] * len(self.origin.words[0])
         row[FORM] = form
         return row
+
+    def read_names(self) -> None:
+        """From the words' notes."""
+        words, marks = self.words, dict[Node, NameMark]()
+        for start, end, kind in names_of([word.row for word in words]):
+            marks |= dict.fromkeys(words[start:end], NameMark(kind))
+        for word in words:
+            word.name = marks.get(word)
+
+    def _write_names(self) -> None:
+        """Notes that say the right thing stay as they are, even in another tool's scheme."""
+        rows, names, start = [word.row for word in self.words], [], 0
+        for mark, words in groupby(word.name for word in self.words):
+            end = start + len([*words])
+            names += [Name(start, end, mark.type)] if mark else []
+            start = end
+        if names != names_of(rows) or not all(opens_name(rows[name.start]) for name in names):
+            write_names(rows, names)
 
     def take_gaps(self, text: str) -> bool:
         """From `text`, if that is just the tokens and white space."""
@@ -168,8 +196,9 @@ class Linked:
                 node.deps.append((roots[0], UNSPECIFIED))
 
     def sentence(self) -> Sentence:
-        """With IDs, heads, DEPS and `# text` written out."""
+        """With IDs, heads, DEPS, names and `# text` written out."""
         self.connect_graph()
+        self._write_names()
         order = self._numbered()
         text, lines = self.spelled(), list[Row | str]()
         for comment in self.comments:

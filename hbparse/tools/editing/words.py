@@ -24,8 +24,8 @@ _OTHER_TAG = "X"
 
 
 def split_word(sentence: Sentence, number: int | str, forms: Sequence[str]) -> Sentence:
-    """The first part keeps the annotation, and the others depend on it. Parts that do not spell
-    the word make it a multiword token."""
+    """The first part keeps the annotation, and the others depend on it. All stay in its name, if
+    it is in one. Parts that do not spell the word make it a multiword token."""
     linked, forms = Linked.of(sentence), [checked_form(form) for form in forms]
     word, token = linked.word(number)
     if len(forms) < 2:
@@ -41,6 +41,7 @@ def split_word(sentence: Sentence, number: int | str, forms: Sequence[str]) -> S
     after = linked.nodes.index(word) + 1
     linked.nodes[after:after] = added
     for part in added:
+        part.name = word.name
         part.row[UPOS] = BLANK if is_blank(word.row[UPOS]) else _OTHER_TAG
         if word.head:
             linked.attach(part, word, UNSPECIFIED)
@@ -152,6 +153,7 @@ def _merge(linked: Linked, words: list[Node]) -> None:
     if kept.head is None or kept.head in words:
         linked.attach(kept, None, BLANK)
     for word in gone:
+        kept.name = kept.name or word.name
         add_notes(kept.row, notes(word.row))
     linked.nodes = [node for node in linked.nodes if node not in gone]
     linked.comments = [c for c in linked.comments if comment_key(c) != ARC_PROBABILITIES]
