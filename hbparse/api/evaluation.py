@@ -1,13 +1,15 @@
 """Scoring one file, or list of sentences, against another."""
 
 import os
-from itertools import chain, groupby
+from itertools import groupby
 
 from hbparse.api.arguments import Sentences, all_rows
-from hbparse.api.reading import read_runs
+from hbparse.api.reading import read_parsed
 from hbparse.errors import HbparseError
 from hbparse.evaluation.scores import Scores, score_sentences
 from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.column_reader import ScannedText
+from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import STANDARD_STREAM, StrPath, checked_path
 from hbparse.io.formats.input_file import InputFile
 
@@ -43,7 +45,8 @@ def _sentences(source: StrPath | Sentences, encoding: str) -> Batch:
 
 def _whole(file: InputFile) -> Batch:
     batches: list[Batch] = []
-    for are_batches, runs in groupby(read_runs(file), lambda run: isinstance(run, Batch)):
-        held = [*runs]
-        batches += map(Batch.of, held if are_batches else [[*chain.from_iterable(held)]])
+    for _, group in groupby(read_parsed(file), type):
+        found = [*group]
+        batches += [each.batch() for each in found if isinstance(each, ScannedText)]
+        batches.append(Batch.of([each for each in found if isinstance(each, Sentence)]))
     return Batch.joined(batches)

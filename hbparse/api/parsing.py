@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from hbparse.errors import HbparseError
-from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.sentence_columns import SentenceColumns, sentence_columns
+from hbparse.io.conll.sentence_columns import SentenceColumns
 from hbparse.pipeline.batching import collector_paused
 
 if TYPE_CHECKING:
     from hbparse.decoders.scheduling.parse import Parse, Tree
+    from hbparse.io.conll.batch import Batch
     from hbparse.pipeline.documents_to_trees import Pipeline
     from hbparse.pipeline.parse_options import ParseOptions
     from hbparse.pipeline.parsed_batch import ParsedBatch
@@ -33,7 +33,7 @@ class Parsing(NamedTuple):
 
 
 def parsings(
-    pipeline: "Pipeline", batches: Iterable[Batch], options: "ParseOptions"
+    pipeline: "Pipeline", batches: Iterable["Batch"], options: "ParseOptions"
 ) -> Iterator[Parsing]:
     for batch in batches:
         problems = (header.problem for header in batch.headers if header.problem)
@@ -45,6 +45,8 @@ def parsings(
 
 
 def _entries(parsed: "ParsedBatch") -> Iterator[Parsing]:
+    from hbparse.io.conll.cutting import sentence_columns  # `read` may do without NumPy
+
     given, outputs = (sentence_columns(x, True) for x in (parsed.entries, parsed.annotated))
     filled = frozenset(parsed.columns)
     for before, after, ranked in zip(given, outputs, parsed.ranked_trees(), strict=True):

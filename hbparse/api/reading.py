@@ -1,8 +1,10 @@
 """Reading treebanks, and our own output, with no model."""
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from hbparse.api.documents import Document
 from hbparse.errors import HbparseError
@@ -12,6 +14,9 @@ from hbparse.io.files import StrPath, checked_path
 from hbparse.io.formats.folders import find_inputs
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.formats.registry import DEFAULT_FORMAT, OUTPUT_FORMATS, input_format_of, resolved
+
+if TYPE_CHECKING:
+    from hbparse.io.conll.column_reader import ScannedText
 
 _READERS = {name: entry.reader for name, entry in OUTPUT_FORMATS.items() if entry.reader}
 
@@ -29,26 +34,32 @@ def read(
     if inputs.failures and not skip_invalid:
         raise HbparseError(inputs.failures[0])
     files = [InputFile(name, encoding, skip_invalid) for name in inputs.paths]
-    return (document for file in files for document in _documents(read_sentences(file, format)))
+    return (
+        document for file in files for document in _documents(_sentences(read_parsed(file, format)))
+    )
 
 
-def read_runs(file: InputFile, format: str | None = None) -> Iterator[Sequence[Sentence]]:
-    """Each is a `Batch` or a list, and its sentences know their documents."""
+def read_parsed(file: InputFile, format: str | None = None) -> Iterator["Sentence | ScannedText"]:
     reader = _READERS.get(format or input_format_of(file.path) or "", _READERS[DEFAULT_FORMAT])
-    runs: Iterator[Sequence[Sentence]] = resolved(reader)(file)
-    return runs
+    found: Iterator[Sentence | ScannedText] = resolved(reader)(file)
+    return found
 
 
-def read_sentences(file: InputFile, format: str | None = None) -> Iterator[Sentence]:
-    return chain.from_iterable(read_runs(file, format))
+def _sentences(found: Iterator["Sentence | ScannedText"]) -> Iterator[SentenceColumns]:
+    for each in found:
+        if isinstance(each, Sentence):
+            yield SentenceColumns.of(each)
+        else:
+            from hbparse.io.conll.cutting import unread_sentences  # a small file needs no NumPy
+
+            yield from unread_sentences(each)
 
 
-def _documents(sentences: Iterator[Sentence]) -> Iterator[Document]:
-    for origin, group in groupby(sentences, lambda sentence: sentence.document):
-        assert origin
+def _documents(sentences: Iterator[SentenceColumns]) -> Iterator[Document]:
+    for origin, group in groupby(sentences, attrgetter("header.document")):
         held = []
         for sentence in group:
             held.append(sentence)
-            if sentence.ends_document:  # so that an error in the next one does not hold this back
+            if sentence.header.ends_document:  # so that an error in the next does not hold it back
                 break
-        yield Document(origin, list(map(SentenceColumns.of, held)))
+        yield Document(origin, held)

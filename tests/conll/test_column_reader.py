@@ -1,5 +1,7 @@
 import pickle
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -7,8 +9,11 @@ import hbparse
 from hbparse.errors import HbparseError
 from hbparse.io.conll.blanks import tell_file_columns, with_file_columns
 from hbparse.io.conll.column_reader import scanned
+from hbparse.io.conll.cutting import unread_sentences
 from hbparse.io.conll.reader import sentences_of
 from hbparse.io.formats.conll_output import conllu_bytes
+
+from support import TRAIN
 
 VALUES = ["_", "_", "a", "é", "字 x", "😀", "12345678", "123456789", "12345678é", "#", "x\x85\x0by"]
 # What is put in, for what is taken out.
@@ -56,6 +61,15 @@ def test_regular_text_is_read_as_the_row_reader_reads_it_and_written_as_it_came(
         assert list(batch) == list(with_file_columns(as_rows(variant)))
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_an_unread_sentence_gives_each_column_and_its_rows(seed):
+    text = regular_text(random.Random(seed))
+    found = pickle.loads(pickle.dumps([*unread_sentences(scanned(text, "test", 7))]))
+    for unread, rows in zip(found, as_rows(text), strict=True):
+        assert [unread.columns[at] for at in range(1, 10)] == list(map(rows.column, range(1, 10)))
+        assert (unread.size, unread.rows) == (len(rows.words), rows)
+
+
 @pytest.mark.parametrize(("old", "new"), DAMAGE)
 def test_damaged_text_is_left_to_the_row_reader_or_read_as_it_reads_it(old, new):
     for chance in map(random.Random, range(15)):
@@ -80,3 +94,14 @@ def test_a_large_file_gives_its_documents_and_then_its_error_with_its_line(tmp_p
     with pytest.raises(HbparseError, match=f"large.conllu:{50 * 1999 + 4}: expected 10"):
         sizes.update((document.id, len(document.sentences)) for document in hbparse.read(path))
     assert sizes == {f"d{number}": 999 for number in range(50)}
+
+
+def test_a_small_file_is_read_and_searched_without_numpy():
+    program = f"""
+import sys, hbparse
+from hbparse.cli.main import cli
+[word.head for document in hbparse.read({str(TRAIN)!r}) for word in document.words]
+cli(["find", "pattern {{ V -> X }}", {str(TRAIN)!r}], standalone_mode=False)
+sys.exit("numpy" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0

@@ -3,9 +3,9 @@ import itertools
 import networkx
 
 from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.cutting import sentence_columns
 from hbparse.io.conll.layout import HEAD
 from hbparse.io.conll.sentence import Sentence, bare_word
-from hbparse.io.conll.sentence_columns import sentence_columns
 
 
 def with_heads(heads):

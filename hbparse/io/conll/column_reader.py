@@ -5,9 +5,11 @@ other layouts, stray tabs and spaces, comments among the words, and every error.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -42,33 +44,55 @@ class ScannedText:
     def __len__(self) -> int:
         return len(self.first_lines)
 
-    def with_document_starts(self, sentences: Int64s) -> Int64s:
-        """Those sentences, in order, and the ones that start their documents."""
+    @cached_property
+    def headers(self) -> list[Sentence]:
+        """As a batch's."""
+        comments = self.between(self.first_lines, self.first_rows)
+        lines: Iterator[Any] = (text.split("\n") if text else [] for text in comments)
+        numbers = (self.first_lines + self.first_line).tolist()
+        return list(map(Sentence, lines, repeat(self.source), numbers))
+
+    @cached_property
+    def words(self) -> Batch:
+        """With no headers: for all that goes word by word."""
+        return Batch([], self.bounds, {**self.columns}, [])
+
+    @cached_property
+    def document_starts(self) -> Int64s:
+        """The sentences that have a `# newdoc`."""
         marks = [found.start() for found in _NEWDOC.finditer(self.data)]
         at = self.line_starts.searchsorted(marks, "right") - 1
-        is_start = [
-            x[0][0] == "#" and Sentence([*x]).starts_document for x in self._between(at, at + 1)
-        ]
-        starts = self.first_lines.searchsorted(at[is_start], "right") - 1
-        latest = starts.searchsorted(sentences, "right") - 1
-        return np.flatnonzero(np.bincount(np.append(sentences, starts[latest[latest >= 0]])))
+        is_start = [x[0] == "#" and Sentence([x]).starts_document for x in self.between(at, at + 1)]
+        return self.first_lines.searchsorted(at[is_start], "right") - 1
+
+    def with_document_starts(self, sentences: Int64s) -> Int64s:
+        """Those sentences, in order, and the ones that start their documents."""
+        latest = self.document_starts.searchsorted(sentences, "right") - 1
+        starts = self.document_starts[latest[latest >= 0]]
+        return np.flatnonzero(np.bincount(np.append(sentences, starts)))
 
     def rows(self, sentences: Int64s) -> list[Sentence]:
         """Those sentences alone."""
-        found = self._between(self.first_lines[sentences], self.end_lines[sentences])
+        texts = self.between(self.first_lines[sentences], self.end_lines[sentences])
         numbers = (self.first_lines[sentences] + self.first_line).tolist()
-        return list(map(parse_block, found, repeat(self.source), numbers))
+        blocks = (text.split("\n") for text in texts)
+        return list(map(parse_block, blocks, repeat(self.source), numbers))
 
     def batch(self) -> Batch:
-        comments = self._between(self.first_lines, self.first_rows)
-        numbered = zip(comments, (self.first_lines + self.first_line).tolist(), strict=True)
-        headers = [Sentence([*lines], self.source, number) for lines, number in numbered]
         filled = {
             index: cells
             for index, cells in self.columns.items()
             if index == FORM or not cells.equals(BLANK).all()
         }
-        return Batch(headers, self.bounds, {**filled}, self._others_by_sentence())
+        return Batch(self.headers, self.bounds, {**filled}, self._others_by_sentence())
+
+    def between(self, firsts: Int64s, ends: Int64s) -> list[str]:
+        """Each run of lines, without its last line break."""
+        starts, data = self.line_starts[firsts], self.data
+        spans = zip(
+            starts.tolist(), (self.line_starts[ends] - 1).clip(starts).tolist(), strict=True
+        )
+        return [data[start:end].decode() for start, end in spans]
 
     def _others_by_sentence(self) -> list[OtherLines]:
         at = self.other_lines
@@ -76,15 +100,11 @@ class ScannedText:
         earlier = np.arange(len(at)) - owners.searchsorted(owners)  # in the same sentence
         words_before = (at - self.first_rows[owners] - earlier).tolist()
         found: dict[int, list[tuple[int, str]]] = {}
-        for owner, before, [line] in zip(
-            owners.tolist(), words_before, self._between(at, at + 1), strict=True
+        for owner, before, line in zip(
+            owners.tolist(), words_before, self.between(at, at + 1), strict=True
         ):
             found.setdefault(owner, []).append((before, line))
         return [found.get(sentence, ()) for sentence in range(len(self))]
-
-    def _between(self, firsts: Int64s, ends: Int64s) -> list[list[str]]:
-        spans = zip(self.line_starts[firsts].tolist(), self.line_starts[ends].tolist(), strict=True)
-        return [self.data[start:end].decode().split("\n")[:-1] for start, end in spans]
 
 
 def scanned(text: str, source: str, first_line: int) -> ScannedText | None:

@@ -78,5 +78,5 @@ class SourceDocument:
 
 
 def line_breaks(text: str) -> int:
-    returns = text.count("\r")
+    returns = "\r" in text and text.count("\r")  # finding is much quicker than counting
     return text.count("\n") + (returns and returns - text.count("\r\n"))

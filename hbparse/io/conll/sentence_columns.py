@@ -1,19 +1,14 @@
 """One sentence's share of a batch's columns: quick to cut and to read, and free of the batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, repeat
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import ABSENT, Batch, OtherLines, add_rows, bounds_of
-from hbparse.io.conll.layout import BLANK, FORM, MISC, STANDARD_NAMES
+from hbparse.io.conll.layout import FORM, MISC, STANDARD_NAMES
 from hbparse.io.conll.sentence import Sentence
-from hbparse.io.conll.string_column import StringColumn
 
-Cell = TypeVar("Cell")
+if TYPE_CHECKING:  # reading a small file needs no NumPy
+    from hbparse.io.conll.batch import OtherLines
 
 
 @dataclass(slots=True, eq=False)
@@ -22,7 +17,7 @@ class SentenceColumns:
 
     header: Sentence
     columns: Sequence[Sequence[str]]  # by their index in a row; ID may be empty
-    other_lines: OtherLines = ()
+    other_lines: "OtherLines" = ()
     heads: Sequence[int] | None = None  # only if they are known to form trees
     starts: Sequence[int] | None = None
     ends: Sequence[int] | None = None
@@ -40,12 +35,14 @@ class SentenceColumns:
 
     @property
     def has_offsets(self) -> bool:
-        return bool(self.starts and self.starts[0] != ABSENT)
+        return bool(self.starts and self.starts[0] >= 0)
 
     @property
     def rows(self) -> Sentence:
         """Its header, which gains them when they are first asked for."""
         if not self.header.words and self.size:
+            from hbparse.io.conll.batch import add_rows
+
             columns = [*self.columns]
             if self.starts or self.probabilities:
                 columns[MISC] = self._noted_misc()
@@ -53,49 +50,13 @@ class SentenceColumns:
         return self.header
 
     def _noted_misc(self) -> list[str]:
+        import numpy as np
+
+        from hbparse.io.conll.batch import Batch, bounds_of
+        from hbparse.io.conll.string_column import StringColumn
+
         spans = np.array([self.starts, self.ends]).T if self.starts else None
         probabilities = np.array(self.probabilities) if self.probabilities else None
         misc, bounds = {MISC: StringColumn.of(self.columns[MISC])}, bounds_of([self.size])
         alone = Batch([self.header], bounds, misc, [self.other_lines], spans, probabilities)
         return alone.misc_texts()
-
-
-def sentence_columns(batch: Batch, has_trees: bool = False) -> Iterator[SentenceColumns]:
-    """Each sentence's. With `has_trees`, the heads need no checking."""
-    slices = [slice(*pair) for pair in pairwise(batch.bounds.tolist())]
-
-    def cut(values: Sequence[Cell]) -> Iterator[Sequence[Cell]]:
-        return map(tuple(values).__getitem__, slices)  # the collector soon leaves tuples alone
-
-    blanks, absent = [*cut([BLANK] * batch.word_count)], repeat(None)
-    columns = [
-        cut(batch.columns[index].tolist()) if index in batch.columns else blanks
-        for index in range(FORM, max([MISC, *batch.columns]) + 1)
-    ]
-    numbers = batch.heads()
-    heads: Iterator[Sequence[int] | None] = cut(numbers.tolist())
-    if not has_trees:
-        are_unsound = batch.any_word(_miss_the_root(batch, numbers)).tolist()
-        heads = (None if skip else own for own, skip in zip(heads, are_unsound, strict=True))
-    return map(
-        SentenceColumns,
-        batch.headers,
-        zip(repeat(()), *columns),
-        batch.other_lines,
-        heads,
-        absent if batch.spans is None else cut(batch.spans[:, 0].tolist()),
-        absent if batch.spans is None else cut(batch.spans[:, 1].tolist()),
-        absent if batch.probabilities is None else cut(batch.probabilities.tolist()),
-    )
-
-
-def _miss_the_root(batch: Batch, heads: Int64s) -> Bools:
-    """(words,): whether going from head to head ends in a cycle, or at one that is no word."""
-    root = batch.word_count
-    is_word = (heads > 0) & (heads <= batch.lengths.repeat(batch.lengths))
-    above = np.where(is_word, batch.first_words + heads - 1, np.arange(root))
-    above = np.append(np.where(heads == 0, root, above), root)
-    for _ in range(int(batch.lengths.max(initial=0)).bit_length()):
-        above = above.take(above)  # twice as far up
-    misses: Bools = above[:-1] != root
-    return misses

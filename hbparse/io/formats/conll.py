@@ -1,7 +1,7 @@
 """CoNLL files as input: to be parsed, or already parsed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -12,12 +12,19 @@ from hbparse.io.conll.layout import CONLL_U, FEATS, LEMMA, SHORT_CONLL_X
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import is_regular_file, read_blocks
 from hbparse.io.formats.conll_openings import OpenedBlock, tell_languages, with_openings
-from hbparse.io.formats.conll_parts import ConllBlock, conll_blocks, in_documents, large_blocks
+from hbparse.io.formats.conll_parts import (
+    ConllBlock,
+    conll_blocks,
+    document_from,
+    in_documents,
+    large_blocks,
+)
 from hbparse.io.formats.input_file import InputFile, Part, Reading
 from hbparse.io.formats.whole_files import last_part
 
 if TYPE_CHECKING:
     from hbparse.io.conll.batch import Batch
+    from hbparse.io.conll.column_reader import ScannedText
 
 _TAG_COLUMNS = frozenset(range(LEMMA, FEATS + 1))
 
@@ -33,20 +40,19 @@ def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
     yield last_part(file, has_begun)
 
 
-def read_parsed(file: InputFile) -> Iterator[Sequence[Sentence]]:
-    """Runs of sentences that know their documents. A long and regular one is a `Batch`, and any
-    other a sentence alone, so a small file needs no NumPy and an error holds nothing back."""
+def read_parsed(file: InputFile) -> Iterator["Sentence | ScannedText"]:
+    """Sentences that know their documents: many at a time where that is quicker."""
     document = file.document
     for block in conll_blocks(file, large_blocks(file, read_blocks(file.path, file.encoding))):
         if scanned := block.scanned():
-            batch = scanned.batch()
-            *_, last = in_documents(batch.headers, document)
-            document = last.document or document
-            yield batch
+            starts = frozenset(scanned.document_starts.tolist())
+            for index, header in enumerate(scanned.headers):
+                document = header.document = document_from(header) if index in starts else document
+            yield scanned
         else:
-            for last in in_documents(block.rows(), document):
-                document = last.document or document
-                yield [last]
+            for sentence in in_documents(block.rows(), document):
+                document = sentence.document or document
+                yield sentence
 
 
 def _sentences(

@@ -73,7 +73,7 @@ class ConllBlock(NamedTuple):
     def documents(self) -> Iterator[tuple[bool, "ConllBlock"]]:
         """Cut at each `# newdoc`. Each comes with whether it starts with one."""
         block, start, is_new = self, 0, False
-        for at in self._comments("newdoc"):
+        for at in reversed([*self._comments_backwards("newdoc")]):
             if (end := self._sentence_start(at)) > start:
                 yield is_new, (block := block._replace(text=self.text[start:end]))
                 if block.layout and HEADER_KEY not in block.text:
@@ -83,17 +83,18 @@ class ConllBlock(NamedTuple):
             start, is_new = end, True
         yield is_new, block._replace(text=self.text[start:])
 
-    def _last_sentence_with(self, comment: str) -> Sentence | None:
-        at = max(self._comments(comment), default=None)
+    def _last_sentence_with(self, key: str) -> Sentence | None:
+        at = next(self._comments_backwards(key), None)
         return None if at is None else self._sentence_at(at)
 
-    def _comments(self, key: str) -> Iterator[int]:
-        at = -1
-        while (at := self.text.find(key, at + 1)) >= 0:
-            if self.text[(start := self.text.rfind("\n", 0, at) + 1) : at].rstrip() == "#":
+    def _comments_backwards(self, key: str) -> Iterator[int]:
+        start = len(self.text)
+        while (at := self.text.rfind(key, 0, start)) >= 0:
+            start = self.text.rfind("\n", 0, at) + 1
+            if self.text[start] == "#" and self.text[start + 1 : at + len(key)].lstrip().startswith(
+                key
+            ):
                 yield start
-            if (at := self.text.find("\n", at)) < 0:
-                return
 
     def _sentence_start(self, line_start: int) -> int:
         while (
@@ -139,14 +140,18 @@ def large_blocks(file: InputFile, blocks: Iterator[str]) -> Iterator[str]:
 
 
 def in_documents(sentences: Iterable[Sentence], document: SourceDocument) -> Iterator[Sentence]:
-    """Each `# newdoc` starts another. One without an id is named by its place."""
+    """Each `# newdoc` starts another."""
     for sentence in sentences:
-        if sentence.starts_document:
-            source, line = sentence.source, sentence.line_number
-            name = sentence.comment("newdoc id") or f"{source}:{line}"
-            document = SourceDocument(name, source, line=line)
-        sentence.document = document
+        sentence.document = document = (
+            document_from(sentence) if sentence.starts_document else document
+        )
         yield sentence
+
+
+def document_from(first: Sentence) -> SourceDocument:
+    """One without an id is named by its place."""
+    source, line = first.source, first.line_number
+    return SourceDocument(first.comment("newdoc id") or f"{source}:{line}", source, line=line)
 
 
 def _whole_sentences(blocks: Iterable[str], source: str) -> Iterator[str]:

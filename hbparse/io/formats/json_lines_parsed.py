@@ -80,8 +80,8 @@ class _Document(msgspec.Struct):
     error: str | None = None
 
 
-def read_parsed(file: InputFile) -> Iterator[list[Sentence]]:
-    return ([sentence] for block in record_blocks(file) for sentence in parsed_in(file, block))
+def read_parsed(file: InputFile) -> Iterator[Sentence]:
+    return (sentence for block in record_blocks(file) for sentence in parsed_in(file, block))
 
 
 def parsed_in(file: InputFile, block: LineBlock) -> Iterator[Sentence]:

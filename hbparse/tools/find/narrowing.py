@@ -8,8 +8,9 @@ import numpy as np
 
 from hbparse.arrays import Bools, Int64s
 from hbparse.errors import HbparseError
-from hbparse.io.conll.batch import ABSENT, Batch
+from hbparse.io.conll.batch import ABSENT
 from hbparse.io.conll.column_reader import ScannedText
+from hbparse.io.conll.cutting import miss_the_root
 from hbparse.io.conll.deps import arcs_in
 from hbparse.io.conll.layout import BLANK, DEPS, HEAD
 from hbparse.io.conll.sentence import bare_word, is_blank
@@ -35,7 +36,7 @@ def possible_sentences(matcher: Matcher, text: ScannedText, keeps_bare: bool) ->
 
 class _Words:
     def __init__(self, text: ScannedText) -> None:
-        batch = Batch([], text.bounds, {**text.columns}, [])
+        self._batch = batch = text.words
         self._columns, self._size, self.any_word = text.columns, batch.word_count, batch.any_word
         self._ids, self._lengths = batch.heads(), batch.lengths.repeat(batch.lengths)
         has_head = (self._ids > 0) & (self._ids <= self._lengths)
@@ -68,10 +69,7 @@ class _Words:
         if request.needs_deps:
             is_faulty |= self._columns[DEPS].evaluate(_last_head, np.int64) > self._lengths
         if request.needs_deps or request.needs_ancestors:
-            above = np.append(self._heads, self._size)
-            for _ in range(int(self._lengths.max()).bit_length()):
-                above = above[above]
-            is_faulty |= above[:-1] != self._size  # it is on a cycle, or under one
+            is_faulty |= miss_the_root(self._batch, self._ids)
         return is_faulty
 
     def _with_columns(self, step: Step) -> Bools:

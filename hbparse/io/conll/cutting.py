@@ -1,0 +1,106 @@
+"""Cutting a batch, or scanned text, into each sentence's columns."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise, repeat
+from typing import Any, cast
+
+import numpy as np
+
+from hbparse.arrays import Bools, Int64s
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.column_reader import ScannedText
+from hbparse.io.conll.layout import BLANK, FORM, MISC
+from hbparse.io.conll.reader import parse_block
+from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.sentence_columns import SentenceColumns
+
+
+def sentence_columns(batch: Batch, has_trees: bool = False) -> Iterator[SentenceColumns]:
+    """Each sentence's. With `has_trees`, the heads need no checking."""
+    cut, absent = _cutter(batch), repeat(None)
+    blanks = [*cut([BLANK] * batch.word_count)]
+    columns = [
+        cut(batch.columns[index].tolist()) if index in batch.columns else blanks
+        for index in range(FORM, max([MISC, *batch.columns]) + 1)
+    ]
+    return map(
+        SentenceColumns,
+        batch.headers,
+        zip(repeat(()), *columns),
+        batch.other_lines,
+        _heads(batch, has_trees),
+        absent if batch.spans is None else cut(batch.spans[:, 0].tolist()),
+        absent if batch.spans is None else cut(batch.spans[:, 1].tolist()),
+        absent if batch.probabilities is None else cut(batch.probabilities.tolist()),
+    )
+
+
+def _cutter(batch: Batch) -> Callable[[Sequence[Any]], Iterator[Sequence[Any]]]:
+    """From a value for each word to each sentence's. The collector soon leaves tuples alone."""
+    slices = [slice(*pair) for pair in pairwise(batch.bounds.tolist())]
+    return lambda values: map(tuple(values).__getitem__, slices)
+
+
+def _heads(batch: Batch, has_trees: bool) -> Iterator[Sequence[int] | None]:
+    heads = _cutter(batch)((numbers := batch.heads()).tolist())
+    if has_trees:
+        return heads
+    are_unsound = batch.any_word(miss_the_root(batch, numbers)).tolist()
+    return (None if skip else own for own, skip in zip(heads, are_unsound, strict=True))
+
+
+def miss_the_root(batch: Batch, heads: Int64s) -> Bools:
+    """(words,): whether going from head to head ends in a cycle, or at one that is no word."""
+    root = batch.word_count
+    is_word = (heads > 0) & (heads <= batch.lengths.repeat(batch.lengths))
+    above = np.where(is_word, batch.first_words + heads - 1, np.arange(root))
+    above = np.append(np.where(heads == 0, root, above), root)
+    for _ in range(int(batch.lengths.max(initial=0)).bit_length()):
+        above = above.take(above)  # twice as far up
+    misses: Bools = above[:-1] != root
+    return misses
+
+
+def unread_sentences(text: ScannedText) -> Iterator[SentenceColumns]:
+    """Each keeps its own lines, and reads a column from them when that is asked for."""
+    pieces = text.between(text.first_rows, text.end_lines)
+    return map(
+        _Unread, text.headers, pieces, text.words.lengths.tolist(), _heads(text.words, False)
+    )
+
+
+class _Unread(SentenceColumns):
+    __slots__ = ("_lines", "size")
+    size: int
+
+    def __init__(
+        self, header: Sentence, lines: str, size: int, heads: Sequence[int] | None
+    ) -> None:
+        columns = _ColumnsOfLines()
+        columns.text = self._lines = f"\n{lines}"
+        super().__init__(header, cast(Sequence[Sequence[str]], columns), (), heads)
+        self.size = size
+
+    @property
+    def rows(self) -> Sentence:
+        if not (header := self.header).words:
+            read = parse_block(self._lines[1:].split("\n"), header.source, header.line_number)
+            header.lines, header.words = [*header.lines, *read.lines], read.words
+        return header
+
+
+class _ColumnsOfLines(dict[int, list[str]]):
+    __slots__ = ("text",)
+    text: str  # each line after a line break
+
+    def __missing__(self, index: int) -> list[str]:
+        self[index] = values = _cells_of_words(index).findall(self.text)
+        return values
+
+
+@cache
+def _cells_of_words(index: int) -> re.Pattern[str]:
+    before = r"[^\t]*+\t" * (index - FORM)
+    return re.compile(rf"\n[0-9]++\t{before}([^\t\n]*)")
