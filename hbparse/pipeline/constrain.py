@@ -15,6 +15,7 @@ from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules, mis
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
 from hbparse.io.conll.sentence import TYPO, base_label, has_no_space, is_blank
 from hbparse.io.conll.string_column import distinct_rows
+from hbparse.network.kernels.tables import empty_table
 from hbparse.network.model import grammar
 from hbparse.network.model.model import Model
 from hbparse.network.model.vocabulary import numbered
@@ -24,7 +25,7 @@ from hbparse.pipeline.tagging.stage import Tagging
 from hbparse.pipeline.tagging.tags import TagChooser
 
 _RETAGGING_RATE = 0.25  # a label's cost for each unit of score that the word's tags would lose
-_TRIES_WITH_GRAMMAR = 16
+_CHEAP_RETAGGING = 1.0  # a label that costs no more is worth no second search
 _CORRECTION_RATE = 2.0
 _RARE = 4.0  # a label this much less probable than a tag's commonest costs, whatever the own tag
 _TAG_IDS, _OTHER_TAG, _NO_TAG = numbered(grammar.TAGS), -1, -2
@@ -49,8 +50,7 @@ def decode_within_rules(tagging: Tagging, options: ParseOptions) -> tuple[Parses
     batch.rules = _rules(tagging, options, corrections, at_once)
     parses = decode(batch, options)
     if with_grammar and is_deferred and (is_broken := _ungrammatical(tagging, parses)).any():
-        b = max(options.width, _TRIES_WITH_GRAMMAR)
-        options = replace(options, decoder="bounded", b=b, merge=None, prune=None)
+        options = replace(options, decoder="bounded", merge=None, prune=None)
         words = np.flatnonzero(is_broken.repeat(batch.tokens.lengths))
         batch.rules = _rules(tagging, options, corrections, words)
         for part, found in decoded_parts(batch, options, np.flatnonzero(is_broken)):
@@ -69,7 +69,8 @@ def _rules(
     if not (with_grammar or limited or corrections):
         return None
     labels, tokens = tuple(batch.model.inventory.labels), len(batch.tokens.types)
-    costs = np.zeros((2, tokens, len(labels)), np.float32)
+    costs = empty_table(2 * tokens, len(labels)).reshape(2, tokens, -1)
+    costs[:] = 0
     marks = np.zeros((3, tokens), np.bool_)
     rules = Rules(label_rules(labels, with_grammar, limited), *costs, *marks)
     if words is not None:
@@ -81,10 +82,13 @@ def _rules(
 
 
 def _ungrammatical(tagging: Tagging, parses: Parses) -> Bools:
-    """(sentences,): whether its tree breaks a rule, or has a label that does not suit its tag."""
+    """(sentences,): whether its tree breaks a rule, or has a label that only a costly tag suits."""
     names, labels = tuple(parses.label_names), parses.labels
     is_broken = misshapen(label_rules(names, True, ()), parses, _is_nominal(tagging))
-    is_broken |= ~_suitable(names)[labels, _acting_tags(tagging)]
+    if len(words := np.flatnonzero(~_suitable(names)[labels, _acting_tags(tagging)])):
+        would_suit = _suitable(names)[labels[words], :_OTHER_TAG]
+        is_cheap = (_tag_costs(tagging, words) <= _CHEAP_RETAGGING) & would_suit
+        is_broken[words] |= ~is_cheap.any(axis=1)
     barring, starts = _barring(names), parses.offsets[:-1]
     if len(words := np.flatnonzero(barring[:, labels].any(axis=0) & (parses.heads > 0))):
         heads = starts[parses.offsets.searchsorted(words, "right") - 1] + parses.heads[words] - 1

@@ -86,13 +86,16 @@ def test_only_a_sentence_that_breaks_a_rule_is_searched_again_whatever_its_batch
     stages = ModelStages(load_model(bundled_models()["english-fast"]))
     sentences = [Sentence([bare_word(*w) for w in enumerate(s, 1)]) for s in shuffled_sentences()]
     free, ruled = (stages.run(sentences, ParseOptions(grammar=g)) for g in (False, None))
-    is_changed = []
+    outcomes = Counter()
     for sentence, before, after in zip(sentences, free, ruled, strict=True):
-        is_changed.append(before.outputs[0].words != after.outputs[0].words)
-        assert (after.parse.predictions > before.parse.predictions) == is_changed[-1]
+        [old], [new] = before.parse.trees, after.parse.trees
+        is_searched_again = after.parse.predictions > before.parse.predictions
+        assert is_searched_again or (old.heads, old.labels) == (new.heads, new.labels)
+        outcomes[is_searched_again, before.outputs[0].words != after.outputs[0].words] += 1
         [alone] = stages.run([sentence], ParseOptions())
         assert alone.outputs[0].words == after.outputs[0].words
-    assert 0 < sum(is_changed) < len(sentences) / 2
+    assert set(outcomes) == {(False, False), (False, True), (True, True)}
+    assert outcomes[False, False] > len(sentences) / 2
 
 
 @pytest.mark.parametrize("decoder", ["greedy", "bounded", "mst", "hill-climb"])
