@@ -32,6 +32,14 @@ STEPS = {"tokenizer": "", "tagger": "", "parser": ""}
 MOST_WAIT, MOST_MEGABYTES, MOST_SHUTDOWN = 2, 1_500, 10
 FULL = 1_990_000  # bytes, which is nearly the limit of a body
 QUEUE = 120  # requests, which leaves room for the one that is timed
+OTHER_LANGUAGES = [
+    "Wir sollten nicht länger warten.",
+    "Nous ne sommes pas encore arrivés.",
+    "No tenemos mucho tiempo ahora.",
+    "Мы не знаем, что делать.",
+    "私たちはもう待てません。",
+    "我们不能再等了。",
+]
 
 
 class Load(NamedTuple):
@@ -133,6 +141,8 @@ def worst_loads(texts: list[str]) -> dict[str, Load]:
         "a full body of text": parse(text=text, include=["conllu"]),
         "a full body of one-word sentences": parse(sentences=[["a"]] * (FULL // 6)),
         "a full body of full stops": process("." * FULL),
+        "a full body of tiny paragraphs": parse(text="a\n\n" * (FULL // 5)),
+        "a language a paragraph": parse(text="\n\n".join(OTHER_LANGUAGES * (FULL // 300))),
         "one huge word": parse(sentences=[["ab" * (FULL // 2)]], include=["svg", "conllu"]),
         "one letter, endless marks": parse(text="a" + "\u0301" * (FULL // 2)),
     }
@@ -207,7 +217,7 @@ def worst(model: str, texts: list[str], seconds: float, pattern: str) -> None:
 
 @click.command()
 @click.argument("test")
-@click.option("-m", "--model", default="english")
+@click.option("-m", "--model", default="auto")
 @click.option("--only", type=click.Choice(["throughput", "worst"]))
 @click.option("--requests", default=50_000, help="In all, from the many clients.")
 @click.option("--seconds", default=15.0, help="For which each of the worst loads runs.")
