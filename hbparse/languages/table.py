@@ -1,6 +1,5 @@
 """The table of languages. A new one is a file in `profiles/`, named by its code."""
 
-import re
 import tomllib
 from collections.abc import Collection
 from functools import cache
@@ -85,4 +84,4 @@ def _words(kind: type[Words], listed: str) -> Words:
 
 
 def _key(name: str) -> str:
-    return re.sub("[ -]", "_", name.lower())
+    return name.lower().replace(" ", "_").replace("-", "_")

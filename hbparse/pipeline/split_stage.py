@@ -64,7 +64,7 @@ class SplitStage:
     def takes_text(self) -> bool:
         return bool(self.model.splitter or self._bundled)
 
-    @property
+    @cached_property
     def _bundled(self) -> Path | None:
         """The splitter for a model that has none."""
         path = splitter_path(self.language)

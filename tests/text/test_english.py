@@ -98,6 +98,6 @@ def test_a_model_without_a_splitter_takes_english_only(caplog):
     parser._pipeline.model.language = "hu"
     with pytest.raises(HbparseError, match="--input tokens"):
         list(parser.parse_text("Szia."))
-    parser._pipeline.model.language = None
+    parser = hbparse.load(FIXTURES / "v1-default.model")
     assert len(next(parser.parse_text("I can't."))) == 4
     assert "--input tokens" in caplog.text

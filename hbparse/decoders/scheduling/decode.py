@@ -1,7 +1,6 @@
 """The parsing stage: a batch's trees, by either family of decoders, with their confidence."""
 
 from collections.abc import Iterator
-from pkgutil import resolve_name
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from hbparse.decoders.scheduling.confidence import arc_probabilities, share_prob
 from hbparse.decoders.scheduling.decoder_options import DecodingOptions
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.parse import Parses
+from hbparse.late_imports import imported
 
 _FAMILIES = {  # imported when they are used
     "transition": "hbparse.decoders.scheduling.by_transitions:decode_by_transitions",
@@ -45,7 +45,7 @@ def decoded_parts(
 
 
 def _decoded(batch: EncodedBatch, options: DecodingOptions) -> Parses:
-    parses: Parses = resolve_name(_FAMILIES[options.method.family])(batch, options)
+    parses: Parses = imported(_FAMILIES[options.method.family])(batch, options)
     calibration = batch.model.tuning.calibration.get(options.method.family)
     if calibration is None or not options.scores:
         return parses

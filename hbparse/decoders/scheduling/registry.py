@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from pkgutil import resolve_name
 from typing import Any
+
+from hbparse.late_imports import imported
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Decoder:
 
     @property
     def function(self) -> Any:
-        return resolve_name(f"hbparse.decoders.{self.path}")
+        return imported(f"hbparse.decoders.{self.path}")
 
 
 @dataclass(frozen=True)

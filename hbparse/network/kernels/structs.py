@@ -3,6 +3,7 @@
 Numba unpacks a tuple's arrays on every call, and copies them into every call that follows.
 """
 
+import ctypes
 import struct
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from numba import extending, from_dtype, types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
+from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Float32s, Float64s, Int64s
 from hbparse.network.kernels.stamps import digest
@@ -56,13 +58,18 @@ class Struct:
 
     def __new__(cls, *arguments: Any, **named: Any) -> Any:
         self, memory = super().__new__(cls), np.zeros(cls._size, np.uint8)
-        self._bytes, self._address = memory.data, memory.ctypes.data
+        self._bytes, self._address = memory.data, _data_address(memory)
         return self
 
     def __init__(self, *values: Any) -> None:
         """A value for each field, in order."""
         for name, value in zip(self._fields, values, strict=True):
             setattr(self, name, value)
+
+
+def _data_address(array: NDArray[Any]) -> int:
+    """`array.ctypes.data`, but far sooner. NumPy's ABI has it just after Python's header."""
+    return ctypes.c_ssize_t.from_address(id(array) + object.__basicsize__).value
 
 
 def numba_type(hint: Any) -> Any:
@@ -106,7 +113,7 @@ class _Reference:
         if self._array:  # as Numba lays out an array that it does not own
             assert (value.dtype, value.ndim) == self._array
             assert value.flags.c_contiguous
-            words = 0, 0, value.size, value.itemsize, value.ctypes.data
+            words = 0, 0, value.size, value.itemsize, _data_address(value)
             self.layout.pack_into(owner._bytes, self.offset, *words, *value.shape, *value.strides)
         else:
             assert self.kind in (value._numba_type_, types.voidptr)

@@ -1,12 +1,12 @@
 """One passage of text, split: the network, and the rules that correct it."""
 
 from functools import cached_property
-from pkgutil import resolve_name
 
 from msgspec.structs import replace
 
 from hbparse.arrays import Float32s
 from hbparse.languages.word_lists import WordLists
+from hbparse.late_imports import imported
 from hbparse.network.model.splitter_model import ENDS_SENTENCE, Splitter
 from hbparse.pipeline.splitting.characters import Characters
 from hbparse.pipeline.splitting.draft import CERTAIN, Draft
@@ -43,7 +43,7 @@ class TextSplitter:
         if options.line_breaks == "auto":
             judge_line_breaks(draft, language.lists)
         if language.splitting_rules:
-            resolve_name(f"hbparse.pipeline.splitting.{language.splitting_rules}")(draft)
+            imported(f"hbparse.pipeline.splitting.{language.splitting_rules}")(draft)
         if language.lists.starters or language.lists.abbreviations or language.lists.titles:
             read_stops(draft, language.lists)
         if language.typography:

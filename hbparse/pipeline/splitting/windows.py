@@ -31,7 +31,8 @@ class WindowReader:
         read = np.flatnonzero(~skipped_letters(characters, rows, self._plain_words))
         cores, low, high = np.searchsorted(read, [cores, *edges])
         windows = as_windows(rows, read, low, high - low)
-        answering = counted_from(windows.starts + cores - low, np.diff(cores, append=len(read)))
+        sizes = np.concatenate([cores[1:], [len(read)]]) - cores
+        answering = counted_from(windows.starts + cores - low, sizes)
         answered = np.full(len(windows.types), len(rows))  # the margins write to a spare row
         answered[answering] = read
         logits = np.full((len(rows) + 1, QUESTIONS), _SKIPPED, np.float32)

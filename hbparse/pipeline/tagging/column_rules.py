@@ -1,12 +1,12 @@
 """After parsing: rules that see the whole sentence correct its predicted columns."""
 
 from collections.abc import Iterable, Iterator
-from pkgutil import resolve_name
 
 import numpy as np
 
 from hbparse.io.conll.layout import DEPREL, FEATS, FORM, LEMMA, UPOS
 from hbparse.languages.table import language_named
+from hbparse.late_imports import imported
 from hbparse.network.model.spelling import normalised
 from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.tagging.agreement import Change, TaggedTrees
@@ -28,7 +28,7 @@ def apply_column_rules(parsed: ParsedBatch, tagging: Tagging) -> None:
                 trees.change(word, index, value)
 
     if model.tuning.column_rules and language.column_rules and wanted:
-        accept(resolve_name(f"hbparse.pipeline.tagging.{language.column_rules}")(trees))
+        accept(imported(f"hbparse.pipeline.tagging.{language.column_rules}")(trees))
     if language.persons and FEATS in wanted:
         accept(person_corrections(language.persons, trees))
     if model.lexicon and LEMMA in wanted:

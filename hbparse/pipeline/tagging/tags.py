@@ -76,12 +76,16 @@ class TagChooser:
     ) -> Float32s:
         """(words, `grammar.TAGS`): how far the best combination that acts as each lies behind."""
         costs = np.empty((len(rows), len(TAGS)), np.float32)
-        members = [np.flatnonzero(np.equal(self._acting, tag)) for tag in TAGS]
         for part, scores in self._scores(values, wanted, vectors, rows):
             by_combination = np.ascontiguousarray(scores.T)
-            bests = [by_combination[group].max(axis=0, initial=-np.inf) for group in members]
+            bests = [by_combination[group].max(axis=0, initial=-np.inf) for group in self._members]
             costs[part] = (by_combination.max(axis=0) - bests).T
         return costs
+
+    @cached_property
+    def _members(self) -> list[Int64s]:
+        """For each of `grammar.TAGS`, the combinations that act as it."""
+        return [np.flatnonzero(np.equal(self._acting, tag)) for tag in TAGS]
 
     def upos_scores(self, vectors: Float32s, rows: Int64s) -> Float32s:
         """Log-probabilities, from that column's own layer."""
