@@ -99,5 +99,6 @@ def test_a_model_without_a_splitter_takes_english_only(caplog):
     with pytest.raises(HbparseError, match="--input tokens"):
         list(parser.parse_text("Szia."))
     parser = hbparse.load(FIXTURES / "v1-default.model")
+    parser._pipeline.model.language = None
     assert len(next(parser.parse_text("I can't."))) == 4
     assert "--input tokens" in caplog.text
