@@ -27,7 +27,8 @@ def buffers_of(table: Sequence[Any], kind: type, codes: Int64s) -> Buffers:
     """Of `table[codes]`, where None is null. A string is held once, however many rows have it."""
     is_known = np.array([value is not None for value in table], np.bool_)[codes]
     if kind is not str:
-        return Buffers.of_numbers(np.array([x or 0 for x in table], kind)[codes], is_known)
+        values: NDArray[Any] = np.array([0 if x is None else x for x in table], kind)
+        return Buffers.of_numbers(values[codes], is_known)
     numbers: dict[str, int] = {}
     indices = np.array([numbers.setdefault(x or "", len(numbers)) for x in table], np.int32)
     encoded = list(map(str.encode, numbers))

@@ -65,11 +65,11 @@ def read_characters(text: str) -> Characters:
     points = code_points(text)
     found = entries(points)
     if found["joins"].any():
-        starts, ends = _clusters(text, found["kind"])
+        starts, ends = _clusters(points, found)
     else:
         starts = np.flatnonzero(found["kind"] != CLASS["blank"])
         ends = starts + 1
-    found = found[starts]
+    found = found.take(starts)
     spellings = found["code"].copy()
     composite = np.flatnonzero((ends - starts > 1) | found["joins"])
     if len(composite):
@@ -104,19 +104,24 @@ def forms_between(characters: Characters, firsts: Int64s, stops: Int64s) -> Stri
     return StringColumn(codes, forms if text.isascii() else list(map(composed, forms)))
 
 
-def _clusters(text: str, kinds: Bytes) -> tuple[Int64s, Int64s]:
+def _clusters(points: UInt32s, found: Records) -> tuple[Int64s, Int64s]:
     """An invisible character goes with the cluster before it, or else the one after it."""
-    lengths = np.fromiter(map(len, _CLUSTER.findall(text)), np.int64)
-    begins = np.zeros(len(text), np.bool_)
-    begins[np.cumsum(lengths) - lengths] = True
+    kinds, joins = found["kind"], np.flatnonzero(found["joins"])
+    begins = np.ones(len(points), np.bool_)  # as each does that is not beside one that joins
+    begins[joins] = begins[np.maximum(joins - 1, 0)] = begins[
+        np.minimum(joins + 1, len(points) - 1)
+    ] = False
+    nearby = np.flatnonzero(~begins)
+    lengths = np.fromiter(map(len, _CLUSTER.findall(text_of(points[nearby]))), np.int64)
+    begins[nearby[np.cumsum(lengths) - lengths]] = True
     blank, invisible = kinds == CLASS["blank"], kinds == CLASS["invisible"]
     visible = np.flatnonzero(~blank & ~invisible)
-    edges = np.concatenate([[-1], np.flatnonzero(blank), [len(text)]])
-    run = np.searchsorted(edges, visible)  # of characters between two blanks
+    edges = np.concatenate([[-1], np.flatnonzero(blank), [len(points)]])
+    run = blank.cumsum()[visible] + 1  # of characters between two blanks
     is_first = np.diff(run, prepend=-1) > 0
     chosen = is_first | begins[visible]
     starts = np.where(is_first, edges[run - 1] + 1, visible)[chosen]
-    return starts, np.minimum(np.append(starts[1:], len(text)), edges[run[chosen]])
+    return starts, np.minimum(np.append(starts[1:], len(points)), edges[run[chosen]])
 
 
 def _base_and_marks(cluster: str) -> tuple[int, int]:
@@ -136,7 +141,8 @@ def _read_cluster(cluster: str) -> tuple[int, int]:
 def _gaps(points: UInt32s, starts: Int64s, ends: Int64s) -> Bytes:
     is_return = points == ord("\r")
     is_return[:-1] &= points[1:] != ord("\n")
-    breaks = np.flatnonzero(is_return | np.isin(points, (ord("\n"), 0x85, 0x2028, 0x2029)))
+    is_other = (points == ord("\n")) | (points == 0x85) | (points == 0x2028) | (points == 0x2029)
+    breaks = np.flatnonzero(is_return | is_other)
     after = np.searchsorted(starts, breaks)  # one more than the cluster that it follows
     lines = np.bincount(after, 1 + (points[breaks] == 0x2029), len(starts) + 1)[1:]
     has_gap = np.append(starts[1:], len(points))[: len(ends)] > ends

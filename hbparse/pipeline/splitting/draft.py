@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -26,7 +27,9 @@ class Draft:
         codes = np.stack([characters.entries["code"], _GAP_CODES[characters.gaps]], axis=1).ravel()
         shown = np.flatnonzero(codes)
         self.text = "\f" + text_of(codes[shown])
-        self._before = np.concatenate([[-1, -1], shown // 2])
+        # One entry of a memory view is read and written several times as fast as one of an array.
+        self._before = np.concatenate([[-1, -1], shown >> 1]).data
+        self._cells = cast("memoryview[float]", logits.data)
 
     @cached_property
     def _positions(self) -> Int64s:
@@ -58,26 +61,27 @@ class Draft:
     def is_inside_word(self, position: int) -> bool:
         """As a rule has decided, rather than the network."""
         last = self._before[position]
-        is_joined = last >= 0 and self._logits[last, ENDS_WORD] == -CERTAIN
+        is_joined = last >= 0 and self._cells[last, ENDS_WORD] == -CERTAIN
         return bool(is_joined and self._characters.gaps[last] < SPACE)
 
     def cut(self, *positions: int) -> None:
         for position in positions:
             if (last := self._before[position]) >= 0:
-                self._logits[last, ENDS_WORD] = self._logits[last, ENDS_TOKEN] = CERTAIN
+                self._cells[last, ENDS_WORD] = self._cells[last, ENDS_TOKEN] = CERTAIN
 
     def cut_word(self, position: int) -> None:
         """Inside a multiword token."""
         last = self._before[position]
-        self._logits[last, ENDS_WORD], self._logits[last, ENDS_TOKEN] = CERTAIN, -CERTAIN
+        self._cells[last, ENDS_WORD], self._cells[last, ENDS_TOKEN] = CERTAIN, -CERTAIN
 
     def join(self, start: int, end: int) -> None:
-        self._logits[self._before[start + 1] : self._before[end], ENDS_WORD] = -CERTAIN
+        if end - start > 1:
+            self._logits[self._before[start + 1] : self._before[end], ENDS_WORD] = -CERTAIN
 
     def token(self, start: int, end: int) -> None:
         self.join(start, end)
         self.cut(start, end)
-        self._logits[self._before[end], IS_FUSED] = -CERTAIN
+        self._cells[self._before[end], IS_FUSED] = -CERTAIN
 
     def sentence_odds(self, start: int, end: int) -> float:
         """The best logit for a sentence's end after any character of the span."""
@@ -86,7 +90,7 @@ class Draft:
 
     def end_sentence(self, position: int, odds: float = CERTAIN) -> None:
         if (last := self._before[position]) >= 0:
-            self._logits[last, ENDS_SENTENCE] = odds
+            self._cells[last, ENDS_SENTENCE] = odds
             if odds > 0:
                 self.cut(position)
 

@@ -1,7 +1,7 @@
 """Numbers, codes, elisions, clitics and missing stops: a small treebank shows too few to learn."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import WordLists, Words
@@ -15,6 +15,8 @@ _CODE = re.compile(
 _DATE = re.compile(r"0(?<![\w/-]0)(?:000-00-00|0?/00?/0000)(?![\w/-])")
 _MARK = re.compile(r"[¿¡‹›‚]|[$£€¥₽](?:(?=0)|(?<=0.))")
 _ORDINAL = re.compile(r"(?<![\w.,:])(0{1,3}|[IVX]{2,5})\.(?:(?=[-–/]0)|[ \n](?=[\"„»(]?(\w+)))")
+_IN_CODE, _IN_ORDINAL = re.compile(r"[0_](?<=[A-Za-z].)"), re.compile(r"\.(?<=[0IVX].)")
+_BEFORE_MARK, _AFTER_MARK = 20, 100  # characters that a code or an ordinal can reach from those
 _AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?!\w)")
 _CAPITAL = "[A-ZÀ-ÞЁА-Я]"
 _CAPITAL_AFTER_WORD = re.compile(rf" (?<=[\w)] )(?=({_CAPITAL}[^\W0_]{{1,15}})[ ,])")
@@ -31,7 +33,7 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
         draft.continue_sentence(gap.start() - 1, gap.start())
     for joint in _INSIDE_NUMBER.finditer(text):
         draft.join(joint.start() - 1, joint.end() + 1)
-    for word in (*_CODE.finditer(text), *_DATE.finditer(text)):
+    for word in (*_around(_IN_CODE, _CODE, text), *_DATE.finditer(text)):
         draft.join(*word.span())
     for mark in _MARK.finditer(text):
         draft.token(*mark.span())
@@ -52,7 +54,7 @@ def apply_typography(draft: Draft, typography: Typography, lists: WordLists) -> 
     for title in _find(r"(?<!\w)(?:{})(?!\w)", typography.whole_titles, text):
         draft.token(*title.span())
         draft.continue_sentence(*title.span())
-    for ordinal in _ORDINAL.finditer(text) if typography.ordinal_stop else ():
+    for ordinal in _around(_IN_ORDINAL, _ORDINAL, text) if typography.ordinal_stop else ():
         is_announced = draft.word_before(ordinal.start()).lower() in typography.before_ordinals
         following = ordinal[2] or ""
         if not (following in lists.starters if is_announced else lists.opens_sentence(following)):
@@ -83,6 +85,16 @@ def _favour_starters(draft: Draft, typography: Typography, lists: WordLists) -> 
             continue  # as in "Jean Le Bon"
         if before.lower() not in lists.connectives:
             draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _STARTER_ODDS)
+
+
+def _around(mark: re.Pattern[str], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The matches of a pattern that is slow to search for. Each holds a mark, which is quick."""
+    done = 0
+    for at in map(re.Match.start, mark.finditer(text)):
+        found = at >= done and pattern.search(text, max(done, at - _BEFORE_MARK), at + _AFTER_MARK)
+        if found and found.start() <= at:
+            done = found.end()
+            yield found
 
 
 def _find(template: str, words: Words, text: str) -> Iterable[re.Match[str]]:
