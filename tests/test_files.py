@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hbparse.errors import HbparseError
-from hbparse.io.files import read_blocks, read_lines, read_pieces
+from hbparse.io.files import read_blocks
 from hbparse.io.formats import markup
 from hbparse.io.formats.input_file import InputFile
+from hbparse.io.lines import read_lines
 from hbparse.pipeline.splitting.exceptions import Exceptions
 
 TEXT = "Zoë’s 🚲\r\nĊ costs €9\n"
@@ -45,7 +46,7 @@ def markup_text(path, encoding="utf-8", kind="html"):
 @pytest.mark.parametrize("encoding", MARKED)
 def test_a_byte_order_mark_decides(saved, encoding, flag, name):
     path = saved(f"\ufeff{TEXT}".encode(encoding), name)
-    assert "".join(read_pieces(path, flag)) == TEXT
+    assert "".join(read_blocks(path, flag)) == TEXT
     assert list(read_lines(path, flag)) == [(1, "Zoë’s 🚲"), (2, "Ċ costs €9")]
     assert "".join(read_blocks(path, flag)) == TEXT
     assert markup_text(path, flag) == markup_text(path, flag, "subtitles") == TEXT
@@ -63,19 +64,19 @@ def test_a_byte_order_mark_decides(saved, encoding, flag, name):
     ],
 )
 def test_an_encoding_is_named_as_to_a_browser_or_else_to_python(saved, flag, data, text):
-    assert "".join(read_pieces(saved(data), flag)) == text
+    assert "".join(read_blocks(saved(data), flag)) == text
 
 
 @pytest.mark.parametrize(
     "first", [b"a\n", "\ufeffa\n".encode(), "\ufeffa\n".encode("utf-16-le")], ids=range(3)
 )
 def test_a_pipe_is_answered_line_by_line(pipe, first):
-    pieces = read_pieces("-")
+    pieces = read_lines("-")
     with ThreadPoolExecutor(1) as pool, pipe:
         answer = pool.submit(next, pieces)
         for byte in first:
             pipe.write(bytes([byte]))
-        assert answer.result(timeout=60) == "a\n"
+        assert answer.result(timeout=60) == (1, "a")
     assert list(pieces) == []
 
 
@@ -90,7 +91,7 @@ def test_a_pipe_is_answered_line_by_line(pipe, first):
 )
 def test_undecodable_bytes_are_an_error_at_their_line(saved, data, message):
     with pytest.raises(HbparseError, match=message):
-        list(read_pieces(saved(data)))
+        list(read_blocks(saved(data)))
     with pytest.raises(HbparseError, match=message):
         markup_text(saved(data), kind="markdown")
 

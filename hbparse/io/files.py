@@ -13,11 +13,10 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import webencodings
 
-from hbparse import limits
 from hbparse.errors import HbparseError, error_at
 
 StrPath = str | os.PathLike[str]
@@ -36,7 +35,6 @@ COMPRESSIONS = (
     ".tgz",
 )
 BYTE_ORDER_MARK = "\ufeff"
-LINE_OF_TEXT = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")  # its group is without the ending
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 _PIECE_CHARACTERS = 1 << 16
 _MARK_BYTES = 3  # of the longest byte-order mark
@@ -71,26 +69,6 @@ def is_regular_file(path: StrPath) -> bool:
 
 def is_gzip(path: StrPath) -> bool:
     return os.fspath(path).lower().endswith(".gz")
-
-
-def read_lines(
-    path: StrPath, encoding: str = "utf-8", strict: bool = True
-) -> Iterator[tuple[int, str]]:
-    """Yield (line number, line without its ending). Unless `strict`, bad bytes come through."""
-    for number, piece in _numbered_pieces(path, encoding, limits.LINE_CHARACTERS + 2, None, strict):
-        line = piece.removesuffix("\n")
-        if len(line) > limits.LINE_CHARACTERS:
-            raise line_too_long(source_name(path), number, limits.LINE_CHARACTERS)
-        yield number, line.removeprefix(BYTE_ORDER_MARK)  # on any line: files get concatenated
-
-
-def read_pieces(
-    path: StrPath, encoding: str | None = "utf-8", strict: bool = True
-) -> Iterator[str]:
-    """The text as it is after any byte-order mark: a line at a time, or part of a long one."""
-    pieces = (piece for _, piece in _numbered_pieces(path, encoding, _PIECE_CHARACTERS, "", strict))
-    yield from filter(None, [next(pieces, "").removeprefix(BYTE_ORDER_MARK)])
-    yield from pieces
 
 
 def read_blocks(
@@ -128,46 +106,11 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
 
 
 def decoded(data: bytes, name: str, encoding: str) -> str:
-    """What `read_pieces` gives for a file of these bytes."""
+    """What `read_blocks` gives for a file of these bytes."""
     codec = _codec_of(data[:_MARK_BYTES], encoding)
     text = data.decode(codec.python_name, _AS_SURROGATE)
     _check(text, name, 1, codec, strict=True)
     return text.removeprefix(BYTE_ORDER_MARK)
-
-
-def _numbered_pieces(
-    path: StrPath,
-    encoding: str | None,
-    size: int,
-    newline: str | None,
-    strict: bool,
-    by_line: bool = True,
-) -> Iterator[tuple[int, str]]:
-    name, number = source_name(path), 1
-    with _opened(path, lambda: number) as binary:
-        start = binary.readline(_MARK_BYTES)  # a pipe's first line may be shorter than a mark
-        codec, whole = _codec_of(start, encoding), cast(IO[bytes], _Rejoined(start, binary))
-        stream = io.TextIOWrapper(whole, codec.python_name, _AS_SURROGATE, newline)
-        read = stream.readline if by_line else stream.read
-        while piece := read(size):
-            if "\0" in piece or not piece.isascii():
-                _check(piece, name, number, codec, strict)
-            yield number, piece
-            number += piece[-1] in "\r\n" if by_line else piece.count("\n")
-
-
-class _Rejoined(io.BufferedIOBase):
-    """A stream, with the bytes that were read from it put back: a pipe cannot seek."""
-
-    def __init__(self, start: bytes, rest: io.BufferedIOBase) -> None:
-        self._start, self._rest = start, rest
-
-    def readable(self) -> bool:
-        return True
-
-    def read1(self, size: int = -1) -> bytes:
-        start, self._start = self._start, b""
-        return start or self._rest.read1(size)
 
 
 @contextmanager
@@ -232,8 +175,3 @@ def has_undecoded_bytes(text: str) -> bool:
 def wrong_encoding(name: str, number: int, encoding: str, takes_flag: bool = True) -> HbparseError:
     remedy = "name the file's encoding with --encoding" if takes_flag else "save the file as UTF-8"
     return error_at(name, number, f"these bytes are not {encoding.upper()} text; {remedy}")
-
-
-def line_too_long(name: str, number: int, limit: int) -> HbparseError:
-    cause = f"the line is over the limit of {limit:,} characters"
-    return error_at(name, number, cause)

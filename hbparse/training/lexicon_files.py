@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import chain
 
 from hbparse.errors import HbparseError, error_at
-from hbparse.io.files import StrPath, read_lines, source_name
+from hbparse.io.files import StrPath, source_name
+from hbparse.io.lines import read_lines
 from hbparse.network.model.lexicon import ANY_UPOS, Entry, Lexicon
 from hbparse.network.model.model import Model
 from hbparse.network.model.paradigms import lexicon_of

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from hbparse.io.conll.prose import Prose
+from hbparse.io.lines import line_breaks
 
 
 @dataclass(eq=False, slots=True)
@@ -75,8 +76,3 @@ class SourceDocument:
         """Without its text and its record, which would be sent to a worker with every batch."""
         kept = {name: getattr(self, name) for name in ("line", "problem", "language", "opening")}
         return SourceDocument, (self.id, self.source), (None, kept)
-
-
-def line_breaks(text: str) -> int:
-    returns = "\r" in text and text.count("\r")  # finding is much quicker than counting
-    return text.count("\n") + (returns and returns - text.count("\r\n"))

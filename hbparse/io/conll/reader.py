@@ -15,7 +15,8 @@ from hbparse.io.conll.layout import (
     named_layout,
 )
 from hbparse.io.conll.sentence import Row, Sentence, comment_key
-from hbparse.io.files import StrPath, read_lines, source_name
+from hbparse.io.files import StrPath, source_name
+from hbparse.io.lines import read_lines
 
 RANGE_OR_EMPTY_NODE = re.compile(r"[1-9][0-9]*-[1-9][0-9]*|(0|[1-9][0-9]*)\.[1-9][0-9]*")
 IDS = list(map(str, range(limits.SENTENCE_WORDS + 2)))

@@ -14,7 +14,7 @@ from hbparse.io.conll.reader import blocks, sentences_in
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import BYTE_ORDER_MARK, is_regular_file
 from hbparse.io.formats.input_file import InputFile
-from hbparse.io.formats.line_blocks import line_blocks
+from hbparse.io.lines import line_blocks
 
 if TYPE_CHECKING:  # a process that only cuts a file needs no NumPy
     from hbparse.io.conll.column_reader import ScannedText

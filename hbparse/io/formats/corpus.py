@@ -14,9 +14,9 @@ from hbparse.io.conll.document import Opening
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.format_choice import opened
 from hbparse.io.formats.input_file import InputFile, Part, Reader, Reading
-from hbparse.io.formats.line_blocks import line_blocks
 from hbparse.io.formats.registry import INPUT_FORMATS, resolved
 from hbparse.io.formats.whole_files import ending_of_file, last_part
+from hbparse.io.lines import line_blocks
 from hbparse.pipeline.batching import Pace
 
 if TYPE_CHECKING:

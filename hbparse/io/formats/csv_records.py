@@ -10,7 +10,6 @@ from contextlib import suppress
 from hbparse import limits
 from hbparse.errors import HbparseError, error_at
 from hbparse.io.formats.input_file import InputFile, Part
-from hbparse.io.formats.line_blocks import LineBlock
 from hbparse.io.formats.records import (
     Fields,
     Record,
@@ -21,6 +20,7 @@ from hbparse.io.formats.records import (
     undecodable,
 )
 from hbparse.io.formats.registry import ending_of
+from hbparse.io.lines import LineBlock
 
 log = logging.getLogger(__name__)
 

@@ -30,8 +30,8 @@ from hbparse.io.conll.sentence import (
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.formats.json_lines_output import OWN_KEYS
 from hbparse.io.formats.json_records import json_objects
-from hbparse.io.formats.line_blocks import LineBlock
 from hbparse.io.formats.records import Fields, record_blocks
+from hbparse.io.lines import LineBlock
 from hbparse.languages.table import exact_language
 
 _Cell = Annotated[str, msgspec.Meta(pattern="\\A[^\t\n\r]*\\Z")]

@@ -8,8 +8,8 @@ from typing import Any
 from hbparse import limits
 from hbparse.errors import HbparseError, error_at
 from hbparse.io.formats.input_file import InputFile, Part
-from hbparse.io.formats.line_blocks import LineBlock
 from hbparse.io.formats.records import Fields, Records, record_blocks, record_parts, undecodable
+from hbparse.io.lines import LineBlock
 
 _TOO_DEEP = f"the record is nested more deeply than the limit of {limits.JSON_DEPTH}"
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from hbparse.io.formats.input_file import InputFile, Part
-from hbparse.io.formats.line_blocks import LineBlock
 from hbparse.io.formats.records import Records, record_blocks, record_parts, undecodable
+from hbparse.io.lines import LineBlock
 
 
 def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:

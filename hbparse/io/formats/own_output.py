@@ -13,7 +13,7 @@ from hbparse.io.conll.layout import HEADER_KEY
 from hbparse.io.conll.sentence import LANGUAGE, MADE_FROM, SCORE, comment_line
 from hbparse.io.files import read_blocks
 from hbparse.io.formats.format_choice import starts_like_conll
-from hbparse.io.formats.line_blocks import line_blocks
+from hbparse.io.lines import line_blocks
 
 # How each of our tables and reports starts.
 _REPORT = re.compile(

@@ -11,7 +11,7 @@ from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.normal_form import with_whole_characters
 from hbparse.io.files import has_undecoded_bytes, read_blocks, wrong_encoding
 from hbparse.io.formats.input_file import InputFile, Part, Reading
-from hbparse.io.formats.line_blocks import LineBlock, line_blocks
+from hbparse.io.lines import LineBlock, line_blocks
 from hbparse.languages.table import OTHER_LANGUAGES, checked_code
 from hbparse.pipeline.splitting.passages import BYTES_A_WORD
 

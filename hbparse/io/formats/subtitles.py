@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from hbparse.io.conll.prose import WRAP, Cue, Prose
-from hbparse.io.files import LINE_OF_TEXT
+from hbparse.io.lines import LINE_OF_TEXT
 
 _TIME = r"(?:(\d{1,6}):)?(\d\d?):(\d\d?)(?:[,.:](\d{1,9}))?"
 _TIMES = re.compile(rf"\s*{_TIME}\s*-[- ]? ?>\s*{_TIME}")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from hbparse import limits
 from hbparse.io.conll.document import Opening
 from hbparse.io.formats.input_file import InputFile, Part, Reading
-from hbparse.io.formats.line_blocks import LineBlock, line_blocks
 from hbparse.io.formats.whole_files import last_part
+from hbparse.io.lines import LineBlock, line_blocks
 from hbparse.pipeline.splitting.passages import BYTES_A_WORD
 
 if TYPE_CHECKING:

@@ -34,11 +34,6 @@ class Targets:
     def scores_traits(self) -> bool:
         return bool(self.traits and {"xpos", "feats"} & self.classes.keys())
 
-    @property
-    def needs_file_columns(self) -> bool:
-        """Whether the meaning of a blank in the input depends on the rest of its file."""
-        return any(column.blank_is_value for column in self.columns())
-
 
 def lemma_key(form: str, upos: str) -> str:
     return f"{folded(form)}\t{upos}"

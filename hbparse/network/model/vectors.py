@@ -12,7 +12,8 @@ import numpy as np
 from hbparse.arrays import Float32s, Float64s, Int8s, Int64s
 from hbparse.errors import HbparseError, error_at
 from hbparse.io.conll.normal_form import composed
-from hbparse.io.files import StrPath, has_undecoded_bytes, read_lines, source_name, wrong_encoding
+from hbparse.io.files import StrPath, has_undecoded_bytes, source_name, wrong_encoding
+from hbparse.io.lines import read_lines
 from hbparse.network.model.eight_bits import in_bytes
 from hbparse.network.model.word_pieces import Cutter, cutter_for, holds_pieces
 

@@ -12,7 +12,7 @@ from typing import Any
 from hbparse import limits
 from hbparse.errors import HbparseError, suggestion
 from hbparse.io.conll.normal_form import composed
-from hbparse.io.files import STANDARD_STREAM, checked_path, read_pieces
+from hbparse.io.files import STANDARD_STREAM, checked_path, read_blocks
 from hbparse.network.model.grammar import TAGS
 from hbparse.network.model.spelling import normalised
 
@@ -51,7 +51,7 @@ class Exceptions:
         if not isinstance(given, str | os.PathLike) or given == STANDARD_STREAM:
             raise HbparseError(f"--exceptions must be a TOML file or its table, not {given!r:.40}")
         pieces, size = [], 0
-        for piece in read_pieces(checked_path(given, "--exceptions"), encoding=None):
+        for piece in read_blocks(checked_path(given, "--exceptions"), encoding=None):
             pieces.append(piece)
             if (size := size + len(piece)) > limits.EXCEPTIONS_CHARACTERS:
                 limit = f"{limits.EXCEPTIONS_CHARACTERS:,} characters"

@@ -14,9 +14,9 @@ from hbparse.io.formats.conll_parts import conll_blocks, large_blocks
 from hbparse.io.formats.corpus import batches_of, file_parts, whole_openings
 from hbparse.io.formats.format_choice import opened
 from hbparse.io.formats.input_file import InputFile, Part, Reading
-from hbparse.io.formats.line_blocks import LineBlock
 from hbparse.io.formats.stream import LazyParser
 from hbparse.io.formats.whole_files import last_part
+from hbparse.io.lines import LineBlock
 from hbparse.pipeline.batching import Pace
 from hbparse.tools.find.matcher import Matcher
 

@@ -10,7 +10,7 @@ from hbparse.io.conll.normal_form import composed
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.reader import blocks, sentences_of
 from hbparse.io.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word, gap_after
-from hbparse.io.files import LINE_OF_TEXT
+from hbparse.io.lines import LINE_OF_TEXT
 
 SOURCE = "data"
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}

@@ -1,12 +1,14 @@
-"""A file's text in blocks of whole lines."""
+"""A file's text as lines, or as blocks of whole lines. A line ends in LF, CR or both."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hbparse.io.conll.document import line_breaks
-from hbparse.io.files import BYTE_ORDER_MARK, line_too_long
+from hbparse import limits
+from hbparse.errors import error_at
+from hbparse.io.files import BYTE_ORDER_MARK, StrPath, read_blocks, source_name
 
+LINE_OF_TEXT = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")  # its group is without the ending
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
 
 
@@ -31,7 +33,7 @@ def line_blocks(blocks: Iterable[str], source: str, limit: int) -> Iterator[Line
         end = max(block.rfind("\n"), block.rfind("\r")) + 1
         first = _LINE.match(block) if size + len(block) > limit else None
         if first and size + len(first[0].rstrip("\r\n")) > limit:
-            raise line_too_long(source, number, limit)
+            raise error_at(source, number, f"the line is over the limit of {limit:,} characters")
         if end:
             yield LineBlock(text := "".join([*held, block[:end]]), number, start)
             held, size, number, start = [], 0, number + line_breaks(text), start + len(text)
@@ -39,3 +41,17 @@ def line_blocks(blocks: Iterable[str], source: str, limit: int) -> Iterator[Line
         size += len(held[-1])
     if size:
         yield LineBlock("".join(held), number, start)
+
+
+def read_lines(
+    path: StrPath, encoding: str = "utf-8", strict: bool = True
+) -> Iterator[tuple[int, str]]:
+    """Yield (line number, line without its ending). Unless `strict`, bad bytes come through."""
+    blocks = read_blocks(path, encoding, strict)
+    for block in line_blocks(blocks, source_name(path), limits.LINE_CHARACTERS):
+        yield from ((number, line.rstrip("\r\n")) for number, line in block.numbered_lines())
+
+
+def line_breaks(text: str) -> int:
+    returns = "\r" in text and text.count("\r")  # finding is much quicker than counting
+    return text.count("\n") + (returns and returns - text.count("\r\n"))
