@@ -50,6 +50,10 @@ class Document:
     def noun_phrases(self) -> list[Span]:
         return [phrase for sentence in self.sentences for phrase in sentence.noun_phrases]
 
+    @property
+    def entities(self) -> list[Span]:
+        return [name for sentence in self.sentences for name in sentence.entities]
+
     def to_conllu(self) -> str:
         """Skipped sentences too."""
         given = [parsing.given for parsing in self._parsings] if self._parsings else self._parts

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from hbparse.errors import HbparseError
-from hbparse.evaluation.scores import Scores, score_sentences
-from hbparse.io.conll.layout import BLANK, LEMMA, MISC
+from hbparse.evaluation.scores import Scores, has_names, score_sentences
+from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.layout import BLANK, HEAD, LEMMA, MISC
 from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_empty_node
 from hbparse.io.formats.corpus import read_corpus
 from hbparse.io.formats.input_file import InputFile, Reading
@@ -18,16 +19,22 @@ def evaluate_model(
     gold: InputFile, pipeline: Pipeline, options: ParseOptions, no_punct: bool, full_labels: bool
 ) -> Scores:
     """The model is given the gold words, and the gold tags only if it reads tags. `columns` has
-    just those that it predicts."""
+    just those that it predicts, and names are scored if it knows them."""
     pipeline.check(options)
     truth = list(read_corpus([gold], Reading(pipeline, TextOptions(), options)))
     if not truth:
         raise HbparseError(f"{gold.source} holds no sentences")
+    models = [pipeline.in_language(code).model for code in {s.language for s in truth}]
+    if has_names(batch := Batch.of(truth)):
+        is_asked = options.entities or not batch.fills(HEAD).any()  # there is nothing else to score
+        options = replace(options, entities=is_asked or all(model.recogniser for model in models))
+    elif options.entities:
+        raise HbparseError(f"--entities: {gold.source} has no names, noted in MISC as NER=B-PER")
     shown = TAG_COLUMNS.get(pipeline.tag_column or "")
     batches = chunks(_hidden(sentence, shown) for sentence in truth)
     guess = [sentence for batch in batches for sentence in pipeline.run(batch, options).annotated]
     scores = score_sentences(truth, guess, no_punct, full_labels)
-    models = [pipeline.in_language(code).model for code in {s.language for s in truth}]
+    scores = scores if options.entities else replace(scores, entities=None, entity_types={})
     predicted = {name for model in models for name in model.targets.classes}
     return replace(scores, columns={k: v for k, v in scores.columns.items() if k in predicted})
 

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 def table(documents: Sentences) -> "pandas.DataFrame":
-    """A row a word, of documents or of sentences. `confidence`, `deps` and `rank` are there if the
-    words have them."""
+    """A row a word, of documents or of sentences. `confidence`, `deps`, `entity`, `name` and `rank`
+    are there if the words have them."""
     try:
         import pandas
     except ImportError:
@@ -24,7 +24,7 @@ def table(documents: Sentences) -> "pandas.DataFrame":
 
     from hbparse.io.conll.batch import Batch
     from hbparse.io.conll.string_column import StringColumn
-    from hbparse.io.formats.table_columns import batch_columns
+    from hbparse.io.formats.table_columns import batch_columns, name_columns
 
     views, names, ids, fields = [], [], [], []  # each has an entry a sentence
     for document, pairs in groupby(each_view(documents, "table"), lambda pair: pair[0]):
@@ -64,7 +64,8 @@ def table(documents: Sentences) -> "pandas.DataFrame":
 
     spans = np.array([span for view in views for span in view._places], np.int64).reshape(-1, 2)
     confidence = np.array([value for view in views for value in view._confidences], float)
-    own = {name: series(x) for name, x in batch_columns(batch, spans, confidence).items()}
+    columns = batch_columns(batch, spans, confidence) | name_columns(batch)
+    own = {name: series(values) for name, values in columns.items()}
     ranks = (rows.comment(RANK) or "" for rows in batch)
     own["rank"] = repeated([int(rank) if rank.isdecimal() else None for rank in ranks])
     own["sentence"], own["language"] = (

@@ -13,7 +13,8 @@ from hbparse.errors import HbparseError
 from hbparse.io.conll import trees
 from hbparse.io.conll.deps import checked_enhanced_arcs
 from hbparse.io.conll.document_text import DocumentText
-from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS
+from hbparse.io.conll.names import Spelling, names_of, spelling_of
 from hbparse.io.conll.noun_phrases import noun_phrases
 from hbparse.io.conll.offsets import END_TIME, START_TIME, Offsets, recorded_times
 from hbparse.io.conll.sentence import BLANKS, SCORE, base_label, feature_pairs
@@ -24,6 +25,8 @@ from hbparse.io.conll.treebank import require_no_cycle
 
 class Span:
     """Words of one sentence, in order."""
+
+    type: str | None = None  # of a name, such as "PER"
 
     def __init__(self, words: list["Word"]) -> None:
         self.words = words
@@ -54,6 +57,29 @@ class Span:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.text!r}>"
+
+
+class Entity(Span):
+    """A name. Its offsets leave out the rest of a multiword token, as the `'s` of `IBM's`."""
+
+    def __init__(self, words: list["Word"], kind: str, spelling: Spelling) -> None:
+        self.words, self.type, self._spelling = words, kind, spelling
+
+    @property
+    def start(self) -> int:
+        return super().start + self._spelling.before
+
+    @property
+    def end(self) -> int:
+        return super().end - self._spelling.after
+
+    @property
+    def text(self) -> str:
+        is_whole = not (self._spelling.before or self._spelling.after)
+        return super().text if is_whole else self._spelling.text
+
+    def __repr__(self) -> str:
+        return f"<{self.type} {self.text!r}>"
 
 
 class Sentence(Span):
@@ -107,6 +133,16 @@ class Sentence(Span):
         adjectives, names and possessors that adjoin it. They do not overlap."""
         phrases = noun_phrases(self._heads, self._columns[DEPREL], self._columns[UPOS])
         return [Span(self.words[phrase]) for phrase in phrases]
+
+    @property
+    def entities(self) -> list[Span]:
+        """Its names, from `entities=True` or from its file's notes. Each has a `type`."""
+        forms, miscs, own = self._columns[FORM], self._columns[MISC], self._own
+        lines = [*own.header.lines, *(line for _, line in own.other_lines)]
+        return [
+            Entity(self.words[x.start : x.end], x.type, spelling_of(x, forms, miscs, lines))
+            for x in names_of(miscs)
+        ]
 
     def to_conllu(self) -> str:
         return self._rows.serialize()

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, astuple
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,7 +12,10 @@ from hbparse.errors import HbparseError
 from hbparse.io.writing import require_standard_output
 from hbparse.pipeline.parse_options import ParseOptions
 
-_PARSING = ("language", "decoder", "b", "cutoff", "grammar", "enhanced")
+if TYPE_CHECKING:
+    from hbparse.evaluation.scores import Scores
+
+_PARSING = ("language", "decoder", "b", "cutoff", "grammar", "enhanced", "entities")
 _SCORING = ("no_punct", "full_labels")
 
 
@@ -50,6 +53,22 @@ def evaluate(
     if as_json:
         click.echo(json.dumps(asdict(scores), indent=2))
         return
+    totals = _of_trees(scores) if scores.has_trees else {}
+    if scores.entities:
+        totals["Names F1"] = scores.entities.f1
+    counts = [["Words", scores.words], ["Sentences", scores.sentences]]
+    click.echo(table([*totals.items(), *counts]))
+    for kind, each in (("name", scores.entity_types), ("label", scores.labels)):
+        if each:
+            header = [kind, "gold", "system", "correct", "precision", "recall", "F1"]
+            rows = [[label, *asdict(score).values()] for label, score in each.items()]
+            click.echo("\n" + table([header, *rows]))
+    if scores.confusions:
+        header = ["confused", "gold", "system", "count"]
+        click.echo("\n" + table([header, *map(astuple, scores.confusions)]))
+
+
+def _of_trees(scores: "Scores") -> dict[str, Any]:
     totals: dict[str, Any] = {
         "UAS": scores.uas,
         "LAS": scores.las,
@@ -65,12 +84,4 @@ def evaluate(
         totals["Exact match"] = scores.exact_match
     if scores.oracle_las is not None:
         totals |= {"Oracle UAS": scores.oracle_uas, "Oracle LAS": scores.oracle_las}
-    counts = [["Words", scores.words], ["Sentences", scores.sentences]]
-    click.echo(table([*totals.items(), *counts]))
-    if scores.labels:
-        header = ["label", "gold", "system", "correct", "precision", "recall", "F1"]
-        rows = [[label, *asdict(score).values()] for label, score in scores.labels.items()]
-        click.echo("\n" + table([header, *rows]))
-    if scores.confusions:
-        header = ["confused", "gold", "system", "count"]
-        click.echo("\n" + table([header, *map(astuple, scores.confusions)]))
+    return totals

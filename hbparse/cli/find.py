@@ -23,7 +23,9 @@ _ENDINGS = {
     **{name: OUTPUT_FORMATS[name].endings for name in ("jsonl", "csv", "conllu")},
     "html": (".html", ".htm"),
 }
-_PARSING = ("language", "decoder", "b", "grammar", "enhanced", "exceptions", "skip_invalid")
+_PARSING = (
+    "language", "decoder", "b", "grammar", "enhanced", "entities", "exceptions", "skip_invalid",
+)  # fmt: skip
 _SPLITTING = [f.name for f in fields(TextOptions) if f.name not in ("offsets", *_PARSING)]
 _OBJECTS_A_COLLECTION = 100_000
 

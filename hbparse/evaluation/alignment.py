@@ -67,6 +67,11 @@ def characters_of(sentence: Sentence) -> str:
     return "".join(token.row[FORM] for token in sentence.tokens()).translate(_SPACES)
 
 
+def token_spans(sentences: Sequence[Sentence]) -> list[tuple[int, int]]:
+    """For each word, in the text without its spaces."""
+    return [(word.start, word.end) for word in _Text(sentences).words]
+
+
 def align(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Alignment:
     gold, system = Batch.of(gold), Batch.of(system)
     has_same_lengths = np.array_equal(gold.bounds, system.bounds)

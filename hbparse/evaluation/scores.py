@@ -3,17 +3,20 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from hbparse.arrays import Bools
 from hbparse.errors import HbparseError
+from hbparse.evaluation.alignment import Alignment, align
 from hbparse.evaluation.enhanced_arcs import enhanced_scores
 from hbparse.evaluation.marks import Marks, f1, percent
+from hbparse.evaluation.names import count_names
 from hbparse.evaluation.ranked import oracle_counts, ranked_lists
 from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.layout import FORM, UPOS, XPOS
+from hbparse.io.conll.layout import FORM, HEAD, UPOS, XPOS
+from hbparse.io.conll.name_columns import names_in
 from hbparse.io.conll.sentence import RANK, Sentence, is_blank
 from hbparse.io.conll.string_column import StringColumn, tested
 
@@ -24,7 +27,7 @@ _PUNCTUATION_TAGS = {"PUNCT", "PU", "``", "''", ":", ",", "."}
 
 @dataclass(frozen=True)
 class LabelScore:
-    """An arc counts as correct if its head and its label are."""
+    """An arc counts as correct if its head and its label are; a name, if its ends and type are."""
 
     gold: int
     system: int
@@ -67,6 +70,10 @@ class Scores:
     columns: dict[str, float] = field(default_factory=dict)  # each predicted column's accuracy
     elas: float = 0.0  # over the arcs in DEPS, with their whole labels
     eulas: float = 0.0  # and without subtypes and markers
+    # If the gold file has names. Where a file has names and no trees, nothing else is scored.
+    entities: LabelScore | None = None
+    entity_types: dict[str, LabelScore] = field(default_factory=dict)
+    has_trees: bool = True
 
 
 def _is_punctuation(form: str, upos: str, xpos: str) -> bool:
@@ -91,6 +98,10 @@ def score_sentences(
     is_ranked = any(header.comment(RANK) for header in system.headers)
     if lists := list(ranked_lists(system)) if is_ranked else []:
         system = [ranked[0] for ranked in lists]
+    system = Batch.of(system)
+    if has_names(gold) and any(has_names(x) and not x.fills(HEAD).any() for x in (gold, system)):
+        bare = Scores(0.0, 0.0, 0.0, gold.word_count, len(gold), has_trees=False)
+        return _with_shared_scores(bare, gold, system, align(gold, system))
     marks = Marks(gold, system, full_labels)
     aligned, in_gold = marks.alignment, counted_words(marks, no_punct)
     in_system = in_gold if aligned.is_identity else np.ones(len(marks.system.heads), bool)
@@ -105,7 +116,7 @@ def score_sentences(
         oracle = [percent(2 * right, in_gold.sum() + in_system.sum()) for right in rights]
     columns = {name: score(right) for name, right in marks.columns.items()}
     elas, eulas = enhanced_scores(marks, in_gold, in_system)
-    return Scores(
+    scores = Scores(
         uas=score(marks.head),
         las=score(marks.arc),
         mlas=score(marks.morphology, *content),
@@ -114,8 +125,6 @@ def score_sentences(
         eulas=eulas,
         words=int(in_gold.sum()),
         sentences=len(gold),
-        words_f1=f1(np.ones(len(aligned.gold), bool), len(in_gold), len(in_system)),
-        sentences_f1=percent(2 * aligned.same_sentences, len(gold) + len(system)),
         exact_match=_exact_match(marks, in_gold) if aligned.is_identity else None,
         labels=_label_scores(marks, in_gold) if aligned.is_identity else {},
         oracle_uas=oracle[0],
@@ -127,6 +136,27 @@ def score_sentences(
         feats=columns["feats"],
         lemma=columns["lemma"],
     )
+    return _with_shared_scores(scores, gold, system, aligned)
+
+
+def has_names(batch: Batch) -> bool:
+    return len(names_in(batch).starts) > 0
+
+
+def _with_shared_scores(scores: Scores, gold: Batch, system: Batch, aligned: Alignment) -> Scores:
+    """Those that need no trees."""
+    scores = replace(
+        scores,
+        words_f1=percent(2 * len(aligned.gold), gold.word_count + system.word_count),
+        sentences_f1=percent(2 * aligned.same_sentences, len(gold) + len(system)),
+    )
+    if not has_names(gold):
+        return scores
+    counts = count_names(gold, system, aligned)
+    kinds = sorted(counts.gold | counts.system)
+    by_type = {kind: _label_score(*(own[kind] for own in counts)) for kind in kinds}
+    overall = _label_score(*(own.total() for own in counts))
+    return replace(scores, entities=overall, entity_types=by_type)
 
 
 def _confusions(marks: Marks, counted: Bools) -> list[Confusion]:

@@ -13,7 +13,7 @@ from hbparse.decoders.scheduling.kept import KeptArcs
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import BLANK, HEAD, LEMMA, MISC, UPOS, XPOS
-from hbparse.io.conll.names import Names, with_names
+from hbparse.io.conll.name_columns import Names, with_names
 from hbparse.io.conll.sentence import Sentence, bare_word
 from hbparse.network.backends.fast.reading import FastBackend
 from hbparse.network.backends.fast.recogniser_network import RecogniserNetwork

@@ -15,6 +15,7 @@ from hbparse.network.model.model import Model, Tuning
 from hbparse.network.model.presets import PRESETS
 from hbparse.pipeline.model_stages import ModelStages, warm_up_sentence
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.tagging.names import best_names
 
 
 def _ungrammatical() -> Sentence:
@@ -44,6 +45,7 @@ def compile_parsing() -> None:
     for name in ("beam", "backtrack"):
         pipeline.run(sentences, ParseOptions(name, merge=True))
     pipeline.run([_ungrammatical()], ParseOptions("mst", keep_heads=True, grammar=True))
+    best_names(np.zeros((1, 1), np.float32), np.arange(2), [])
 
 
 def finish_compiling() -> None:

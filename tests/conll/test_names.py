@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import MISC
-from hbparse.io.conll.names import names_in, names_of, with_names, with_note, write_names
+from hbparse.io.conll.name_columns import names_in, with_names
+from hbparse.io.conll.names import names_of, with_note, write_names
 from hbparse.io.conll.reader import parse_block
 
 from named import names_written, noted
@@ -26,7 +27,7 @@ def sentence(text):
     ],
 )
 def test_any_notes_are_read_as_spans(text, names):
-    assert names_of(sentence(text).words) == names
+    assert names_of(sentence(text).column(MISC)) == names
 
 
 @given(
@@ -38,7 +39,7 @@ def test_any_notes_are_read_as_spans(text, names):
 def test_a_batch_has_its_sentences_names_and_writes_them_well_formed(texts):
     sentences = [sentence(" ".join(words)) for words in texts]
     batch = Batch.of(sentences)
-    each, found = [names_of(s.words) for s in sentences], names_in(batch)
+    each, found = [names_of(s.column(MISC)) for s in sentences], names_in(batch)
     assert [*zip(found.starts, found.ends, found.types.tolist(), strict=True)] == [
         (first + start, first + end, kind)
         for first, names in zip(batch.bounds, each, strict=False)

@@ -1,20 +1,14 @@
 """Names of people, places and other things, which MISC records as `NER=B-PER` and `NER=I-PER`.
 
 Any notes are read as well-formed names. One that goes on from nothing starts a name, and other
-tools' `E-`, `L-`, `S-`, `U-` and `O` are understood.
+tools' `E-`, `L-`, `S-`, `U-` and `O` are understood. `name_columns` does the same for a batch.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch, entries_of
-from hbparse.io.conll.layout import BLANK, MISC
-from hbparse.io.conll.sentence import Row, is_blank
-from hbparse.io.conll.string_column import StringColumn, combined
+from hbparse.io.conll.layout import BLANK, FORM, ID, MISC
+from hbparse.io.conll.sentence import Row, Sentence, gap_after, has_no_space, is_blank
 
 NAME_NOTE = "NER="
 _OPENING, _CLOSING = ("B-", "S-", "U-"), ("E-", "L-", "S-", "U-")
@@ -29,86 +23,84 @@ class Name(NamedTuple):
     type: str
 
 
-class Names(NamedTuple):
-    """Those of a batch, in order. Words count through the whole batch."""
+class Spelling(NamedTuple):
+    """A name as it is written. It may be part of a multiword token, as `IBM` is of `IBM's`."""
 
-    starts: Int64s
-    ends: Int64s
-    types: StringColumn
-
-    def words(self) -> tuple[Int64s, Int64s]:
-        """The words that lie in a name, and for each the number of its name."""
-        edges = np.column_stack([self.starts, self.ends]).ravel()
-        numbers = np.arange(len(self.starts))
-        return entries_of(edges, 2 * numbers)[0], numbers.repeat(self.ends - self.starts)
-
-    def by_word(self, values: StringColumn, word_count: int) -> StringColumn:
-        """From a value a name to a value a word, which is empty outside the names."""
-        codes, (words, numbers) = np.zeros(word_count, np.int64), self.words()
-        codes[words] = values.codes[numbers] + 1
-        return StringColumn(codes, ["", *values.table])
+    text: str
+    before: int  # the characters of its first token that come before it
+    after: int  # and of its last that come after it
 
 
-class _Note(NamedTuple):
-    type: str  # empty outside a name
-    opens: bool
-    closes: bool
-
-
-@lru_cache(maxsize=1_000)
-def _parsed(value: str) -> _Note:
-    kind = value[2:] if value.startswith(_PREFIXES) else "" if value in ("O", BLANK) else value
-    return _Note(kind, value.startswith(_OPENING), value.startswith(_CLOSING))
-
-
-def _value(misc: str) -> str:
+def note_in(misc: str) -> str:
+    """As `B-PER`, or empty."""
     notes = misc.split("|") if NAME_NOTE in misc else ()
     return next((x.removeprefix(NAME_NOTE) for x in notes if x.startswith(NAME_NOTE)), "")
 
 
+def type_in(note: str) -> str:
+    """Empty outside a name."""
+    return note[2:] if note.startswith(_PREFIXES) else "" if note in ("O", BLANK) else note
+
+
+def opens_name(note: str) -> bool:
+    return note.startswith(_OPENING)
+
+
+def goes_on(before: str, note: str) -> bool:
+    """Whether two words with these notes, side by side, are in one name."""
+    is_cut = before.startswith(_CLOSING) or opens_name(note)
+    return not is_cut and type_in(before) == type_in(note) != ""
+
+
 def has_name_notes(miscs: Iterable[str]) -> bool:
-    return any(map(_value, miscs))
+    return any(map(note_in, miscs))
 
 
-def opens_name(word: Row) -> bool:
-    return _parsed(_value(word[MISC])).opens
+def names_of(miscs: Sequence[str]) -> list[Name]:
+    """From one sentence's MISC column."""
+    names: list[Name] = []
+    notes = list(map(note_in, miscs)) if NAME_NOTE in "".join(miscs) else []
+    for at, (before, note) in enumerate(zip(["", *notes], notes, strict=False)):
+        if note and (kind := type_in(note)):
+            names.append(Name(names.pop().start if goes_on(before, note) else at, at + 1, kind))
+    return names
 
 
-def names_in(batch: Batch) -> Names:
-    return _names_among(batch.column(MISC), batch.ids == 1)
+def spelling_of(
+    name: Name, forms: Sequence[str], miscs: Sequence[str], lines: Iterable[Row | str]
+) -> Spelling:
+    """`lines` include the sentence's multiword tokens. Of one that its words do not spell, as
+    `du` for `de le`, the whole is taken."""
+    start, end, before, after = name.start, name.end, 0, 0
+    pieces = {at: forms[at] + " " * (not has_no_space(miscs[at])) for at in range(start, end)}
+    for row in (line.split("\t") for line in lines if isinstance(line, str) and line[0] != "#"):
+        first, dash, last = row[ID].partition("-")
+        if dash and (inside := range(max(int(first) - 1, start), min(int(last), end))):
+            form, low, high = row[FORM], int(first) - 1, int(last)
+            if "".join(forms[low:high]) == form:
+                form = "".join(forms[inside.start : inside.stop])
+                before = before or sum(map(len, forms[low : inside.start]))
+                after = after or sum(map(len, forms[inside.stop : high]))
+            pieces |= dict.fromkeys(inside, "") | {inside.start: form + gap_after(row)}
+    return Spelling("".join(pieces.values()).rstrip(" "), before, after)
 
 
-def names_of(words: Sequence[Row]) -> list[Name]:
-    """Of one sentence's words."""
-    miscs = [word[MISC] for word in words]
-    if NAME_NOTE not in "".join(miscs):
-        return []
-    starts, ends, types = _names_among(StringColumn.of(miscs), np.arange(len(words)) == 0)
-    return list(map(Name, starts.tolist(), ends.tolist(), types.tolist()))
+def spelled_names(sentence: Sentence) -> list[tuple[Name, Spelling]]:
+    names = names_of(miscs := sentence.column(MISC))
+    forms = sentence.column(FORM) if names else []
+    return [(name, spelling_of(name, forms, miscs, sentence.lines)) for name in names]
 
 
-def _names_among(miscs: StringColumn, starts_sentence: Bools) -> Names:
-    notes = [_parsed(_value(misc)) for misc in miscs.table]
-    kinds = StringColumn.of(["", *(note.type for note in notes)])  # so 0 is for no name
-    types = kinds.codes[1:][miscs.codes]
-    opens = np.array([note.opens for note in notes], np.bool_)[miscs.codes]
-    closes = np.array([note.closes for note in notes], np.bool_)[miscs.codes]
-    is_cut = np.append(opens | starts_sentence, True)  # before each word, and after the last
-    is_cut[1:-1] |= closes[:-1] | (types[1:] != types[:-1])
-    starts, lasts = (np.flatnonzero(cuts & (types > 0)) for cuts in (is_cut[:-1], is_cut[1:]))
-    return Names(starts, lasts + 1, StringColumn(types[starts], kinds.table))
-
-
-def with_names(miscs: StringColumn, names: Names) -> StringColumn:
-    """A MISC column that records those names, and no others."""
-    notes = names.by_word(names.types.map("I-{}".format), len(miscs))
-    first_notes = names.types.map("B-{}".format)
-    notes.codes[names.starts] = len(notes.table) + first_notes.codes
-    return combined(with_note, miscs, StringColumn(notes.codes, [*notes.table, *first_notes.table]))
+def names_by_word(sentence: Sentence) -> tuple[list[str | None], list[str | None]]:
+    """For each word, the type of the name that it is in, and that name's text."""
+    types, texts = (list[str | None]([None] * len(sentence.words)) for _ in range(2))
+    for (start, end, kind), spelling in spelled_names(sentence):
+        types[start:end], texts[start:end] = [kind] * (end - start), [spelling.text] * (end - start)
+    return types, texts
 
 
 def write_names(words: Sequence[Row], names: Iterable[Name]) -> None:
-    """Likewise, in one sentence's rows."""
+    """In place of any that the words have."""
     notes = [""] * len(words)
     for start, end, kind in names:
         notes[start:end] = [f"B-{kind}", *[f"I-{kind}"] * (end - start - 1)]

@@ -11,6 +11,7 @@ from hbparse.errors import HbparseError, error_at
 from hbparse.io.conll.deps import deps_value
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import BLANK, MISC
+from hbparse.io.conll.names import Name, write_names
 from hbparse.io.conll.normal_form import composed
 from hbparse.io.conll.offsets import TOKEN_RANGE, Offsets, time_comments
 from hbparse.io.conll.reader import parse_block
@@ -62,12 +63,18 @@ class _Word(msgspec.Struct):
         return None if self.start is None or self.end is None else (self.start, self.end)
 
 
+class _Name(msgspec.Struct):
+    type: Annotated[str, msgspec.Meta(pattern="\\A[^|\t\n\r]+\\Z")]
+    words: Annotated[list[int], msgspec.Meta(min_length=1)]
+
+
 class _Sentence(msgspec.Struct):
     words: Annotated[list[_Word], msgspec.Meta(max_length=limits.SENTENCE_WORDS)]
     sent_id: str | None = None
     text: str | None = None
     start_time: float | None = None
     end_time: float | None = None
+    entities: list[_Name] = []
     rank: int = 1
     score: float | None = None
     language: str | None = None
@@ -119,8 +126,18 @@ def _sentences(record: Fields, document: SourceDocument) -> list[Sentence]:
             lines = parse_block(_lines(given, is_ranked), f"sentence {number}", 0).lines
         except HbparseError as error:
             raise error_at(*place, str(error)) from None
-        sentences.append(Sentence(lines, *place, is_plain_text=True, document=document))
+        sentences.append(sentence := Sentence(lines, *place, is_plain_text=True, document=document))
+        if given.entities:
+            write_names(sentence.words, [_checked(name, sentence) for name in given.entities])
     return sentences
+
+
+def _checked(name: _Name, sentence: Sentence) -> Name:
+    start = name.words[0] - 1
+    end = start + len(name.words)
+    if start < 0 or end > len(sentence.words) or name.words != list(range(start + 1, end + 1)):
+        raise sentence.error(f"a name's words must be a run of IDs, not {name.words!r:.40}")
+    return Name(start, end, name.type)
 
 
 def _text_field(fields: Fields, words: list[_Word]) -> str | None:

@@ -1,5 +1,6 @@
 """The sentences of JSON Lines output, written from columns."""
 
+from collections import defaultdict
 from itertools import pairwise
 from json.encoder import encode_basestring
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,11 @@ from hbparse.arrays import Float64s, Int64s
 from hbparse.io.conll.batch import ABSENT, Batch, probability_texts
 from hbparse.io.conll.deps import arcs_in
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.name_columns import names_in, spelled_names_in
 from hbparse.io.conll.offsets import recorded_times
 from hbparse.io.conll.sentence import SAME_NUMBER, UNNUMBERED, feature_pairs
 from hbparse.io.conll.string_column import Part, StringColumn
+from hbparse.io.formats.json_lines_output import json_name
 from hbparse.network.kernels.strings import written
 
 if TYPE_CHECKING:
@@ -30,7 +33,8 @@ def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
     text, offsets = written(_word_parts(batch, spans, parsed.probabilities), batch.word_count)
     words, bounds = pairwise(offsets[batch.bounds].tolist()), pairwise(batch.bounds.tolist())
     entries = zip(parsed.entries.headers, parsed.ranked_trees(), words, bounds, strict=True)
-    for header, (parse, rank, tree), (low, high), (first, stop) in entries:
+    names = _names(batch, spans)
+    for entry, (header, (parse, rank, tree), (low, high), (first, stop)) in enumerate(entries):
         name: Any = header.comment("sent_id")
         if name == UNNUMBERED:
             name = _FIRST_ID if rank == 1 else _SAME_ID
@@ -42,6 +46,8 @@ def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
             found["start"] = None if start == ABSENT else start
             found["end"] = None if end == ABSENT else end
             found["words"] = msgspec.Raw(b"[%b]" % text[low : high - 1])
+            if options.entities or entry in names:
+                found["entities"] = names.get(entry, [])
             if options.scores or options.n_best:
                 found |= {"score": tree.score, "rank": rank, "proven_optimal": parse.proven}
         elif parse.problem and header.document and parse.problem != header.document.problem:
@@ -52,6 +58,15 @@ def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
         piece = msgspec.json.encode(found)
         pieces.append(piece if rank == 1 else b"%b,%b" % (pieces.pop(), piece))
     return pieces
+
+
+def _names(batch: Batch, spans: Int64s) -> dict[int, list[dict[str, Any]]]:
+    """By the index of their sentence."""
+    names, found = names_in(batch), defaultdict(list)
+    places = np.column_stack([spans[names.starts, 0], spans[names.ends - 1, 1]]).tolist()
+    for (index, name, spelling), place in zip(spelled_names_in(batch, names), places, strict=True):
+        found[index].append(json_name(name, spelling, *(None if x == ABSENT else x for x in place)))
+    return found
 
 
 def _word_parts(batch: Batch, spans: Int64s, probabilities: Float64s | None) -> list[Part]:

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from hbparse.arrays import Float64s, Int64s
 from hbparse.io.conll.batch import Batch, probability_texts
 from hbparse.io.conll.layout import DEPREL, DEPS, FORM
+from hbparse.io.conll.name_columns import names_in, spelled_names_in
 from hbparse.io.conll.string_column import Part, StringColumn
 from hbparse.io.formats.arrow_buffers import Buffers, buffers_of
 from hbparse.io.formats.spreadsheet import csv_cells
 from hbparse.io.formats.table_output import ROW_END, DocumentRows, Rows, Words
-from hbparse.io.formats.word_table import TEXT_COLUMNS
+from hbparse.io.formats.word_table import NAME_COLUMNS, TEXT_COLUMNS
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import ParsedBatch
@@ -36,6 +37,13 @@ def batch_columns(batch: Batch, spans: Int64s, confidence: Float64s) -> dict[str
         "confidence": confidence,
         "deps": batch.values(DEPS),
     }
+
+
+def name_columns(batch: Batch) -> dict[str, Values]:
+    names = names_in(batch)
+    texts = StringColumn.of([spelling.text for *_, spelling in spelled_names_in(batch, names)])
+    columns = (names.by_word(values, batch.word_count) for values in (names.types, texts))
+    return dict(zip(NAME_COLUMNS, columns, strict=True))
 
 
 def for_csv(parsed: "ParsedBatch") -> Rows[list[bytes]]:
@@ -76,7 +84,7 @@ def _trees(parsed: "ParsedBatch") -> tuple[Batch, dict[str, Values]]:
     for name, is_asked in ("confidence", parsed.options.scores), ("deps", parsed.options.enhanced):
         if not is_asked:
             del columns[name]
-    return batch, columns
+    return batch, columns | (name_columns(batch) if parsed.options.entities else {})
 
 
 def _rows(parsed: "ParsedBatch", trees: Batch, words: Words) -> Rows[Words]:

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, Generic, TypeVar
 
 from hbparse.errors import encodable
 from hbparse.io.conll.sentence import UNNUMBERED
-from hbparse.io.formats.word_table import DOCUMENT, WORD_COLUMNS, column_names
+from hbparse.io.formats.word_table import DOCUMENT, NAME_COLUMNS, WORD_COLUMNS, column_names
 from hbparse.io.formats.writers import Numbering
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ class TableOutput(ABC, Generic[Words]):
     def __init__(self, stream: IO[bytes], options: "ParseOptions") -> None:
         self.stream = stream
         asked = {"confidence": options.scores, "deps": options.enhanced, "rank": options.n_best}
+        asked |= dict.fromkeys(NAME_COLUMNS, options.entities)
         self._asked = {name for name, is_asked in asked.items() if is_asked}
         self._waiting, self._batches = tempfile.TemporaryFile(), 0  # noqa: SIM115
         self._kinds: dict[str | None, set[str]] = {None: set()}  # by field; None is the id

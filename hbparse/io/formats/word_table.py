@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
+from hbparse.io.conll.names import names_by_word
 from hbparse.io.conll.offsets import Offsets
 from hbparse.io.conll.sentence import LANGUAGE, RANK, Sentence, column_value
 from hbparse.io.formats.records import free_name
@@ -21,10 +22,13 @@ WORD_COLUMNS: dict[str, type] = {
     "end": int,
     "confidence": float,
     "deps": str,
+    "entity": str,
+    "name": str,
     "rank": int,
     "language": str,
 }
-OPTIONAL_COLUMNS = ("confidence", "deps", "rank", "language")
+NAME_COLUMNS = ("entity", "name")
+OPTIONAL_COLUMNS = ("confidence", "deps", *NAME_COLUMNS, "rank", "language")
 DOCUMENT = "document"
 Columns = dict[str, list[Any]]
 
@@ -44,6 +48,7 @@ def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Column
         "confidence": sentence.arc_probabilities()
         if sentence.has_probabilities
         else [None] * len(rows),
+        **dict(zip(NAME_COLUMNS, names_by_word(sentence), strict=True)),
         "rank": [int(rank) if rank.isdecimal() else None] * len(rows),
         "language": [sentence.comment(LANGUAGE)] * len(rows),
     }

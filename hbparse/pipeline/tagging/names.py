@@ -7,7 +7,7 @@ import numpy as np
 from hbparse.arrays import Float32s, Int64s
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.io.conll.layout import FORM
-from hbparse.io.conll.names import Names
+from hbparse.io.conll.name_columns import Names
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.network.kernels.jit import compiled
 from hbparse.network.model.recogniser import (

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from hbparse.io.conll.deps import enhanced_arcs
-from hbparse.io.conll.layout import DEPREL, FORM, ID, UPOS
+from hbparse.io.conll.layout import DEPREL, FORM, ID, MISC, UPOS
 from hbparse.io.conll.names import Name, names_of
 from hbparse.io.conll.sentence import Sentence, is_blank
 from hbparse.io.printable import printable
@@ -125,7 +125,7 @@ def diagram_of(
     ]
     name = sentence.comment("sent_id") or ""
     text = sentence.comment("text") or " ".join(sentence.column(FORM))
-    names = [each._replace(type=printable(each.type)) for each in names_of(sentence.words)]
+    names = [x._replace(type=printable(x.type)) for x in names_of(sentence.column(MISC))]
     return Diagram(printable(name), printable(text), nodes, enhanced, tokens, names=names)
 
 

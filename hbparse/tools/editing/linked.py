@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from hbparse.errors import HbparseError
-from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, ID
-from hbparse.io.conll.names import Name, names_of, opens_name, write_names
+from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, FORM, HEAD, ID, MISC
+from hbparse.io.conll.names import Name, names_of, note_in, opens_name, write_names
 from hbparse.io.conll.offsets import offsets_in
 from hbparse.io.conll.sentence import (
     ARC_PROBABILITIES,
@@ -129,7 +129,7 @@ class Linked:
     def read_names(self) -> None:
         """From the words' notes."""
         words, marks = self.words, dict[Node, NameMark]()
-        for start, end, kind in names_of([word.row for word in words]):
+        for start, end, kind in names_of([word.row[MISC] for word in words]):
             marks |= dict.fromkeys(words[start:end], NameMark(kind))
         for word in words:
             word.name = marks.get(word)
@@ -141,7 +141,8 @@ class Linked:
             end = start + len([*words])
             names += [Name(start, end, mark.type)] if mark else []
             start = end
-        if names != names_of(rows) or not all(opens_name(rows[name.start]) for name in names):
+        miscs = [row[MISC] for row in rows]
+        if names != names_of(miscs) or not all(opens_name(note_in(miscs[x.start])) for x in names):
             write_names(rows, names)
 
     def take_gaps(self, text: str) -> bool:

@@ -9,7 +9,7 @@ from hbparse.io.conll.layout import BLANK
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.io.formats.spreadsheet import csv_text
-from hbparse.io.formats.word_table import WORD_COLUMNS, word_columns
+from hbparse.io.formats.word_table import NAME_COLUMNS, WORD_COLUMNS, word_columns
 from hbparse.io.printable import printable
 from hbparse.tools.drawing.terminal import padded
 from hbparse.tools.find.graph import COLUMN_FEATURES, feature_reader
@@ -48,6 +48,7 @@ class Groups(Report):
         self._keys, self._format = keys, output_format
         self._parts = [self._checked(key) for key in keys]
         named = {column for name, column in self._parts if name}
+        self.needs_names |= not named.isdisjoint(NAME_COLUMNS)
         self._needs_table = any(c in WORD_COLUMNS and c not in COLUMN_FEATURES for c in named)
 
     def _checked(self, key: str) -> tuple[str, str]:

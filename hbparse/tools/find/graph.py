@@ -9,6 +9,7 @@ from hbparse.decoders.graph.tree_classes import yields
 from hbparse.io.conll import trees
 from hbparse.io.conll.deps import checked_enhanced_arcs
 from hbparse.io.conll.layout import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS
+from hbparse.io.conll.names import names_by_word
 from hbparse.io.conll.sentence import (
     Row,
     Sentence,
@@ -17,7 +18,7 @@ from hbparse.io.conll.sentence import (
     feature_pairs,
 )
 from hbparse.io.conll.treebank import require_no_cycle
-from hbparse.tools.find.request import Edge, Test
+from hbparse.tools.find.request import NAME_FEATURES, Edge, Test
 
 ANCHOR, ANCHOR_FORM = 0, "__0__"
 COLUMN_FEATURES = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "deprel": DEPREL}
@@ -28,8 +29,12 @@ Arc = tuple[int, int, str]  # head, dependent, label
 class Graph:
     """Each part is made when a request first needs it."""
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, with_names: bool = False) -> None:
+        """`with_names` ends each row in its `NAME_FEATURES`."""
         self.sentence, self.rows = sentence, [_ANCHOR_ROW, *sentence.words]
+        if with_names:
+            named = zip(self.rows, *([None, *x] for x in names_by_word(sentence)), strict=True)
+            self.rows = [[*row, kind or "", text or ""] for row, kind, text in named]
 
     @cached_property
     def heads(self) -> trees.Heads:
@@ -130,6 +135,9 @@ def feature_reader(name: str) -> Callable[[Row], str | None]:
     def in_misc(row: Row) -> str | None:
         return feature_pairs(row[MISC]).get(key) if key in row[MISC] else None
 
+    if name in NAME_FEATURES:
+        from_end = NAME_FEATURES.index(name) - len(NAME_FEATURES)
+        return lambda row: row[from_end] or in_misc(row)
     if name.startswith("__MISC__"):
         return in_misc
     return lambda row: feature_pairs(row[FEATS]).get(key) or in_misc(row)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from hbparse.errors import HbparseError
 from hbparse.io.conll.document import Opening
+from hbparse.io.conll.names import NAME_NOTE
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.conll_openings import OpenedBlock, Openings, tell_languages, with_openings
 from hbparse.io.formats.conll_parts import conll_blocks, large_blocks
@@ -35,6 +36,11 @@ class Trees(ABC):
     """Some sentences. Those that have no tree are still to be parsed."""
 
     is_raw = False
+
+    @property
+    def has_names(self) -> bool:
+        """Whether its text records any."""
+        return False
 
     @abstractmethod
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
@@ -67,6 +73,10 @@ class _Conll(Trees):
     def opening(self) -> Opening:
         return self.opened.last
 
+    @property
+    def has_names(self) -> bool:
+        return NAME_NOTE in self.opened.block.text
+
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
         block = self.opened.block
         if not (scanned := block.scanned()):
@@ -87,6 +97,10 @@ class _OwnRecords(Trees):
     file: InputFile
     block: LineBlock
     opening: None = None
+
+    @property
+    def has_names(self) -> bool:
+        return '"entities"' in self.block.text
 
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
         from hbparse.io.formats.json_lines_parsed import parsed_in

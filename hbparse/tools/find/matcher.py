@@ -42,7 +42,7 @@ class Matcher:
 
     def matches(self, sentence: Sentence) -> list[Found]:
         """In the order of their words."""
-        request, graph = self.request, Graph(sentence)
+        request, graph = self.request, Graph(sentence, self.request.needs_names)
         for test in request.comments:
             if not test.accepts(sentence.comment(test.feature)):
                 return []

@@ -18,9 +18,11 @@ from hbparse.io.conll.string_column import tested
 from hbparse.tools.find.graph import ANCHOR, columns_read
 from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.plan import Step
-from hbparse.tools.find.request import Edge, Request
+from hbparse.tools.find.request import NAME_FEATURES, Edge, Request
 
 _FEW_VALUES = 4  # that are sought one by one, which is quicker than reading the column
+# A name lies in several words, and `--entities` replaces the notes.
+_OF_NAMES = (*NAME_FEATURES, "NER", "__MISC__NER")
 Suitable = dict[str, Bools]  # by name, for each word
 
 
@@ -83,8 +85,8 @@ class _Words:
         return is_suitable
 
     def _keep_with_features(self, step: Step, is_suitable: Bools) -> None:
-        tests = (test for node in step.structures for tests in node for test in tests)
-        places = sorted({place for test in tests for place in columns_read(test.feature)})
+        features = {test.feature for node in step.structures for tests in node for test in tests}
+        places = sorted({place for feature in features for place in columns_read(feature)})
         row, words = bare_word(0, BLANK), np.flatnonzero(is_suitable)
 
         def passes(*values: str) -> bool:
@@ -92,7 +94,7 @@ class _Words:
                 row[place] = value
             return step.has_its_features(row)
 
-        if places:
+        if places and features.isdisjoint(_OF_NAMES):
             is_suitable[words] = tested(passes, *(self._columns[p].take(words) for p in places))
 
     def _join(self, suitable: Suitable, edges: list[Edge]) -> None:

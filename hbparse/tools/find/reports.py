@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from hbparse.io.conll.layout import CONLL_U, HEADER_KEY, SHORT_CONLL_X
+from hbparse.io.conll.names import names_by_word
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import LANGUAGE, Sentence, comment_line
 from hbparse.io.formats.json_lines_output import json_words, on_one_line
 from hbparse.io.formats.spreadsheet import csv_text
-from hbparse.io.formats.word_table import word_columns
+from hbparse.io.formats.word_table import NAME_COLUMNS, word_columns
 from hbparse.io.printable import printable
 from hbparse.tools.drawing.diagram import Diagram, Mark, diagram_of
 from hbparse.tools.drawing.report import draw_html
@@ -26,6 +27,7 @@ _CSV_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel"
 class Report(ABC):
     def __init__(self, request: Request) -> None:
         self.names = list(request.pattern.names)
+        self.needs_names = request.needs_names  # of people and places
         self.edge_names = [edge.name for edge in request.pattern.edges if edge.name]
 
     @abstractmethod
@@ -60,7 +62,10 @@ class Concordance(Report):
 
 class JsonLines(Report):
     def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[str]:
-        words = [None, *json_words(sentence)]
+        words = [None, *(own := json_words(sentence))]
+        for word, kind, text in zip(own, *names_by_word(sentence), strict=True):
+            if kind:
+                word |= {"entity": kind, "name": text}
         for match in matches:
             named = {"words": {name: words[word] for name, word in match.words.items()}}
             yield json_line(
@@ -71,6 +76,10 @@ class JsonLines(Report):
 class Csv(Report):
     """A row a match, and a column for each column of each name."""
 
+    @property
+    def _columns(self) -> tuple[str, ...]:
+        return _CSV_COLUMNS + NAME_COLUMNS * self.needs_names
+
     def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[list[Any]]:
         columns = word_columns(sentence, word_offsets(sentence))
         for match in matches:
@@ -78,12 +87,12 @@ class Csv(Report):
             if isinstance(about["document"], list | dict):
                 about["document"] = json.dumps(about["document"], ensure_ascii=False)
             words = match.words.values()
-            cells = (columns[name][w - 1] if w else None for w in words for name in _CSV_COLUMNS)
+            cells = (columns[name][w - 1] if w else None for w in words for name in self._columns)
             yield [*about.values(), *cells, *match.labels.values()]
 
     def text(self, pieces: Iterator[list[Any]]) -> Iterator[str]:
         header = ["document", "sent_id", "text", "confidence", "language"]
-        header += [f"{name}.{column}" for name in self.names for column in _CSV_COLUMNS]
+        header += [f"{name}.{column}" for name in self.names for column in self._columns]
         return csv_text(header + [f"{name}.label" for name in self.edge_names], pieces)
 
 

@@ -1,7 +1,10 @@
 """A request, as it was written. docs/find.md describes the language."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Protocol
+
+NAME_FEATURES = ("entity", "name")  # the type and the text of the name that a word is in
 
 
 class Values(Protocol):
@@ -77,6 +80,18 @@ class Request:
     @property
     def needs_deps(self) -> bool:
         return any(edge.is_enhanced for edge in self.edges)
+
+    @cached_property
+    def features(self) -> set[str]:
+        """Of words: all that it reads."""
+        nodes = (node for item in self.items for node in item.nodes)
+        tested = {test.feature for node in nodes for tests in node.alternatives for test in tests}
+        compared = (r.operands for item in self.items for r in item.relations)
+        return tested.union(*(pair for pair in compared if isinstance(pair, tuple)))
+
+    @property
+    def needs_names(self) -> bool:
+        return not self.features.isdisjoint(NAME_FEATURES)
 
     @property
     def needs_ancestors(self) -> bool:

@@ -1,8 +1,9 @@
 """Searching a stream of parts, on one core or several."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hbparse.errors import HbparseError
@@ -15,12 +16,15 @@ from hbparse.tools.find.inputs import Trees
 from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.reports import Report
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class _Searched:
     pieces: list[Any] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     has_trees: bool = False
+    has_names: bool = False  # or they were looked for
 
 
 @dataclass
@@ -36,21 +40,34 @@ class Search:
     def _pieces(
         self, parts: Iterable[Trees], jobs: int | None, failures: Failures
     ) -> Iterator[Any]:
+        has_names = False
         with closing(ordered_map(self._search, parts, jobs)) as results:
             for result in results:
                 failures.add(result.problems, result.has_trees)
+                has_names |= result.has_names
                 yield from result.pieces
         failures.require_output()
+        if self.report.needs_names and not has_names:
+            log.warning("the input records no names; --entities finds them")
 
     def _search(self, part: Trees) -> _Searched:
         result, request = _Searched(), self.matcher.request
         parses_bare = bool(part.is_raw or self.parser.model or request.needs_trees)
         given, has_others = part.candidates(self.matcher, parses_bare)
         sentences = [s for s in given if s.is_best_ranked]
+        # Only parsed files can record names, so in text they are found whenever they are needed.
+        finds_names = self.parser.options.entities or (part.is_raw and self.report.needs_names)
+        result.has_names = finds_names or (self.report.needs_names and part.has_names)
         if parses_bare and (bare := [i for i, s in enumerate(sentences) if _lacks(s, HEAD)]):
-            parsed = part.parsed([sentences[at] for at in bare], self.parser.reading)
+            options = replace(self.parser.options, entities=finds_names and part.is_raw)
+            reading = self.parser.reading._replace(options=options)
+            parsed = part.parsed([sentences[at] for at in bare], reading)
             for at, sentence in zip(bare, parsed, strict=True):
                 sentences[at] = sentence
+        if finds_names and not part.is_raw and sentences:
+            from hbparse.tools.find.naming import add_names
+
+            add_names(sentences, part.openings(sentences), self.parser.reading)
         if request.needs_deps and (plain := [s for s in sentences if _lacks(s, DEPS)]):
             from hbparse.tools.find.enhancing import add_deps  # most searches need none of that
 

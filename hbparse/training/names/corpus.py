@@ -13,7 +13,7 @@ from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.document import Opening
 from hbparse.io.conll.layout import BLANK, FORM, MISC
-from hbparse.io.conll.names import Names, names_in, with_names
+from hbparse.io.conll.name_columns import Names, names_in, with_names
 from hbparse.io.conll.reader import read_conll
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.string_column import StringColumn

@@ -8,7 +8,7 @@ import numpy as np
 from hbparse.arrays import Int64s
 from hbparse.io.conll.batch import Batch, bounds_of, entries_of
 from hbparse.io.conll.layout import FORM
-from hbparse.io.conll.names import Names, names_in
+from hbparse.io.conll.name_columns import Names, names_in
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.network.model.recogniser import FIRST, INNER, LAST, ONLY, OUTSIDE, PLACES

@@ -10,8 +10,9 @@ import numpy as np
 from tqdm import tqdm
 
 from hbparse.arrays import Float32s, Weights
+from hbparse.evaluation.names import places_of
 from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.names import Names, names_in
+from hbparse.io.conll.name_columns import names_in
 from hbparse.network.backends.dynet.recogniser_network import RecogniserNetwork
 from hbparse.network.backends.dynet.runtime import dy
 from hbparse.network.backends.fast.recogniser_network import RecogniserNetwork as FastNetwork
@@ -125,10 +126,6 @@ def _f1(parts: Sequence[tuple[Batch, Float32s]], types: list[str], outside_bias:
     for batch, logits in parts:
         biased = logits.copy()
         biased[:, OUTSIDE] += outside_bias
-        gold, found = _as_set(names_in(batch)), _as_set(best_names(biased, batch.bounds, types))
+        gold, found = places_of(names_in(batch)), places_of(best_names(biased, batch.bounds, types))
         counts.update(right=len(gold & found), either=len(gold) + len(found))
     return round(200 * counts["right"] / counts["either"], 2)
-
-
-def _as_set(names: Names) -> set[tuple[int, int, str]]:
-    return set(zip(names.starts.tolist(), names.ends.tolist(), names.types.tolist(), strict=True))

@@ -8,7 +8,7 @@ from hbparse.arrays import Float64s, Int64s
 from hbparse.io.conll.batch import Batch, bounds_of
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import BLANK, FORM, MISC
-from hbparse.io.conll.names import Names, names_in, with_names
+from hbparse.io.conll.name_columns import Names, names_in, with_names
 from hbparse.io.conll.offsets import Offsets, offsets_in
 from hbparse.io.conll.sentence import Sentence, gap_after
 from hbparse.io.conll.string_column import StringColumn

@@ -9,7 +9,7 @@ from hbparse import limits
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM
-from hbparse.io.conll.names import names_in
+from hbparse.io.conll.name_columns import names_in
 from hbparse.network.model.initial import fresh_weights
 from hbparse.network.model.model import Model
 from hbparse.network.model.recogniser import NamesRecord, Recogniser, RecogniserSettings

@@ -24,7 +24,7 @@ const reads = (option, { model, decoder }) => decoders[model][decoder ?? "bounde
 function settings() {
   const decoder = element("decoder").value;
   const [model, language] = [element("model").value, element("language").value || null];
-  return { model, language, decoder: decoder === OWN_SEARCH ? null : decoder };
+  return { model, language, decoder: decoder === OWN_SEARCH ? null : decoder, entities: element("entities").checked };
 }
 
 const nameOf = (code, { model }) => languages[model][code] ?? code;
@@ -158,7 +158,8 @@ async function downloadAll(text) {
 }
 
 async function start() {
-  const { text, count, model, decoder, language } = remembered();
+  const { text, count, model, decoder, language, entities = false } = remembered();
+  element("entities").checked = entities;
   if (text !== undefined) [element("text").value, element("count").value] = [text, count];
   [decoders, languages] = await Promise.all([askJson("decoders"), askJson("languages")]);
   const { default_model } = await askJson("models");
@@ -170,7 +171,7 @@ async function start() {
 element("form").onsubmit = reporting(parse);
 element("form").addEventListener("invalid", clear, { capture: true });
 element("text").oninput = remember;
-for (const id of ["model", "language", "decoder", "count"]) element(id).onchange = changeChoices;
+for (const id of ["model", "language", "decoder", "count", "entities"]) element(id).onchange = changeChoices;
 element("more").onclick = reporting(async () =>
   (await showMore(current))[0]?.querySelector(".parsed").focus(),
 );
