@@ -95,5 +95,6 @@ def parsed_documents(parsings: Iterable[Parsing]) -> Iterator[Document]:
     for parsing in parsings:
         held.append(parsing)
         if (header := parsing.given.header).ends_document and header.document:
+            header.document.opening = None  # it has the text of other documents
             yield Document(header.document, [each.output for each in held], held)
             held = []

@@ -47,7 +47,7 @@ def parsings(
 def _entries(parsed: "ParsedBatch") -> Iterator[Parsing]:
     from hbparse.io.conll.cutting import sentence_columns  # `read` may do without NumPy
 
-    given, outputs = (sentence_columns(x, True) for x in (parsed.entries, parsed.annotated))
+    given, outputs = sentence_columns(parsed.entries), sentence_columns(parsed.annotated)
     filled = frozenset(parsed.columns)
     for before, after, ranked in zip(given, outputs, parsed.ranked_trees(), strict=True):
         if ranked[-1] is None:

@@ -96,7 +96,9 @@ def test_half_of_a_character_keeps_its_place_and_can_be_written(parser):
     assert "\ufffd".encode() in parser.correct(sentence, 1, head=3).serialize().encode()
 
 
-def test_a_document_holds_nothing_of_the_others_in_its_batch(parser):
+def test_a_document_holds_nothing_of_the_others_in_its_batch():
+    parser = hbparse.load()
+
     def kept(others):
         texts = ["The dog slept.", *(f"Zebra{n} saw it." for n in range(others))]
         return pickle.dumps(next(parser.parse_documents(texts, scores=True)))

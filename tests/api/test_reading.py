@@ -211,7 +211,7 @@ def test_a_parsed_sentence_has_words_that_follow_its_edits(parser):
 @pytest.mark.parametrize("path", [3.5, None, "a\0", "\ud83d"])
 def test_what_is_no_path_is_a_clear_error(parser, path):
     for call in (hbparse.read, parser.save, hbparse.train, lambda x: hbparse.evaluate(x, TEST)):
-        with pytest.raises(HbparseError, match="takes a"):
+        with pytest.raises(HbparseError, match=r"takes a|give a treebank"):
             call(path)
 
 

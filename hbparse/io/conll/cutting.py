@@ -17,8 +17,8 @@ from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.sentence_columns import SentenceColumns
 
 
-def sentence_columns(batch: Batch, has_trees: bool = False) -> Iterator[SentenceColumns]:
-    """Each sentence's. With `has_trees`, the heads need no checking."""
+def sentence_columns(batch: Batch) -> Iterator[SentenceColumns]:
+    """Each sentence's. The heads are not checked."""
     cut, absent = _cutter(batch), repeat(None)
     blanks = [*cut([BLANK] * batch.word_count)]
     columns = [
@@ -30,7 +30,7 @@ def sentence_columns(batch: Batch, has_trees: bool = False) -> Iterator[Sentence
         batch.headers,
         zip(repeat(()), *columns),
         batch.other_lines,
-        _heads(batch, has_trees),
+        cut(batch.heads().tolist()),
         absent if batch.spans is None else cut(batch.spans[:, 0].tolist()),
         absent if batch.spans is None else cut(batch.spans[:, 1].tolist()),
         absent if batch.probabilities is None else cut(batch.probabilities.tolist()),
@@ -43,10 +43,8 @@ def _cutter(batch: Batch) -> Callable[[Sequence[Any]], Iterator[Sequence[Any]]]:
     return lambda values: map(tuple(values).__getitem__, slices)
 
 
-def _heads(batch: Batch, has_trees: bool) -> Iterator[Sequence[int] | None]:
+def _checked_heads(batch: Batch) -> Iterator[Sequence[int] | None]:
     heads = _cutter(batch)((numbers := batch.heads()).tolist())
-    if has_trees:
-        return heads
     are_unsound = batch.any_word(miss_the_root(batch, numbers)).tolist()
     return (None if skip else own for own, skip in zip(heads, are_unsound, strict=True))
 
@@ -67,7 +65,7 @@ def unread_sentences(text: ScannedText) -> Iterator[SentenceColumns]:
     """Each keeps its own lines, and reads a column from them when that is asked for."""
     pieces = text.between(text.first_rows, text.end_lines)
     return map(
-        _Unread, text.headers, pieces, text.words.lengths.tolist(), _heads(text.words, False)
+        _Unread, text.headers, pieces, text.words.lengths.tolist(), _checked_heads(text.words)
     )
 
 

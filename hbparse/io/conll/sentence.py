@@ -201,9 +201,9 @@ def is_blank(value: str) -> bool:
     return value in BLANKS
 
 
-def column_value(word: Row, index: int, replacement: str | None = None) -> str | None:
+def column_value(word: Row, index: int) -> str | None:
     """None where it is blank. But `_` can be a word, and then it can be that word's lemma."""
-    value = replacement or word[index]
+    value = word[index]
     is_word = index == FORM or (index == LEMMA and word[FORM] == value)
     return value if is_word or value not in BLANKS else None
 

@@ -3,7 +3,7 @@ import itertools
 import networkx
 
 from hbparse.io.conll.batch import Batch
-from hbparse.io.conll.cutting import sentence_columns
+from hbparse.io.conll.cutting import miss_the_root
 from hbparse.io.conll.layout import HEAD
 from hbparse.io.conll.sentence import Sentence, bare_word
 
@@ -15,10 +15,11 @@ def with_heads(heads):
     return Sentence(words)
 
 
-def test_heads_are_given_only_where_they_form_trees():
+def test_heads_that_form_no_trees_are_found():
     cases = [*itertools.product([0, 1, 2, 3, 4, 5, "_"], repeat=4), (*range(2, 65), 0)]
-    found = sentence_columns(Batch.of(list(map(with_heads, cases))))
-    for heads, own in zip(cases, found, strict=True):
+    batch = Batch.of(list(map(with_heads, cases)))
+    found = batch.any_word(miss_the_root(batch, batch.heads())).tolist()
+    for heads, is_unsound in zip(cases, found, strict=True):
         graph = networkx.DiGraph((head, word) for word, head in enumerate(heads, 1))
         are_sound = 0 in graph and len(networkx.descendants(graph, 0)) == len(heads)
-        assert own.heads == (heads if are_sound else None)
+        assert is_unsound != are_sound
