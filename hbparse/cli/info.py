@@ -8,6 +8,7 @@ import click
 
 from hbparse.cli import flags
 from hbparse.io.files import STANDARD_STREAM, is_regular_file
+from hbparse.io.printable import printable
 from hbparse.io.writing import require_standard_output
 
 
@@ -30,7 +31,9 @@ def info(path: str | None, as_json: bool, encoding: str) -> None:
         facts = treebank_summary(read_conll(found, encoding))
     else:
         facts = summary(load_model(found))
-    click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))
+    click.echo(
+        json.dumps(facts, indent=2) if as_json else "\n".join(map(printable, _lines(facts, "")))
+    )
 
 
 def _lines(facts: dict[str, Any], indent: str) -> Iterator[str]:

@@ -16,6 +16,7 @@ from hbparse.cli.picture_formats import picture_format
 from hbparse.cli.tables import text_table
 from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import FORM
+from hbparse.io.printable import PrintableStream
 from hbparse.io.writing import check_writable, write_whole
 from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
 from hbparse.pipeline.parse_options import ParseOptions
@@ -107,7 +108,8 @@ def review(
         languages = sorted({f.sentence.language for f in findings if f.sentence.language})
         if languages and not language:
             log.info("reviewed as %s", " and ".join(language_named(x).name for x in languages))
-    with write_whole(output) as stream:
+    with write_whole(output) as file:
+        stream = PrintableStream(file) if file.isatty() else file
         stream.writelines(piece.encode() for piece in _report(findings, style))
 
 

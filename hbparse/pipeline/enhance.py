@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from hbparse import limits
 from hbparse.arrays import Bools
 from hbparse.decoders.scheduling.parse import Parse, Tree
 from hbparse.io.conll.batch import Batch
@@ -78,11 +77,8 @@ def with_deps(parsed: ParsedBatch, language: Language) -> ParsedBatch:
                     [x[own] for x in read], heads[own], labels[own], language.enhanced
                 )
                 values[own] = tree.columns[DEPS] = deps
-            except TooManyArcsError:
-                cause = f"make over the limit of {limits.ENHANCED_ARCS:,} enhanced arcs"
-                problems[parsed.owners.item(entry)] = str(
-                    given[entry].error(f"its conjuncts {cause}")
-                )
+            except TooManyArcsError as error:
+                problems[parsed.owners.item(entry)] = str(given[entry].error(str(error)))
     parsed.columns[DEPS] = StringColumn.of(values)
     if not problems:
         return parsed

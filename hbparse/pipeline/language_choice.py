@@ -23,6 +23,7 @@ Item = TypeVar("Item")
 # Many files have a paragraph a line. Such a line ends in a stop, and is longer than a wrapped one.
 _LONG_LINE_END = r"""(?:[.!?](?<=[^\r\n]{100})|[。！？](?<=[^\r\n]{60}))["'”’»」)]?[ \t]*+[\r\n]"""
 _PARAGRAPH_END = re.compile(rf"(?:{BLANK_LINE.pattern}|{_LONG_LINE_END})\s*+")
+_RECENT_PARAGRAPHS = 20
 
 
 class LanguageChooser:
@@ -91,7 +92,7 @@ class LanguageChooser:
     def _recent(self, passage: Passage, start: int, of_document: str) -> tuple[str, ...]:
         """The language of the last paragraph before `start` that shows one, if that is near."""
         text = passage.text_before(start)
-        for at in reversed(_paragraphs(text)):
+        for at in reversed(_paragraphs(text)[-_RECENT_PARAGRAPHS:]):
             if (evidence := self._detector.evidence(text[at])).best:
                 return (_chosen(evidence, of_document),)
         return ()

@@ -1,5 +1,7 @@
 """The model for each language, loaded when a paragraph first needs it."""
 
+import math
+import time
 from dataclasses import replace
 from functools import cached_property
 
@@ -19,6 +21,8 @@ from hbparse.network.model.ready import Facts, facts_by_language, remedy_for, wh
 from hbparse.pipeline.language_choice import LanguageChooser
 from hbparse.pipeline.model_stages import ModelStages
 
+_SECONDS_A_REFUSAL = 10  # a server should notice that an encoder has been downloaded
+
 
 class LanguageModels:
     def __init__(self, model: Model | None) -> None:
@@ -28,7 +32,7 @@ class LanguageModels:
         self._loaded: dict[str | None, ModelStages] = {}
         self._codes: dict[str, str] = {}  # by name
         self._of_several: dict[str, Model] = {}  # the ready multilingual models, by name
-        self._obstacles: dict[str, str | None] = {}
+        self._obstacles: dict[str, tuple[str | None, float]] = {}  # with when each was found
 
     @cached_property
     def chooser(self) -> LanguageChooser:
@@ -49,9 +53,11 @@ class LanguageModels:
 
     def obstacle(self, code: str) -> str | None:
         """Why text that turns out to be in that language cannot be parsed."""
-        if code not in self._obstacles:
-            self._obstacles[code] = self._why_not(code, may_download=False)
-        return self._obstacles[code]
+        cause, when = self._obstacles.get(code, ("", -math.inf))
+        if cause is not None and time.monotonic() - when > _SECONDS_A_REFUSAL:
+            cause = self._why_not(code, may_download=False)
+            self._obstacles[code] = cause, time.monotonic()
+        return cause
 
     def stages(self, code: str | None) -> ModelStages:
         """A language that comes here is wanted, so its encoder is downloaded if need be."""

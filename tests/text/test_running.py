@@ -151,6 +151,12 @@ def test_a_long_paragraph_is_cut_at_the_same_words_however_it_is_saved_or_arrive
     assert len(parts(text, 10**9)) > 3
 
 
+def test_a_run_of_marks_with_nowhere_to_cut_is_cut_at_the_limit():
+    text = "a" + "\u0301" * 700_000
+    found = [passage.text for passage in passages_of(DOCUMENT, [text])]
+    assert ("".join(found), len(found)) == (text, 3)
+
+
 def test_a_transcript_without_punctuation_is_cut():
     words = PROSE.lower().replace(".", "").replace("?", "").replace("!", "").split() * 60
     sentences = split_english(" ".join(words))

@@ -36,7 +36,7 @@ _CUTS = [
         r"[.!?।؟]\s++(?=\P{Ll})",
         r"[^\s\-\xad\u2010][^\S\r\n]*+[\r\n]\s*+(?=\S)",
         r"\s++(?=\S)",
-        r"\X(?=.)",
+        r"\G\X(?=.)",  # anchored, or a long run of marks is read again from each of them
     )
 ]
 
