@@ -79,13 +79,13 @@ def find(
     from hbparse.tools.find.counts import Count, Groups
     from hbparse.tools.find.inputs import trees_of
     from hbparse.tools.find.matcher import Matcher
-    from hbparse.tools.find.reports import REPORTS, Report
+    from hbparse.tools.find.reports import report_in
     from hbparse.tools.find.search import Search
 
     matcher = Matcher(pattern, min_confidence)
     request = matcher.request
     style = output_format_of(output, _ENDINGS, "jsonl" if as_json else output_format)
-    report: Report = Count(request) if count else REPORTS[style](request)
+    report = Count(request) if count else report_in(style, request)
     if group_by:
         report = Groups(request, group_by, style)
     inputs = find_inputs(sources or [STANDARD_STREAM], settings["kind"], [output])

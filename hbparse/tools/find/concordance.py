@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from wcwidth import wcswidth, wcwidth
-
-from hbparse.io.conll.layout import FORM
-from hbparse.io.conll.offsets import word_offsets
-from hbparse.io.conll.sentence import LANGUAGE, Sentence, gap_after
+from hbparse.io.conll.layout import FORM, MISC
+from hbparse.io.conll.offsets import TOKEN_RANGE, word_offsets
+from hbparse.io.conll.sentence import LANGUAGE, NO_SPACE_AFTER, Sentence, gap_after
 from hbparse.io.printable import printable
 from hbparse.tools.find.matcher import Found
 
@@ -26,7 +24,7 @@ def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]
         before = "".join(spaced[max(0, first - _CONTEXT_WORDS) : first])
         before = _fitted(before[::-1], _BEFORE)[::-1]
         middle, after = _marked(spaced, names), "".join(spaced[end : end + _CONTEXT_WORDS])
-        after = _fitted(after.rstrip(), max(_LEAST_AFTER, _FROM_MATCH - wcswidth(middle)))
+        after = _fitted(after.rstrip(), max(_LEAST_AFTER, _FROM_MATCH - _width(middle)))
         yield f"{before}{middle}{after}  {printable(place_of(sentence, match))}\n"
 
 
@@ -34,13 +32,15 @@ def place_of(sentence: Sentence, match: Found) -> str:
     """Its document, its sentence, its characters or else its line, its confidence, and its
     language if that was chosen."""
     document, name = sentence.document, sentence.comment("sent_id") or ""
-    words, places = [word for word in match.words.values() if word], word_offsets(sentence)
+    words = [word for word in match.words.values() if word]
+    has_offsets = any(TOKEN_RANGE in sentence.words[word - 1][MISC] for word in words)
+    places = word_offsets(sentence) if has_offsets or _has_other_rows(sentence) else []
     parts = [str(document.id)] if document else []
     if name and not (parts and name.startswith(parts[0]) and name != parts[0]):
         parts.append(f"#{name}")
     elif name:
         parts = [name]  # a treebank's sent_id often starts with its document's
-    if spans := [place for word in words if (place := places[word - 1])]:
+    if spans := [place for word in words if places and (place := places[word - 1])]:
         parts.append(f"{min(spans)[0]}:{max(spans)[1]}")
     else:
         line = sentence.line_of(min(words) - 1) if words else sentence.line_number
@@ -60,13 +60,21 @@ def text_of(sentence: Sentence) -> str:
 
 def _spaced_words(sentence: Sentence) -> list[str]:
     """Each with the space after it, if it has one. A multiword token is shown as its words."""
-    spaced = []
-    for token in sentence.tokens():
-        forms = [printable(word[FORM]) for word in token.words]
-        inside = "" if "".join(forms) == token.row[FORM] else " "
-        spaced += [form + inside for form in forms[:-1]]
-        spaced.append(forms[-1] + gap_after(token.row))
-    return spaced
+    forms = sentence.column(FORM)
+    if not "".join(forms).isprintable():
+        forms = list(map(printable, forms))
+    gaps = [gap_after(word) if NO_SPACE_AFTER in word[MISC] else " " for word in sentence.words]
+    end = 0
+    for token in sentence.tokens() if _has_other_rows(sentence) else ():
+        start, end = end, end + len(token.words)
+        inside = "" if "".join(forms[start:end]) == token.row[FORM] else " "
+        gaps[start:end] = [*[inside] * (end - start - 1), gap_after(token.row)]
+    return list(map(str.__add__, forms, gaps))
+
+
+def _has_other_rows(sentence: Sentence) -> bool:
+    """Such as a multiword token's."""
+    return len(sentence.lines) > len(sentence.words) + len(sentence.opening_comments())
 
 
 def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
@@ -81,9 +89,18 @@ def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
 
 def _fitted(text: str, width: int) -> str:
     """Cut or padded to that many columns."""
-    if wcswidth(text) > width:
+    if _width(text) > width:
         used = end = 0
-        while used + (size := wcwidth(text[end])) < width:
+        while used + (size := _width(text[end])) < width:
             used, end = used + size, end + 1
         text = text[:end] + "…"
-    return text + " " * (width - wcswidth(text))
+    return text + " " * (width - _width(text))
+
+
+def _width(text: str) -> int:
+    """On screen, of printable text."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # slow to import
+
+    return wcswidth(text)

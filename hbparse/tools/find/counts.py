@@ -11,7 +11,6 @@ from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.io.formats.spreadsheet import csv_text
 from hbparse.io.formats.word_table import NAME_COLUMNS, WORD_COLUMNS, word_columns
 from hbparse.io.printable import printable
-from hbparse.tools.drawing.terminal import padded
 from hbparse.tools.find.graph import COLUMN_FEATURES, feature_reader
 from hbparse.tools.find.matcher import Found
 from hbparse.tools.find.reports import Report, json_line
@@ -95,6 +94,8 @@ class Groups(Report):
 
 
 def _aligned(keys: Sequence[str], groups: list[tuple[Group, int]]) -> Iterator[str]:
+    from hbparse.tools.drawing.terminal import padded  # which a plain count need not wait for
+
     rows = [keys, *([BLANK if v is None else printable(str(v)) for v in x] for x, _ in groups)]
     counts = ["count", *(str(count) for _, count in groups)]
     columns, width = (

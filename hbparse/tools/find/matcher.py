@@ -14,6 +14,7 @@ from hbparse.tools.find.plan import Step, planned
 from hbparse.tools.find.relations import RELATIONS
 from hbparse.tools.find.request import Edge, Item, Relation, is_exclusive
 
+_FEW_WORDS = 3  # which are tried more quickly than a link is followed
 _ADVICE = "join its names by edges, or say more of each"
 
 
@@ -120,7 +121,7 @@ class _Search:
         graph, words, link = self._graph, self._words, step.link
         if not step.is_new:
             return [words[step.name]]
-        if link is None:
+        if link is None or len(suitable) <= _FEW_WORDS:
             return suitable
         if isinstance(link, Edge):
             if link.dependent == step.name:

@@ -9,7 +9,6 @@ from lark import Token, Tree
 
 from hbparse import limits
 from hbparse.io.conll.normal_form import composed
-from hbparse.tools.find.regexes import Regex
 from hbparse.tools.find.request import Edge, Item, Node, Relation, Request, Test, Values
 from hbparse.tools.find.syntax import lacking, mistake, parsed_request
 
@@ -183,6 +182,8 @@ class _Reader:
 
     def _values(self, given: list[Token]) -> Values:
         if given[0].type in ("REGEX", "PCRE"):
+            from hbparse.tools.find.regexes import Regex  # most patterns have none
+
             try:
                 expression = Regex(composed(given[0]), self._regex_size)
             except ValueError as error:

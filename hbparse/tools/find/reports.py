@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +13,9 @@ from hbparse.io.conll.sentence import LANGUAGE, Sentence, comment_line
 from hbparse.io.formats.json_lines_output import json_words, on_one_line
 from hbparse.io.formats.spreadsheet import csv_text
 from hbparse.io.formats.word_table import NAME_COLUMNS, word_columns
-from hbparse.io.printable import printable
-from hbparse.tools.drawing.diagram import Diagram, Mark, diagram_of
-from hbparse.tools.drawing.report import draw_html
-from hbparse.tools.find.concordance import concordance_lines, place_of, text_of
-from hbparse.tools.find.graph import label_passes
+from hbparse.tools.find.concordance import concordance_lines, text_of
 from hbparse.tools.find.matcher import Found
-from hbparse.tools.find.request import Edge, Request
+from hbparse.tools.find.request import Request
 
 _CSV_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "start", "end")
 
@@ -113,43 +109,15 @@ class Conllu(Report):
             declared = columns
 
 
-class Html(Report):
-    """A tree for each match."""
+def report_in(style: str, request: Request) -> Report:
+    if style == "html":
+        from hbparse.tools.find.page import Html  # no other report waits for the drawing code
 
-    def __init__(self, request: Request) -> None:
-        super().__init__(request)
-        self._edges = request.pattern.edges
-
-    def render(self, sentence: Sentence, matches: list[Found]) -> Iterator[Diagram]:
-        for match in matches:
-            diagram = diagram_of(sentence)
-            for name, word in match.words.items():
-                if word:
-                    diagram.nodes[word - 1].word_marks.add("matched")
-                    diagram.nodes[word - 1].remarks.append(name)
-            for edge in self._edges:
-                _marks_of(diagram, edge, match).add("matched")
-            place, text = place_of(sentence, match), text_of(sentence)
-            yield replace(diagram, name=printable(place), text=printable(text))
-
-    def text(self, pieces: Iterator[Diagram]) -> Iterator[str]:
-        return draw_html(pieces, title="Matches")
-
-
-def _marks_of(diagram: Diagram, edge: Edge, match: Found) -> set[Mark]:
-    """Of the arc that an edge matched. An enhanced arc that the basic tree has is drawn once."""
-    head, word = match.words[edge.head], match.words[edge.dependent]
-    for arc in diagram.enhanced if edge.is_enhanced else ():
-        if (arc.head, arc.word) == (head, word) and label_passes(edge.tests, arc.label):
-            return arc.marks
-    node = diagram.nodes[word - 1]
-    return node.arc_marks if node.head == head else set()
-
-
-REPORTS: dict[str, type[Report]] = {
-    "text": Concordance,
-    "jsonl": JsonLines,
-    "csv": Csv,
-    "conllu": Conllu,
-    "html": Html,
-}
+        return Html(request)
+    reports: dict[str, Callable[[Request], Report]] = {
+        "text": Concordance,
+        "jsonl": JsonLines,
+        "csv": Csv,
+        "conllu": Conllu,
+    }
+    return reports[style](request)
