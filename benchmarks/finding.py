@@ -76,7 +76,7 @@ def speed(treebank, words, rounds):
             find = [sys.executable, "-m", "hbparse", "find", pattern, "--count"]
             commands = {
                 "Udapi": [sys.executable, "-c", UDAPI.format(loop), path],
-                "hbparse": [*find, path],
+                "hbparse": [*find, path, "--jobs", "1"],
                 "hbparse --jobs 2": [*find, path, "--jobs", "2"],
             }
             runs = [{name: measured(c) for name, c in commands.items()} for _ in range(rounds)]
@@ -88,7 +88,7 @@ def speed(treebank, words, rounds):
                 print(
                     f"  {name:17} {seconds:5.1f} s  {ratio:.2f} times Udapi  {runs[0][name][2]} MB"
                 )
-        print(f"hbparse on one copy: {measured([*find, treebank])[2]} MB")
+        print(f"hbparse on one copy: {measured([*find, treebank, '--jobs', '1'])[2]} MB")
 
 
 @main.command()

@@ -86,7 +86,7 @@ def read_blocks(
         while True:
             block = decoder.decode(data, final=not data)
             _check(block, name, number, codec, strict and not block.isascii())
-            number += block.count("\n")
+            number += line_breaks(block)
             if first_block and block:
                 block, first_block = block.removeprefix(BYTE_ORDER_MARK), False
             if block:
@@ -161,11 +161,16 @@ def _check(text: str, name: str, number: int, codec: _Codec, strict: bool) -> No
     """`text` starts on line `number`."""
     if "\0" in text:
         advice = ", or needs --encoding utf-16-le" if codec.takes_flag else ""
-        number += text.count("\n", 0, text.index("\0"))
+        number += line_breaks(text[: text.index("\0")])
         raise error_at(name, number, f"a NUL character: this is binary data{advice}")
     if strict and (bad := _UNDECODED_BYTE.search(text)):
-        number += text.count("\n", 0, bad.start())
+        number += line_breaks(text[: bad.start()])
         raise wrong_encoding(name, number, codec.name, codec.takes_flag)
+
+
+def line_breaks(text: str) -> int:
+    returns = "\r" in text and text.count("\r")  # finding is much quicker than counting
+    return text.count("\n") + (returns and returns - text.count("\r\n"))
 
 
 def has_undecoded_bytes(text: str) -> bool:

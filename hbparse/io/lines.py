@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hbparse import limits
 from hbparse.errors import error_at
-from hbparse.io.files import BYTE_ORDER_MARK, StrPath, read_blocks, source_name
+from hbparse.io.files import BYTE_ORDER_MARK, StrPath, line_breaks, read_blocks, source_name
 
 LINE_OF_TEXT = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")  # its group is without the ending
 _LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n)?|\r\n?|\n")
@@ -50,8 +50,3 @@ def read_lines(
     blocks = read_blocks(path, encoding, strict)
     for block in line_blocks(blocks, source_name(path), limits.LINE_CHARACTERS):
         yield from ((number, line.rstrip("\r\n")) for number, line in block.numbered_lines())
-
-
-def line_breaks(text: str) -> int:
-    returns = "\r" in text and text.count("\r")  # finding is much quicker than counting
-    return text.count("\n") + (returns and returns - text.count("\r\n"))

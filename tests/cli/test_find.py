@@ -136,8 +136,9 @@ def test_a_file_gives_the_same_however_it_is_cut(command, tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("bad", "message"), [(b"1\tx\n", "expected 10"), (b"# caf\xe9\n", "--encoding")]
 )
-def test_a_bad_line_is_named(command, tmp_path, bad, message):
-    (tmp_path / "in").write_bytes(TRAIN.read_bytes() * 6 + bad)
+@pytest.mark.parametrize("ending", [b"\n", b"\r"])
+def test_a_bad_line_is_named(command, tmp_path, bad, message, ending):
+    (tmp_path / "in").write_bytes((TRAIN.read_bytes() * 6 + bad).replace(b"\n", ending))
     line = TRAIN.read_text().count("\n") * 6 + 1
     with pytest.raises(HbparseError, match=f"in:{line}: .*{message}"):
         command("find", OBJECTS, "in", "--count")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from hbparse.io.conll.prose import Prose
-from hbparse.io.lines import line_breaks
+from hbparse.io.files import line_breaks
 
 
 @dataclass(eq=False, slots=True)

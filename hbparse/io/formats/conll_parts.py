@@ -19,7 +19,7 @@ from hbparse.io.lines import line_blocks
 if TYPE_CHECKING:  # a process that only cuts a file needs no NumPy
     from hbparse.io.conll.column_reader import ScannedText
 
-_LARGE_BLOCK = 400_000  # characters, over which the cost of each call of NumPy is spread
+_LARGE_BLOCK = 200_000  # characters, over which the cost of each call of NumPy is spread
 _FEWEST_SCANNED = 8_000  # characters; fewer are read more quickly as rows
 _LARGE_FILE_BYTES, _LARGE_FILE_LINES = 3_000_000, 50_000  # which repay importing NumPy
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)

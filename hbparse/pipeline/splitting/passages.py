@@ -14,7 +14,7 @@ from typing import NamedTuple
 import regex
 
 from hbparse.io.conll.document import SourceDocument
-from hbparse.io.lines import line_breaks
+from hbparse.io.files import line_breaks
 
 PASSAGE_CHARACTERS = 8_000  # at most, unless it is one long paragraph
 BYTES_A_WORD = 6

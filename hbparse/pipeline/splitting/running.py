@@ -11,7 +11,7 @@ from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.offsets import time_comments
 from hbparse.io.conll.sentence import OPEN_ID, Row, Sentence, numbered, placeholder
-from hbparse.io.lines import line_breaks
+from hbparse.io.files import line_breaks
 from hbparse.pipeline.batching import collector_paused
 from hbparse.pipeline.splitting.boundaries import RUN_ON, RUN_ON_LINE, text_boundaries
 from hbparse.pipeline.splitting.characters import (
