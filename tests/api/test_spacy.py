@@ -268,3 +268,18 @@ def test_a_saved_pipeline_keeps_its_own_model_whatever_its_language(spacy, tmp_p
     shutil.copy(stored, tmp_path / "hbparse" / "parser.model")
     loaded = spacy.load(tmp_path, config={"components.hbparse.model": None})
     assert analysis(loaded(GERMAN)) == analysis(nlp(GERMAN))
+
+
+def test_white_space_hangs_from_a_word_of_its_own_document(nlp):
+    docs = list(nlp.pipe(["Go  home ", " \n", "\nStay", "_"]))
+    assert [[(t.head.i, t.pos_, t.lemma_) for t in doc if t.is_space] for doc in docs] == [
+        *[[(0, "SPACE", " ")], [(0, "SPACE", " \n")], [(1, "SPACE", "\n")], []]
+    ]
+    assert (docs[1][0].dep_, docs[3][0].lemma_) == ("ROOT", "_")
+
+
+def test_a_batch_may_be_skipped_whole(spacy):
+    nlp = with_component(spacy, "en", options={"skip_invalid": True, "enhanced": True})
+    size = limits.SENTENCE_WORDS + 1
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, ["no"] * size, sent_starts=[True] + [False] * (size - 1)))
+    assert ({token.head.i for token in doc}, len(doc._.hbparse_errors)) == ({0}, 1)

@@ -1,96 +1,93 @@
 """Parsing spaCy's documents, on spaCy's own tokens."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from spacy.parts_of_speech import IDS as SPACY_TAGS
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
+from hbparse.arrays import Int64s
 from hbparse.errors import HbparseError
-from hbparse.io.conll.deps import enhanced_arcs
+from hbparse.io.conll.batch import Batch, entries_of
+from hbparse.io.conll.deps import arcs_in
 from hbparse.io.conll.document import SourceDocument
-from hbparse.io.conll.layout import FEATS, LEMMA, UPOS, XPOS
+from hbparse.io.conll.layout import DEPREL, DEPS, HEAD
 from hbparse.io.conll.normal_form import composed
-from hbparse.io.conll.offsets import word_offsets
-from hbparse.io.conll.sentence import Sentence, is_blank
-from hbparse.io.conll.trees import ancestors
+from hbparse.io.conll.sentence import TAG_COLUMNS
+from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.table import OTHER_LANGUAGES
-from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.batching import Pace, chunks, collector_paused
 from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.parsed_batch import Result
+from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.splitting.exceptions import Exceptions
 from hbparse.pipeline.splitting.phrases import listed_tokens
 from hbparse.pipeline.splitting.pretokenised import Line
 from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.spacy.extensions import Arc
 from hbparse.tools.spacy.noun_chunks import is_ours, mark_as_ours
-
-_Arc = tuple[int, str]  # a token's head, and its label
+from hbparse.tools.spacy.token_arrays import TokenArrays
 
 
 def annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> None:
-    models = pipeline.models
-    if not models.are_several:
-        _annotate(pipeline.in_language(options.language), docs, options)
-        return
-    given, groups = options.language and models.code(options.language), defaultdict(list)
+    models, groups = pipeline.models, defaultdict(list)
+    given = options.language and models.code(options.language)
     for doc in docs:
-        found = given or models.chooser.of_document(SourceDocument(None, "", doc.text))
-        doc._.hbparse_language = found if doc.text.strip() else OTHER_LANGUAGES
-        problem = None if given else models.obstacle(found)
-        if problem and not options.skip_invalid:
-            raise HbparseError(problem)
-        if problem or not doc.text.strip():
-            _leave_unparsed(doc, problem)
-        else:
-            groups[found].append(doc)
-    for language, own in groups.items():
-        (stages := pipeline.in_language(language)).check(options)
-        _annotate(stages, own, replace(options, language=language))
+        found = given
+        if models.are_several:
+            text = doc.text
+            found = given or models.chooser.of_document(SourceDocument(None, "", text))
+            doc._.hbparse_language = found if text.strip() else OTHER_LANGUAGES
+            problem = None if given else models.obstacle(found)
+            if problem and not options.skip_invalid:
+                raise HbparseError(problem)
+            if problem or not text.strip():
+                _leave_unparsed(doc, problem)
+                continue
+        groups[found, id(doc.vocab)].append(doc)
+    for (language, _), own in groups.items():
+        _annotate(
+            pipeline, own, options if language == given else replace(options, language=language)
+        )
 
 
 def _leave_unparsed(doc: Doc, problem: str | None) -> None:
-    words = [token for token in doc if not token.is_space]
-    _set_arcs(doc, _flat_tree(words) if words else {})
+    tokens = TokenArrays([doc])
+    tokens.set_arcs(tokens.words, tokens.words[:1].repeat(len(tokens.words)))
+    tokens.write()
     mark_as_ours(doc)
     if problem:
         doc._.hbparse_errors = [{"start": 0, "end": len(doc), "error": problem}]
 
 
-def _annotate(pipeline: ModelStages, docs: Sequence[Doc], options: ParseOptions) -> None:
-    """Sentence starts that an earlier component has set are kept; else the splitter finds them."""
-    splitting = TextOptions(offsets=True, exceptions=options.exceptions)
+@collector_paused()
+def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) -> None:
+    stages, errors = pipeline.in_language(options.language), defaultdict(list)
+    stages.check(options)
     for doc in docs:
         _merge_exceptions(doc, options.exceptions)
-    starts = _found_starts(pipeline, [doc for doc in docs if not _has_sentences(doc)], splitting)
-    spans = [
-        (number, tokens)
-        for number, doc in enumerate(docs)
-        for tokens in _sentences(doc, None if _has_sentences(doc) else next(starts))
-    ]
     for token in (token for doc in docs if is_ours(doc) for token in doc):  # parsed before
         token._.confidence = token._.deps = None
-    arcs: dict[int, dict[int, _Arc]] = defaultdict(dict)
-    errors: dict[int, list[dict[str, int | str]]] = defaultdict(list)
-    for batch in chunks(spans, weigh=lambda span: len(span[1])):
-        sentences = _as_sentences(pipeline, [tokens for _, tokens in batch], options.skip_invalid)
-        if options.language is None:
-            pipeline.warn_of_other_language(sentences)
-        for (number, tokens), result in zip(batch, pipeline.run(sentences, options), strict=True):
-            if problem := result.parse.problem:
-                errors[number].append(
-                    {"start": tokens[0].i, "end": tokens[-1].i + 1, "error": problem}
-                )
-            arcs[number] |= _flat_tree(tokens) if problem else _take(result, tokens)
+    tokens = TokenArrays(docs)
+    bounds = _sentence_bounds(pipeline, tokens, options)
+    # A skipped sentence stays flat: spaCy tells sentences apart by their roots, so it needs one.
+    tokens.set_arcs(tokens.words, tokens.words[bounds[:-1]].repeat(bounds[1:] - bounds[:-1]))
+    for batch, owners in _batches(stages, tokens, bounds.tolist(), options.skip_invalid):
+        parsed = pipeline.run(pipeline.with_languages(batch, options), options)
+        _take(parsed, owners, tokens)
+        for index, parse in enumerate(parsed.parses):
+            if parse.problem:
+                own = owners[batch.bounds[index] : batch.bounds[index + 1]]
+                start, end = tokens.token(own.item(0)).i, tokens.token(own.item(-1)).i + 1
+                error = {"start": start, "end": end, "error": parse.problem}
+                errors[tokens.owners.item(own.item(0))].append(error)
+    tokens.write()
     for number, doc in enumerate(docs):
-        _set_arcs(doc, arcs[number])
         mark_as_ours(doc)
-        if errors[number] or doc._.hbparse_errors:
+        if number in errors or doc._.hbparse_errors:
             doc._.hbparse_errors = errors[number]
 
 
@@ -103,116 +100,83 @@ def _merge_exceptions(doc: Doc, exceptions: Exceptions | None) -> None:
                     retokenizer.merge(span)
 
 
-def _has_sentences(doc: Doc) -> bool:
-    return bool(doc.has_annotation("SENT_START", require_complete=True))
+def _sentence_bounds(pipeline: Pipeline, tokens: TokenArrays, options: ParseOptions) -> Int64s:
+    """In `tokens.words`. Starts that an earlier component has set are kept; else the splitter
+    finds them."""
+    unsplit, firsts = [], tokens.bounds.tolist()
+    given = [low for low, high in pairwise(firsts) if low < high]
+    for number, (doc, text) in enumerate(zip(tokens.docs, tokens.document_texts(), strict=True)):
+        if doc.has_annotation("SENT_START", require_complete=True):
+            given += [firsts[number] + sentence.start for sentence in doc.sents]
+        else:
+            unsplit.append(SourceDocument(number, "<text>", text))
+    places, splitting = [], TextOptions(offsets=True, exceptions=options.exceptions)
+    for batch in pipeline.batches(unsplit, splitting, options, Pace()):
+        places += [
+            (header.document.id, batch.spans.item(low, 0))
+            for header, (low, high) in zip(
+                batch.headers, pairwise(batch.bounds.tolist()), strict=True
+            )
+            if low < high and header.document and batch.spans is not None
+        ]
+    is_start = tokens.sentence_starts(*np.array(places, np.int64).reshape(-1, 2).T)
+    is_start[given] = True
+    return np.unique([*tokens.words.searchsorted(np.flatnonzero(is_start)), len(tokens.words)])
 
 
-def _found_starts(
-    pipeline: ModelStages, docs: Sequence[Doc], options: TextOptions
-) -> Iterator[list[int]]:
-    """For each, the characters at which its sentences start."""
-    texts = (SourceDocument(None, "<text>", doc.text) for doc in docs)
-    starts = []
-    for sentence in pipeline.split.texts(texts, options):
-        starts += [place[0] for place in word_offsets(sentence)[:1] if place]
-        if sentence.ends_document:
-            yield starts
-            starts = []
+def _batches(
+    stages: ModelStages, tokens: TokenArrays, bounds: list[int], skip_invalid: bool
+) -> Iterator[tuple[Batch, Int64s]]:
+    """Each comes with the token of each of its words."""
+    forms = tokens.texts.map(lambda text: " ".join(composed(text).split())).at(tokens.words)
+    spaces, split = tokens.has_space[tokens.words].tolist(), stages.split
+    tags = stages.tag_column and tokens.strings("POS" if stages.tag_column == "upos" else "TAG")
+    for group in chunks(pairwise(bounds), weigh=lambda pair: pair[1] - pair[0]):
+        lines = [Line(n, n, forms[a:b], spaces[a:b]) for n, (a, b) in enumerate(group, 1)]
+        batch = split.tokens(lines, "<spaCy>", skip_invalid, split.writes_ranges)
+        owners = tokens.words[group[0][0] + (batch.token_sizes() > 0).cumsum() - 1]
+        if stages.tag_column and tags:
+            batch.columns[TAG_COLUMNS[stages.tag_column]] = tags.take(owners)
+        yield batch, owners
 
 
-def _sentences(doc: Doc, starts: list[int] | None) -> list[list[Token]]:
-    """Without the tokens that are white space."""
-    if starts is None:
-        spans = [list(sentence) for sentence in doc.sents]
-    else:
-        tokens = list(doc)
-        places = [token.idx for token in tokens]
-        found = {bisect_left(places, start) for start in starts}
-        found = {i for i in found if i < len(tokens) and tokens[i].is_sent_start is not False}
-        found |= {0, len(tokens), *(token.i for token in tokens if token.is_sent_start)}
-        spans = [tokens[low:high] for low, high in pairwise(sorted(found))]
-    return list(filter(None, ([t for t in span if not t.is_space] for span in spans)))
+def _take(parsed: ParsedBatch, owners: Int64s, tokens: TokenArrays) -> None:
+    """Each sentence's best tree."""
+    batch, sound = parsed.given, [i for i, parse in enumerate(parsed.parses) if parse.trees]
+    words, bounds = entries_of(parsed.entries.bounds, parsed.first_entries[sound])
+    owners = owners[entries_of(batch.bounds, sound)[0]]
+    befores = bounds[:-1].repeat(bounds[1:] - bounds[:-1]) - 1  # an ID plus this is in `words`
+    ids = parsed.column(HEAD).take(words).evaluate(int, np.int64)
+    heads = np.where(ids, befores + ids, np.arange(len(words)))
+    chosen = _nearest_the_root(owners, heads)
+    own, at = owners[chosen], words[chosen]
+    tokens.set_arcs(own, owners[heads[chosen]], parsed.column(DEPREL).take(at))
+    tokens.set_columns(own, {index: column.take(at) for index, column in parsed.columns.items()})
+    if parsed.probabilities is not None:
+        for token, probability in zip(own.tolist(), parsed.probabilities[at].tolist(), strict=True):
+            tokens.token(token)._.confidence = probability
+    if parsed.options.enhanced:
+        _set_deps(parsed.column(DEPS).take(words), befores.tolist(), owners.tolist(), tokens)
 
 
-def _as_sentences(
-    pipeline: ModelStages, spans: list[list[Token]], skip_invalid: bool
-) -> list[Sentence]:
-    lines = []
-    for number, tokens in enumerate(spans, 1):
-        forms = [" ".join(composed(token.text).split()) for token in tokens]
-        lines.append(Line(number, number, forms, [bool(t.whitespace_) for t in tokens]))
-    split = pipeline.split
-    sentences = list(split.tokens(lines, "<spaCy>", skip_invalid, split.writes_ranges))
-    if column := pipeline.model.vocabularies.tag_column:
-        place, name = (UPOS, "pos_") if column == "upos" else (XPOS, "tag_")
-        for sentence, tokens in zip(sentences, spans, strict=True):
-            if sentence.problem:
-                continue
-            for ours, theirs in zip(sentence.tokens(), tokens, strict=True):
-                for word in ours.words:
-                    word[place] = getattr(theirs, name)
-    return sentences
+def _nearest_the_root(owners: Int64s, heads: Int64s) -> Int64s:
+    """A word for each token: a multiword token takes that one's analysis. A root heads itself."""
+    depths, above = (heads != np.arange(len(heads))).astype(np.int64), heads
+    while (steps := depths[above]).any():
+        depths, above = depths + steps, above[above]
+    order: Int64s = np.lexsort([depths, owners])
+    return order[np.unique(owners, return_index=True)[1]]
 
 
-def _take(result: Result, tokens: list[Token]) -> dict[int, _Arc]:
-    """A multiword token takes the analysis of its word nearest to the root."""
-    tree = result.parse.trees[0]
-    pairs = zip(result.given.tokens(), tokens, strict=True)
-    owners = [token for ours, token in pairs for _ in ours.words]
-    arcs: dict[int, _Arc] = {}
-    order = list(range(len(owners)))
-    if len(owners) > len(tokens):
-        order.sort(key=lambda word: len(list(ancestors(tree.heads, word + 1))))
-    for word in order:
-        token, head = owners[word], tree.heads[word]
-        if token.i not in arcs:
-            arcs[token.i] = (owners[head - 1].i, tree.labels[word]) if head else (token.i, "ROOT")
-            _set_columns(token, {place: column[word] for place, column in tree.columns.items()})
-            if tree.probabilities:
-                token._.confidence = tree.probabilities[word]
-    if result.options.enhanced:
-        _set_deps(next(result.annotated()), owners)
-    return arcs
-
-
-def _set_deps(parsed: Sentence, owners: list[Token]) -> None:
+def _set_deps(
+    deps: StringColumn, befores: list[int], owners: list[int], tokens: TokenArrays
+) -> None:
     """A multiword token has the arcs of all its words, but for those among them."""
-    deps: dict[int, set[_Arc]] = {token.i: set() for token in owners}
-    for word, token in zip(parsed.words, owners, strict=True):
-        for head, label in enhanced_arcs(word):
-            if not head:
-                deps[token.i].add((token.i, "ROOT"))
-            elif owners[head - 1].i != token.i:
-                deps[token.i].add((owners[head - 1].i, label))
-    for token in owners:
-        token._.deps = tuple(sorted(deps[token.i]))
-
-
-def _flat_tree(tokens: list[Token]) -> dict[int, _Arc]:
-    """For a skipped sentence: spaCy tells sentences apart by their roots, so it needs one."""
-    first = tokens[0].i
-    return {token.i: (first, "dep") for token in tokens} | {first: (first, "ROOT")}
-
-
-def _set_columns(token: Token, values: dict[int, str]) -> None:
-    if values.get(UPOS) in SPACY_TAGS:
-        token.pos_ = values[UPOS]
-    if tag := next((values[p] for p in (XPOS, UPOS) if not is_blank(values.get(p, ""))), None):
-        token.tag_ = tag
-    if LEMMA in values and (not is_blank(values[LEMMA]) or is_blank(token.text)):
-        token.lemma_ = values[LEMMA]
-    if FEATS in values:
-        token.set_morph("" if is_blank(values[FEATS]) else values[FEATS])
-
-
-def _set_arcs(doc: Doc, arcs: dict[int, _Arc]) -> None:
-    """White space hangs from the word before it, as in spaCy's own parses."""
-    rows, last = [], min(arcs, default=0)
-    for token in doc:
-        if token.is_space:
-            token.pos_, token.tag_, token.lemma_ = "SPACE", "_SP", token.text
-        last = token.i if token.i in arcs else last
-        head, label = arcs.get(token.i) or (last, "dep" if token.i != last else "ROOT")
-        rows.append(((head - token.i) % 2**64, doc.vocab.strings.add(label)))
-    if rows:
-        doc.from_array(["HEAD", "DEP"], np.array(rows, np.uint64))
+    arcs: dict[int, set[Arc]] = {owner: set() for owner in owners}
+    for value, before, owner in zip(deps.tolist(), befores, owners, strict=True):
+        for head, label in arcs_in(value):
+            if not head or owners[before + head] != owner:
+                arcs[owner].add((owners[before + head], label) if head else (owner, "ROOT"))
+    for owner, own in arcs.items():
+        token = tokens.token(owner)
+        token._.deps = tuple((head - owner + token.i, label) for head, label in sorted(own))
