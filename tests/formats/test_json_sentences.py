@@ -4,7 +4,7 @@ import pytest
 
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.reader import sentences_of
-from hbparse.io.formats.json_lines_output import json_sentences
+from hbparse.io.formats.json_lines_output import json_words
 from hbparse.io.formats.json_sentences import sentences_json
 from hbparse.network.model.file import load_model
 from hbparse.network.model.ready import model_path
@@ -35,7 +35,10 @@ def test_columns_give_the_same_objects_as_rows(pipeline, options):
         sentence.document = SourceDocument(0, "test")
     parsed = pipeline.run(sentences, ParseOptions(skip_invalid=True, **options))
     found = [json.loads(b"[%b]" % piece) for piece in sentences_json(parsed)]
-    assert found == list(map(json_sentences, parsed))
+    trees = [tree for own in found for tree in own]
+    assert [tree["words"] for tree in trees] == list(map(json_words, parsed.annotated))
+    assert (trees[0]["sent_id"], trees[0]["start_time"], trees[-1]["text"]) == ("a", 1.5, "Stay!")
+    assert [bool(own[0].get("error")) for own in found] == [False, True, False, False, False]
     assert [word["form"] for word in found[0][0]["words"]] == ['"\\', "_", "字\x02"]
 
 

@@ -200,3 +200,8 @@ def test_no_value_of_any_option_is_an_internal_error(server):
     assert "limited to 30,000 characters" in server.post("/parse", json=vast).text
     row = "1\ta\t_\t_\t_\t_\t_\t_\t_\tSpacesAfter=\\uD800\n"
     assert result(server, data=row, output="plaintext") == "a\ufffd"
+
+
+def test_any_sent_id_gives_valid_json(server):
+    conllu = "# sent_id = \0\n1\tGo\t_\t_\t_\t_\t_\t_\t_\t_\n"
+    assert server.post("/parse", json={"conllu": conllu}).json()["sentences"][0]["sent_id"] == "\0"

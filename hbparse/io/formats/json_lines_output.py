@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 from hbparse.io.conll.deps import enhanced_arcs
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
-from hbparse.io.conll.names import Name, Spelling, spelled_names
-from hbparse.io.conll.offsets import recorded_times, word_offsets
+from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import BLANKS, Sentence, column_value, feature_pairs
 from hbparse.io.formats.records import free_name
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.parsed_batch import ParsedBatch, Result
+    from hbparse.pipeline.parsed_batch import ParsedBatch
 
 
 OWN_KEYS = ("id", "sentences", "error")
@@ -52,40 +51,6 @@ def _opening(document: SourceDocument) -> str:
 def on_one_line(text: str) -> str:
     """Some readers end a line at these, too."""
     return text.translate(_LINE_ENDS) if any(chr(c) in text for c in _LINE_ENDS) else text
-
-
-def json_sentences(result: "Result") -> list[dict[str, Any]]:
-    """One for each tree."""
-    given, parse, options, outputs = result
-    head: dict[str, Any] = {"sent_id": given.comment("sent_id"), "text": given.comment("text")}
-    head |= recorded_times(given)
-    head |= {"language": parse.language} if parse.language else {}
-    if parse.problem and given.document and parse.problem != given.document.problem:
-        return [head | {"start": None, "end": None, "words": [], "error": parse.problem}]
-    sentences = []
-    for rank, (tree, rows) in enumerate(zip(parse.trees, outputs, strict=False), 1):
-        words = json_words(rows)
-        sentence = head | {"start": words[0]["start"], "end": words[-1]["end"], "words": words}
-        if (names := spelled_names(rows)) or options.entities:
-            sentence["entities"] = [
-                json_name(name, spelling, words[name.start]["start"], words[name.end - 1]["end"])
-                for name, spelling in names
-            ]
-        if options.scores or options.n_best:
-            sentence |= {"score": tree.score, "rank": rank, "proven_optimal": parse.proven}
-        sentences.append(sentence)
-    return sentences
-
-
-def json_name(name: Name, spelling: Spelling, start: int | None, end: int | None) -> dict[str, Any]:
-    """`start` is its first word's, and `end` its last word's."""
-    return {
-        "text": spelling.text,
-        "type": name.type,
-        "start": None if start is None else start + spelling.before,
-        "end": None if end is None else end - spelling.after,
-        "words": list(range(name.start + 1, name.end + 1)),
-    }
 
 
 def json_words(sentence: Sentence) -> list[dict[str, Any]]:

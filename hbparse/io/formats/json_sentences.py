@@ -13,10 +13,10 @@ from hbparse.io.conll.batch import ABSENT, Batch, probability_texts
 from hbparse.io.conll.deps import arcs_in
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.name_columns import names_in, spelled_names_in
+from hbparse.io.conll.names import Name, Spelling
 from hbparse.io.conll.offsets import recorded_times
 from hbparse.io.conll.sentence import SAME_NUMBER, UNNUMBERED, feature_pairs
 from hbparse.io.conll.string_column import Part, StringColumn
-from hbparse.io.formats.json_lines_output import json_name
 from hbparse.network.kernels.strings import written
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def sentences_json(parsed: "ParsedBatch") -> list[bytes]:
     """For each sentence, an object for each tree, with commas between. An open `sent_id` stays
     open, as the byte itself."""
     batch, options, pieces = parsed.annotated, parsed.options, list[bytes]()
-    spans = batch.word_spans()
+    spans = parsed.entries.word_spans()
     text, offsets = written(_word_parts(batch, spans, parsed.probabilities), batch.word_count)
     words, bounds = pairwise(offsets[batch.bounds].tolist()), pairwise(batch.bounds.tolist())
     entries = zip(parsed.entries.headers, parsed.ranked_trees(), words, bounds, strict=True)
@@ -65,8 +65,19 @@ def _names(batch: Batch, spans: Int64s) -> dict[int, list[dict[str, Any]]]:
     names, found = names_in(batch), defaultdict(list)
     places = np.column_stack([spans[names.starts, 0], spans[names.ends - 1, 1]]).tolist()
     for (index, name, spelling), place in zip(spelled_names_in(batch, names), places, strict=True):
-        found[index].append(json_name(name, spelling, *(None if x == ABSENT else x for x in place)))
+        found[index].append(_name(name, spelling, *(None if x == ABSENT else x for x in place)))
     return found
+
+
+def _name(name: Name, spelling: Spelling, start: int | None, end: int | None) -> dict[str, Any]:
+    """`start` is its first word's, and `end` its last word's."""
+    return {
+        "text": spelling.text,
+        "type": name.type,
+        "start": None if start is None else start + spelling.before,
+        "end": None if end is None else end - spelling.after,
+        "words": list(range(name.start + 1, name.end + 1)),
+    }
 
 
 def _word_parts(batch: Batch, spans: Int64s, probabilities: Float64s | None) -> list[Part]:

@@ -15,8 +15,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from hbparse.pipeline.parsed_batch import Result
-from hbparse.tools.server.jobs import Pipelines
+from hbparse.tools.server.jobs import Pipelines, Result
 from hbparse.tools.server.limits import Limits
 from hbparse.tools.server.loading import Loading
 from hbparse.tools.server.progress import TURN_SECONDS, Progress, failing, unfinished

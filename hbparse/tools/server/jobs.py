@@ -8,9 +8,22 @@ from hbparse.errors import HbparseError
 from hbparse.io.conll.sentence import Sentence
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.parsed_batch import ParsedBatch, Result
+from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.tools.server.served import Served
 from hbparse.tools.server.sources import RawText
+
+
+class Result(NamedTuple):
+    """One sentence of a batch that several requests may share."""
+
+    parsed: ParsedBatch
+    number: int
+    json: bytes = b""  # of its trees, if the task writes that
+
+    def trees(self) -> list[Sentence]:
+        """As rows, best first."""
+        entries = range(*self.parsed.first_entries[self.number : self.number + 2])
+        return list(map(self.parsed.annotated.__getitem__, entries))
 
 
 @dataclass(frozen=True)
@@ -48,11 +61,11 @@ class Task:
             parsed = ParsedBatch.unparsed([*sentences], options, [None] * len(sentences))
         for parse in parsed.parses if self.names_language else ():
             parse.language = sentences[0].language
-        return list(parsed)
+        return [Result(parsed, number) for number in range(len(parsed))]
 
     def rendered(self, stages: ModelStages, result: Result) -> Any:
-        if result.parse.problem:
-            raise HbparseError(result.parse.problem)
+        if problem := result.parsed.parses[result.number].problem:
+            raise HbparseError(problem)
         return self._rendered(stages, result)
 
     def _rendered(self, stages: ModelStages, result: Result) -> Any:

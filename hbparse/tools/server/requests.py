@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -16,18 +16,17 @@ from hbparse.io.conll.normal_form import with_whole_characters
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.tokenlist import to_sentence
 from hbparse.io.formats.format_choice import starts_like_conll
-from hbparse.io.formats.json_lines_output import json_sentences
+from hbparse.io.formats.json_sentences import sentences_json
 from hbparse.io.formats.registry import AUTO, STRING_FORMATS
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.parsed_batch import Result
 from hbparse.pipeline.splitting.exceptions import Exceptions
 from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.tools.drawing.comparisons import mark_changes
 from hbparse.tools.drawing.diagram import diagram_of
 from hbparse.tools.drawing.svg import draw_svg
 from hbparse.tools.drawing.trace import search_picture
-from hbparse.tools.server.jobs import Job, Joiner, Task, check_ahead
+from hbparse.tools.server.jobs import Job, Joiner, Result, Task, check_ahead
 from hbparse.tools.server.limits import MARKDOWN_CHARACTERS, OPTION_CHARACTERS, Limits
 from hbparse.tools.server.models import Models
 from hbparse.tools.server.served import Served
@@ -81,9 +80,16 @@ class _ParseTask(Task):
     def pictures(self) -> int:
         return self.options.tree_count * ("svg" in self.include)
 
+    def results(self, stages: ModelStages, sentences: Sequence[Sentence]) -> list[Result]:
+        results = super().results(stages, sentences)
+        pairs = zip(results, sentences_json(results[0].parsed), strict=True)
+        # A request's own `sent_id` may be the byte that marks an open one.
+        return [result._replace(json=piece.replace(b"\0", rb"\u0000")) for result, piece in pairs]
+
     def _rendered(self, stages: ModelStages, result: Result) -> bytes:
-        trees = json_sentences(result)
-        sentences = list(result.annotated()) if self.include else []
+        if not self.include:
+            return result.json
+        trees, sentences = msgspec.json.decode(b"[%b]" % result.json), result.trees()
         if "conllu" in self.include:
             for tree, sentence in zip(trees, sentences, strict=False):
                 tree["conllu"] = sentence.serialize()
@@ -116,9 +122,10 @@ class _SearchTreeTask(Task):
         return 2 * self.options.width  # a word takes two transitions
 
     def _rendered(self, stages: ModelStages, result: Result) -> bytes:
-        if not result.given.words:
+        given, parse = result.parsed.given[result.number], result.parsed.parses[result.number]
+        if not given.words:
             raise HbparseError(_NO_SENTENCE)
-        return search_picture(stages, result.given, self.options, result.parse.language).encode()
+        return search_picture(stages, given, self.options, parse.language).encode()
 
 
 class _OnePicture:

@@ -15,9 +15,8 @@ from hbparse.io.formats.registry import AUTO
 from hbparse.network.model.columns import COLUMN_INDICES
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
-from hbparse.pipeline.parsed_batch import Result
 from hbparse.pipeline.splitting.text_options import TextOptions
-from hbparse.tools.server.jobs import Job, Task, check_ahead
+from hbparse.tools.server.jobs import Job, Result, Task, check_ahead
 from hbparse.tools.server.limits import MOST_ITEMS, Limits
 from hbparse.tools.server.models import Models
 from hbparse.tools.server.served import Served
@@ -43,14 +42,15 @@ class _ProcessTask(Task):
         return replace(self.options, overwrite=predicted) if self.tags else self.options
 
     def _rendered(self, stages: ModelStages, result: Result) -> Sentence | None:
-        if not result.given.words:
+        given, parse = result.parsed.given[result.number], result.parsed.parses[result.number]
+        if not given.words:
             return None
-        sentence = next(result.annotated())
-        for word, given in zip(sentence.words, result.given.words, strict=True):
-            for index in () if self.tags else COLUMN_INDICES:
-                word[index] = given[index]
-        if result.parse.language and not self.parses:  # or it has that comment already
-            comment = comment_line(LANGUAGE, result.parse.language)
+        [sentence] = result.trees()
+        for index in () if self.tags else COLUMN_INDICES:
+            for word, old in zip(sentence.words, given.words, strict=True):
+                word[index] = old[index]
+        if parse.language and not self.parses:  # or it has that comment already
+            comment = comment_line(LANGUAGE, parse.language)
             sentence.lines.insert(len(sentence.opening_comments()), comment)
         return sentence
 
