@@ -6,6 +6,7 @@ from hbparse.arrays import Int32s, Int64s, Records
 from hbparse.decoders.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
 from hbparse.decoders.transitions.states import GUARD_ROW, context_words
 from hbparse.network.backends.dynet.constants import Numbers, constant
+from hbparse.network.backends.dynet.encoder import Encoding
 from hbparse.network.backends.dynet.layers import as_rows, by_level, pick, product
 from hbparse.network.backends.dynet.multilingual import MultilingualNetwork
 from hbparse.network.backends.dynet.network import Network
@@ -35,27 +36,33 @@ class Objective:
             network.choose(*batch.origin)
         encoding = network.encode(batch.tokens)
         encoded = encoding.encoded
+        # This comes first since it cuts the graph, which costs the more the later it is done.
         losses = {"transitions": self._transition_loss(batch, encoded)}
+        losses |= self._column_losses(batch, encoding)
         if not network.architecture.scores_arcs:
             return losses
         arcs = arc_scores(network, batch, encoded)
         first = batch.states["first"][batch.words]
         if (known := np.flatnonzero(batch.knows_head)).size:
-            losses["arcs"] = _cross_entropy(pick(arcs, known), (batch.heads - first)[known])
+            losses["arcs"] = _cross_entropy_at(arcs, known, (batch.heads - first)[known])
             losses |= self._higher_order_losses(batch, encoded, arcs)
         if (known := np.flatnonzero(batch.knows_label)).size:
             heads, dependents = network.label_factors(encoded)
             pairs = pick(heads, batch.heads[known]), pick(dependents, batch.words[known])
             losses["labels"] = _cross_entropy(network.label_logits(*pairs), batch.labels[known])
+        return losses
+
+    def _column_losses(self, batch: Minibatch, encoding: Encoding) -> dict[str, Expression]:
+        network, losses = self._network, {}
         if not network.architecture.predicts_columns:
-            return losses
+            return {}
         tagging = network.tagging_vectors(encoding)
         for name, classes in batch.classes.items():
             if (known := np.flatnonzero(classes >= 0)).size:
-                logits = network.dense(name, pick(tagging, batch.words[known]))
-                losses[name] = _cross_entropy(logits, classes[known])
+                logits = network.dense(name, tagging)
+                losses[name] = _cross_entropy_at(logits, batch.words[known], classes[known])
         if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
-            traits = network.dense("traits", pick(tagging, batch.words[known]))
+            traits = pick(network.dense("traits", tagging), batch.words[known])
             losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
         return losses
 
@@ -77,11 +84,13 @@ class Objective:
     def _transition_loss(self, batch: Minibatch, encoded: Expression) -> Expression:
         network, states, offset = self._network, batch.states, len(batch.tokens.types)
         rows = np.arange(offset, len(states))
-        items, item_of = self._all_items(states, network.items(encoded), offset)
 
         def among_states(links: Int32s) -> Int32s:
             return np.where(links == GUARD_ROW, -1, links - offset)
 
+        taken = network.lookup("actions", states["action"][rows])
+        history = network.lstm_forest("history", taken, among_states(states["parent"][rows]))
+        items, item_of = self._all_items(states, network.items(encoded), offset)
         pushed = network.drop(pick(items, item_of[states["top"][rows]]))
         summaries = [network.lstm_forest("stack", pushed, among_states(states["below"][rows]))]
         if not network.architecture.has_bilstm:
@@ -91,11 +100,8 @@ class Objective:
             queued = network.drop(pick(items, item_of[states["queued"][cells]]))
             buffers = network.lstm_forest("buffer", queued, behind)
             summaries.append(pick(buffers, np.searchsorted(cells, states["front"][rows])))
-        taken = network.lookup("actions", states["action"][rows])
-        summaries.append(
-            network.lstm_forest("history", taken, among_states(states["parent"][rows]))
-        )
-        hidden = network.state(summaries, network.contexts(encoded), context_words(states, rows))
+        summaries.append(history)
+        hidden = network.state(summaries, network.contexts(encoded)(context_words(states, rows)))
         logits = network.action_logits(hidden)
         loss = self._action_loss(logits, batch.legal, batch.actions)
         if (steps := np.flatnonzero(batch.unlabelled_moves)).size:  # any label will do for these
@@ -159,6 +165,13 @@ def _total(losses: Expression) -> Expression:
 
 def _cross_entropy(logits: Expression, gold: Int64s) -> Expression:
     return dy.sum_batches(dy.pickneglogsoftmax_batch(logits, gold.tolist()))
+
+
+def _cross_entropy_at(logits: Expression, rows: Int64s, gold: Int64s) -> Expression:
+    """Picking the losses is quicker than picking the logits."""
+    padded = np.zeros(logits.dim()[1], np.int64)
+    padded[rows] = gold
+    return dy.sum_batches(pick(dy.pickneglogsoftmax_batch(logits, padded.tolist()), rows))
 
 
 @compiled

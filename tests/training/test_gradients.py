@@ -3,7 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hbparse.network.backends.dynet import custom_nodes
 from hbparse.network.backends.dynet.constants import constant
+from hbparse.network.backends.dynet.dropout import seed_dropout
 from hbparse.network.backends.dynet.layers import as_rows
 from hbparse.network.backends.dynet.network import Network
 from hbparse.network.backends.dynet.reading import DynetReading
@@ -63,6 +65,31 @@ def test_gradients_match_finite_differences(preset):
             held = losses(replace(model, weights=model.weights | moved), batch)
             values.append(held[2][task].value())
         assert (values[0] - values[1]) / (2 * step) == pytest.approx(norm, rel=0.03), task
+
+
+@each_preset
+@pytest.mark.parametrize("cost", [0, 5_000, np.inf])  # every dense layer is our own, some, or none
+def test_our_own_passes_give_dynets_losses_and_gradients(preset, cost, monkeypatch):
+    monkeypatch.setattr(custom_nodes, "_COST_OF_A_NODE", cost)
+    monkeypatch.setattr(custom_nodes, "_COST_OF_CLEARING", 0)
+    model, _, examples, chosen = setting(preset)
+    found = []
+    for nodes in (None, custom_nodes.CustomNodes()):
+        dy.renew_cg()
+        seed_dropout(1)
+        network = Network(model)
+        network.custom_nodes, network.dropout = nodes, 0.2
+        objective = Objective(network, model.inventory)
+        parts = objective.losses(examples.minibatch(chosen))
+        loss = dy.esum(list(parts.values()))
+        values = {task: part.npvalue() for task, part in parts.items()}
+        nodes.backward(loss) if nodes else loss.backward()
+        gradients = {n: p.grad_as_array() for n, p in network.parameters.items()}
+        found.append(values | {n: g for n, g in gradients.items() if not n.startswith("cutoff")})
+    for name, theirs in found[0].items():
+        assert found[1][name].any(), name
+        tolerance = 1e-3 * np.abs(theirs).max()
+        np.testing.assert_allclose(found[1][name], theirs, atol=tolerance, err_msg=name)
 
 
 @each_preset

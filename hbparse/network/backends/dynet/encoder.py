@@ -30,4 +30,4 @@ def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
 
 
 def summed_rows(layers: Layers, name: str, ids: Int64s) -> Expression:
-    return dy.esum([layers.lookup(name, rows) for rows in ids.T])
+    return layers.summed_rows(name, ids)

@@ -11,10 +11,17 @@ import numpy as np
 
 from hbparse.arrays import Float32s, Int64s, Weights
 from hbparse.network.backends.dynet.constants import blank
-from hbparse.network.backends.dynet.custom_nodes import Backward, CustomNodes
+from hbparse.network.backends.dynet.custom_nodes import CustomNodes, Forward
 from hbparse.network.backends.dynet.dropout import draw_mask
 from hbparse.network.backends.dynet.forest import Forest, Indices
-from hbparse.network.backends.dynet.lstm_passes import LstmPass, LstmViews
+from hbparse.network.backends.dynet.layer_passes import (
+    dense_passes,
+    dropout_passes,
+    in_turn,
+    rectified_passes,
+    sum_passes,
+)
+from hbparse.network.backends.dynet.lstm_passes import LstmViews, lstm_passes
 from hbparse.network.backends.dynet.runtime import Expression, dy
 from hbparse.network.backends.dynet.views import node_view, parameter_views
 
@@ -54,6 +61,8 @@ class Layers:
     def drop(self, values: Expression) -> Expression:
         if not self.dropout:
             return values
+        if self.custom_nodes and self.custom_nodes.is_cut_at(values):
+            return self.custom_nodes.apply(partial(dropout_passes, self.dropout), values)
         mask, numbers = blank(*values.dim())
         draw_mask(numbers, self.dropout)
         return dy.cmult(values, mask)
@@ -61,22 +70,50 @@ class Layers:
     def lookup(self, name: str, ids: Indices | Sequence[int]) -> Expression:
         return dy.lookup_batch(self.parameters[f"{name}.table"], np.asarray(ids).tolist())
 
+    def summed_rows(self, name: str, ids: Int64s) -> Expression:
+        """For each row of `ids`, the sum of those rows of a table."""
+        if not self.custom_nodes or ids.shape[1] == 1:
+            return dy.esum([self.lookup(name, rows) for rows in ids.T])
+        distinct, places = np.unique(ids, return_inverse=True)
+        passes = partial(sum_passes, places, self._values(f"{name}.table").shape[1])
+        return self.custom_nodes.apply(passes, self.lookup(name, distinct))
+
     def weight_and_bias(self, name: str) -> tuple[Expression, Expression | None]:
         return self.parameters[f"{name}.weight"], self.parameters.get(f"{name}.bias")
 
     def dense(self, name: str, *inputs: Expression) -> Expression:
+        if self.custom_nodes and (passes := self.dense_passes([name], *inputs)):
+            return self.custom_nodes.apply(passes, *inputs)
         weight, bias = self.weight_and_bias(name)
         joined = dy.concatenate(list(inputs)) if len(inputs) > 1 else inputs[0]
         if bias is None:
             return product(weight, joined, weight.shape()[:1])
         return dy.affine_transform([bias, weight, joined])
 
-    def lstm_views(self, name: str) -> list[LstmViews]:
-        """Of each layer."""
-        found: list[LstmViews] = []
-        while (prefix := f"{name}.{len(found)}") + ".bias" in self.views:
-            found.append(LstmViews(*(self.views[f"{prefix}.{part}"] for part in LstmViews._fields)))
-        return found
+    def hidden_layer(self, name: str, *inputs: Expression) -> Expression:
+        """Dense and rectified, with dropout."""
+        if self.custom_nodes and (passes := self.dense_passes([name], *inputs)):
+            both = partial(in_turn, [passes, partial(rectified_passes, self.dropout)])
+            return self.custom_nodes.apply(both, *inputs)
+        return self.drop(dy.rectify(self.dense(name, *inputs)))
+
+    def dense_passes(self, names: list[str], *inputs: Expression) -> Forward | None:
+        """Of one layer, or of several alike that have no bias. None if DyNet would be quicker, or
+        if a subclass changes the layer."""
+        if any(self.weight_and_bias(name) != Layers.weight_and_bias(self, name) for name in names):
+            return None
+        weights = [self.views[f"{name}.weight"] for name in names]
+        work = sum(weight.values.size for weight in weights) * inputs[0].dim()[1]
+        if self.custom_nodes and self.custom_nodes.repays(work, *inputs):
+            return partial(dense_passes, weights, self.views.get(f"{names[0]}.bias"))
+        return None
+
+    def lstm_passes(self, name: str, forest: Forest) -> Forward:
+        layers: list[Forward] = []
+        while (prefix := f"{name}.{len(layers)}") + ".bias" in self.views:
+            views = LstmViews(*(self.views[f"{prefix}.{part}"] for part in LstmViews._fields))
+            layers.append(partial(lstm_passes, views, forest))
+        return partial(in_turn, layers)
 
     def lstm_step(self, name: str, inputs: Expression, state: LstmState | None) -> LstmState:
         """Advance every layer by one input; `state` None is the zero state."""
@@ -102,7 +139,7 @@ class Layers:
         """
         forest = Forest.of(parents)
         if self.custom_nodes:
-            return self.custom_nodes.apply(partial(self._own_passes, name, forest), inputs)
+            return self.custom_nodes.apply(self.lstm_passes(name, forest), inputs)
         place = np.empty(len(parents), np.intp)  # within its level
         levels = np.split(forest.order, forest.edges[1:-1])
         for level in levels:
@@ -116,19 +153,6 @@ class Layers:
             state = self.lstm_step(name, pick(inputs, level), state)
             outputs.append(state[-1][0])
         return pick(dy.concatenate_to_batch(outputs), np.argsort(forest.order))
-
-    def _own_passes(self, name: str, forest: Forest, values: Float32s) -> tuple[Float32s, Backward]:
-        passes = []
-        for views in self.lstm_views(name):
-            passes.append(LstmPass(views, np.ascontiguousarray(values), forest))
-            values = passes[-1].outputs
-
-        def backward(gradient: Float32s) -> Float32s:
-            for layer in reversed(passes):
-                gradient = layer.backward(gradient)
-            return gradient
-
-        return values, backward
 
 
 def product(left: Expression, right: Expression, shape: tuple[int, ...]) -> Expression:

@@ -4,10 +4,11 @@ Tables have a row an element of the forest. The states' have one more, the roots
 """
 
 from hbparse.arrays import Float32s, Int64s
+from hbparse.network.backends.dynet.products import add_rows
 from hbparse.network.kernels.activations import tanh_lanes
 from hbparse.network.kernels.generated import LANES, Array, Code, Value, generated
 from hbparse.network.kernels.jit import inner_loop
-from hbparse.network.kernels.linear import Linear, apply_layer, product_onto
+from hbparse.network.kernels.linear import Linear, product_onto
 
 
 @inner_loop
@@ -28,20 +29,21 @@ def run_forward(
 @inner_loop
 def run_backward(
     transposed: Linear, gates: Float32s, memory: Float32s, of_hidden: Float32s,
-    of_memory: Float32s, scratch: Float32s, order: Int64s, parents: Int64s, edges: Int64s,
+    of_memory: Float32s, scratch: Float32s, zeros: Float32s, order: Int64s, parents: Int64s,
+    edges: Int64s,
 ) -> None:  # fmt: skip
     """Replaces the activations in `gates` with the gradients of the gates' sums.
 
     `transposed` has the recurrent weights. `of_hidden` comes with the outputs' gradient, and
-    `of_memory` with zeros. `scratch` is as wide as they are.
+    `of_memory` with zeros. `scratch`, and the one row of `zeros`, are as wide as they are.
     """
     for depth in range(len(edges) - 2, -1, -1):
         for low in range(edges[depth], edges[depth + 1], len(scratch)):
             rows, count = order[low:], min(len(scratch), edges[depth + 1] - low)
             before = parents[low:]
             _cell_gradients(gates, memory, of_hidden, of_memory, before, rows, count)
-            apply_layer(transposed, scratch, gates, rows, count)
-            _add_rows(of_hidden, before, scratch, count)
+            product_onto(transposed, scratch, zeros, transposed.first_row, gates, rows, count)
+            add_rows(of_hidden, before[:count], scratch, transposed.counting)
 
 
 @generated
@@ -93,11 +95,3 @@ def _cell_gradients(
         for (product, gate), at in zip(products, columns, strict=True):
             gates.put(product - product * gate, row, at)
         of_memory.put(of_memory.lanes(parent, column) + of_earlier, parent, column)
-
-
-@generated
-def _add_rows(code: Code, table: Array, rows: Array, values: Array, count: Value) -> None:
-    """`table[rows] += values`, where a row may repeat."""
-    with code.loop(0, count) as index, code.loop(0, table.shape[1], LANES) as column:
-        row = rows.at(index)
-        table.put(table.lanes(row, column) + values.lanes(index, column), row, column)

@@ -3,11 +3,15 @@
 Each method works on a batch of any size, so training and the step-by-step reference share it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
 
 from hbparse.arrays import Int64s
 from hbparse.network.backends.dynet.encoder import Encoding, encode
 from hbparse.network.backends.dynet.forest import Indices
+from hbparse.network.backends.dynet.layer_passes import in_turn, sum_passes
 from hbparse.network.backends.dynet.layers import Layers, pick
 from hbparse.network.backends.dynet.runtime import Expression, dy
 from hbparse.network.model.architecture import CONTEXT_WORDS, GRANDPARENT_ROLES, SIBLING_ROLES
@@ -24,8 +28,7 @@ class Network(Layers):
         return encode(self, self.architecture, tokens)
 
     def tagging_vectors(self, encoding: Encoding) -> Expression:
-        hidden = self.dense("tagger", encoding.encoded, self.drop(encoding.embedded))
-        return self.drop(dy.rectify(hidden))
+        return self.hidden_layer("tagger", encoding.encoded, self.drop(encoding.embedded))
 
     def items(self, encoded: Expression) -> Expression:
         """What each token puts on the stack."""
@@ -36,25 +39,32 @@ class Network(Layers):
     ) -> Expression:
         return dy.tanh(self.dense("compose", heads, dependents, self.lookup("relations", actions)))
 
-    def contexts(self, encoded: Expression) -> list[Expression]:
-        """What each token adds to a state from each place near the stack's top."""
-        places = range(CONTEXT_WORDS if self.architecture.has_bilstm else 0)
-        return [self.dense(f"context{place}", encoded) for place in places]
+    def contexts(self, encoded: Expression) -> Callable[[Int64s], list[Expression]]:
+        """From the tokens at each place near the stack's top, (places, states), to the terms that
+        they add to the states."""
+        names = [f"context{place}" for place in range(CONTEXT_WORDS * self.architecture.has_bilstm)]
+        if names and (nodes := self.custom_nodes) and (dense := self.dense_passes(names, encoded)):
 
-    def state(
-        self, summaries: list[Expression], contexts: list[Expression], words: Int64s
-    ) -> Expression:
+            def as_one_term(words: Int64s) -> list[Expression]:
+                ids = words.T.astype(np.int64) * len(names) + np.arange(len(names))
+                summed = partial(sum_passes, ids, self.architecture.state_size)
+                return [nodes.apply(partial(in_turn, [dense, summed]), encoded)]
+
+            return as_one_term
+        by_place = [self.dense(name, encoded) for name in names]
+        return lambda words: list(map(pick, by_place, words))
+
+    def state(self, summaries: list[Expression], contexts: list[Expression]) -> Expression:
         """The paper's p, from the LSTMs' outputs: stack, buffer if there is one, history."""
-        terms = [pick(context, words[place]) for place, context in enumerate(contexts)]
-        return dy.rectify(dy.esum([self.dense("state", *summaries), *terms]))
+        return dy.rectify(dy.esum([self.dense("state", *summaries), *contexts]))
 
     def action_logits(self, states: Expression) -> Expression:
         return self.dense("output", self.drop(states))
 
     def arc_factors(self, encoded: Expression) -> tuple[Expression, Expression]:
         """(heads, dependents): an arc's biaffine score is the dot product of one of each."""
-        heads = self.drop(dy.rectify(self.dense("arc.head", encoded)))
-        dependents = self.drop(dy.rectify(self.dense("arc.dependent", encoded)))
+        heads = self.hidden_layer("arc.head", encoded)
+        dependents = self.hidden_layer("arc.dependent", encoded)
         return heads, self.dense("arc.biaffine", dependents)
 
     def label_factors(self, encoded: Expression) -> tuple[Expression, Expression]:

@@ -5,6 +5,7 @@ import platform
 import sys
 from importlib.util import find_spec
 
+import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
 from hbparse.errors import HbparseError
@@ -36,6 +37,10 @@ with open(os.devnull, "wb") as _nowhere:
     finally:
         os.dup2(_stderr, 2)
         os.close(_stderr)
+
+# glibc keeps freed blocks up to the largest size that it has seen freed. Otherwise every update's
+# temporary arrays would be fresh pages.
+np.empty(30 << 20, np.uint8)
 
 Expression = dy.Expression
 

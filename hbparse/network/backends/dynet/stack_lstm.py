@@ -48,5 +48,5 @@ class StackLstmRows:
                 self._enqueue(row, state["queued"], state["behind"])
             lstms.insert(1, self._buffer[state["front"]])
         words = context_words(states, np.array([row]))
-        self.states[row] = network.state([lstm[-1][0] for lstm in lstms], self._contexts, words)
+        self.states[row] = network.state([lstm[-1][0] for lstm in lstms], self._contexts(words))
         return network.action_logits(self.states[row])
