@@ -41,7 +41,7 @@ def timed(*arguments):
 
 LocalSgd.run_part = timed
 Preset.batch_words_for = lambda preset, words: preset.batch_words
-hbparse.train(sys.argv[1], preset=sys.argv[2], epochs={_EPOCHS + 1}, splitter=False)
+hbparse.train(sys.argv[1], preset=sys.argv[2], epochs={_EPOCHS + 1}, splitter=False, vary_case=0)
 """
 
 

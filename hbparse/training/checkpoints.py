@@ -29,6 +29,7 @@ class RunFiles:
     def __init__(self, output: StrPath) -> None:
         self._output, self._checkpoint = Path(output), Path(f"{os.fspath(output)}.checkpoint")
         self._waiting = Path(f"{self._checkpoint}.best")
+        self.vectors = Path(f"{self._checkpoint}.vectors")  # a transformer's, while it trains
         self._spares_output = self._output.is_file()
 
     def save_epoch(self, latest: Model, new_best: Model | None) -> None:

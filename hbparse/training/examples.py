@@ -14,6 +14,8 @@ from hbparse.io.conll.sentence import BLANKS, Sentence
 from hbparse.io.conll.treebank import GoldTree, is_partial
 from hbparse.network.backends.transformer import input_encoder_of
 from hbparse.network.model.columns import Column, word_traits
+from hbparse.network.model.input_encoder import read_forms
+from hbparse.network.model.inputs import TransformerVectors, Types
 from hbparse.network.model.model import Model
 from hbparse.network.model.targets import gold_classes
 from hbparse.network.model.tokens import Tokens
@@ -28,12 +30,14 @@ class Examples:
     """Each list has an array a sentence. `Minibatch` says what they hold."""
 
     def __init__(self, model: Model, trees: Sequence[GoldTree]) -> None:
-        encoder, sentences = input_encoder_of(model), [tree.sentence for tree in trees]
-        self._multi_root, self._inputs = model.inventory.multi_root, encoder.inputs
-        self._tokens = encoder.encode(sentences)
+        sentences = [tree.sentence for tree in trees]
+        self._multi_root, self._inputs = model.inventory.multi_root, input_encoder_of(model).inputs
+        # A transformer's vectors are too large to hold, so each minibatch asks for its own.
+        self._tokens = replace(model, transformer=None).input_encoder().encode(sentences)
+        self._forms = list(map(read_forms, sentences)) if model.transformer else []
         self.lengths = self._tokens.lengths
         word_ids = self._tokens.inputs["words"][self._tokens.types, 0]
-        self.word_counts = np.bincount(word_ids, minlength=encoder.inputs[0].table_rows)
+        self.word_counts = np.bincount(word_ids, minlength=self._inputs[0].table_rows)
 
         self.is_partial = any(map(is_partial, sentences))
         self._partial_trees = trees if self.is_partial else ()
@@ -96,7 +100,14 @@ class Examples:
         spans = [corpus.types[corpus.starts[s] : corpus.roots[s] + 1] for s in sentences]
         types = np.concatenate([corpus.types[:1], *spans])
         inputs = {name: values[types] for name, values in corpus.inputs.items()}
-        return Tokens(corpus.lengths[sentences], np.arange(len(types)), inputs)
+        tokens = Tokens(corpus.lengths[sentences], np.arange(len(types)), inputs)
+        for kind in self._inputs:
+            if isinstance(kind, TransformerVectors):
+                rows = np.zeros_like(types)  # the guard's vector, and ROOT's, are zeros
+                rows[tokens.words] = 2 + np.arange(len(tokens.words))
+                context = [self._forms[sentence] for sentence in sentences]
+                inputs[kind.name] = kind.encode(Types([""] * (rows.max() + 1), [], context))[rows]
+        return tokens
 
     def with_word_dropout(
         self, batch: Minibatch, rate: float, random: np.random.Generator

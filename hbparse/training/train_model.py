@@ -72,7 +72,8 @@ def train_model(
     else:
         model.splitter = chosen_splitter(model, prepared.train, options)
     prepared = prepared._replace(train=prepared.train + _varied_copies(model, prepared.train))
-    with treebank_read_once(model, prepared.train, prepared.dev, options.progress):
+    vectors = files.vectors if files else None
+    with treebank_read_once(model, prepared.train, prepared.dev, vectors, options.progress):
         best = _best_of_epochs(prepared, best, files, options.progress)
         if best.parts:
             best = tuned_by_language(best, model, prepared.dev, hyperparameters_of(model).guided)

@@ -1,7 +1,9 @@
 import json
+import pickle
 import runpy
 import shutil
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -14,6 +16,10 @@ from hbparse.network.backends.transformer import Encoder, find_checkpoint, open_
 from hbparse.network.model.file import load_model
 from hbparse.network.model.transformer import Checkpoint
 from hbparse.network.model.vectors import read_vectors
+from hbparse.training.encoder_cache import treebank_read_once
+from hbparse.training.examples import Examples
+from hbparse.training.preparation import prepare
+from hbparse.training.training_options import TrainingOptions
 
 from support import DEV, ROOT, TRAIN, is_tree
 
@@ -145,11 +151,59 @@ def test_training_reads_each_sentence_once_and_every_decoder_works(folder, tmp_p
     monkeypatch.setattr(Encoder, "_read", lambda self, new: read.extend(new) or real(self, new))
     hbparse.train(TRAIN, DEV, tmp_path / "m", preset="fast", epochs=3, transformer=folder)
     assert 80 < len(read) == len(set(read))
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
     parser = hbparse.load(tmp_path / "m")
     assert parser.info()["transformer"]["name"] == str(folder)
     for decoder in DECODERS:
         [parsed] = parser.parse_text("An unheard-of dog slept.", decoder=decoder, scores=True)
         assert is_tree([token["head"] for token in parsed])
+
+
+def untrained(folder):
+    options = TrainingOptions(preset="fast", transformer=folder)
+    return prepare([TRAIN], DEV, options)[:3]
+
+
+def test_a_minibatch_reads_from_disk_what_parsing_computes(encoders, tmp_path, monkeypatch):
+    model, train, dev = untrained(encoders.save_bert(tmp_path / "encoder"))
+    chosen, path = np.array([7, 0, 7, 3]), tmp_path / "vectors"
+    path.write_bytes(b"left by a run that was killed")
+    with monkeypatch.context() as patch, treebank_read_once(model, train, dev, path, False):
+        patch.setattr(Encoder, "_run", None)
+        examples = Examples(model, train)
+        batches = [e.minibatch(chosen) for e in (examples, pickle.loads(pickle.dumps(examples)))]
+        path.write_bytes(b"")
+        with pytest.raises(HbparseError, match="vectors was changed or removed"):
+            examples.minibatch(chosen)
+    assert not path.exists()
+    parsed = transformer.input_encoder_of(model).encode([train[n].sentence for n in chosen])
+    for batch in batches:
+        assert list(batch.tokens.inputs) == list(parsed.inputs)
+        for name, values in parsed.inputs.items():
+            np.testing.assert_allclose(batch.tokens.inputs[name], values[parsed.types], atol=0.01)
+
+
+def test_training_holds_no_vectors_in_memory(encoders, tmp_path):
+    size = 1_024
+    model, train, dev = untrained(encoders.save_bert(tmp_path, hidden_size=size))
+    Examples(model, train)  # so that the encoder and the kernels are loaded
+    tracemalloc.start()
+    try:
+        with treebank_read_once(model, train, dev, None, False):
+            examples = Examples(model, train)
+            held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < examples.word_count * size  # half of what the vectors take
+
+
+def test_vectors_that_cannot_be_written_are_explained(encoders, tmp_path):
+    model, train, dev = untrained(encoders.save_bert(tmp_path))
+    with (
+        pytest.raises(HbparseError, match=r"cannot write the transformer's vectors.*16 bytes"),
+        treebank_read_once(model, train, dev, tmp_path / "missing" / "vectors", False),
+    ):
+        pass
 
 
 def test_a_changed_or_missing_encoder_is_refused(encoders, tmp_path):

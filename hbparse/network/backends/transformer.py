@@ -4,7 +4,7 @@ import math
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -99,19 +99,22 @@ class Encoder:
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
         self._pieces: dict[str, list[int]] = {}
-        self._remembered: dict[Forms, Float16s] = {}
+        self._remembered: Mapping[Forms, Float16s] = {}
         self._lock = threading.Lock()
+        self._opened_with = checkpoint, precision
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A job that is not forked loads the network for itself."""
+        return open_encoder, self._opened_with, {"_remembered": self._remembered}
 
     @contextmanager
-    def remembering(self) -> Iterator[None]:
-        """Within it, what `remember` was given is not read again."""
+    def remembering(self, vectors: Mapping[Forms, Float16s]) -> Iterator[None]:
+        """Within it, those sentences are not read again."""
+        self._remembered = vectors
         try:
             yield
         finally:
             self._remembered = {}
-
-    def remember(self, sentences: Sequence[Forms], vectors: Sequence[Float16s]) -> None:
-        self._remembered.update(zip(sentences, vectors, strict=True))
 
     def embed(self, sentences: Sequence[Forms]) -> list[Float16s]:
         new = [forms for forms in dict.fromkeys(sentences) if forms not in self._remembered]

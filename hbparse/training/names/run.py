@@ -134,7 +134,8 @@ class _Run:
         texts = self.corpus.gold + self.corpus.dev if self.model.transformer else []
         trees = [GoldTree(s, [], []) for text in texts for own in in_batches(text) for s in own]
         reader = replace(self.model, provenance=self.model.provenance.changed(jobs=self._jobs))
-        with treebank_read_once(reader, trees, [], self.options.progress):
+        vectors = self.files.vectors if self.files else None
+        with treebank_read_once(reader, trees, [], vectors, self.options.progress):
             recogniser = fit_recogniser(start, self.corpus, self._save, self.options.progress)
         return replace(self.model, recogniser=recogniser)
 
