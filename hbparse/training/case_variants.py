@@ -27,7 +27,7 @@ def case_variant(tree: GoldTree, model: Model, random: Random) -> GoldTree | Non
     [casing] = random.choices(range(len(_WEIGHTS)), _WEIGHTS)
     if casing == _TITLE and len(tree.heads) > _LONGEST_TITLE:
         return None
-    upper, lower = _casers(tree.sentence.language or model.language)
+    upper, lower = casers(tree.sentence.language or model.language)
     words = [word[:] for word in tree.sentence.words]
     if casing == _TITLE:
         for place in _title_words(tree.sentence, all_words=random.random() < 0.5):
@@ -44,7 +44,7 @@ def case_variant(tree: GoldTree, model: Model, random: Random) -> GoldTree | Non
     return GoldTree(sentence, tree.heads[: len(words)], tree.labels[: len(words)])
 
 
-def _casers(language: str | None) -> tuple[Callable[[str], str], Callable[[str], str]]:
+def casers(language: str | None) -> tuple[Callable[[str], str], Callable[[str], str]]:
     if language_named(language).code in _DOTLESS_I:
         return lambda x: x.translate(_UPPER_I).upper(), lambda x: x.translate(_LOWER_I).lower()
     return str.upper, lambda x: x.replace("İ", "i").lower()

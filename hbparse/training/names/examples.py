@@ -14,6 +14,7 @@ from hbparse.io.conll.string_column import StringColumn
 from hbparse.network.model.recogniser import FIRST, INNER, LAST, ONLY, OUTSIDE, PLACES
 from hbparse.network.model.vocabulary import numbered
 from hbparse.pipeline.batching import chunks
+from hbparse.training.case_variants import casers
 from hbparse.training.names.corpus import NamedText, named_batch
 
 _LENGTH_NOISE = 0.2  # a minibatch's sentences are about this alike in length
@@ -46,6 +47,18 @@ def taken(batch: Batch, sentences: Sequence[int]) -> Batch:
 def in_batches(text: NamedText) -> Iterator[Batch]:
     groups = chunks(range(len(text.batch)), weigh=text.batch.lengths.item)
     return (taken(text.batch, sentences) for sentences in groups)
+
+
+def recased(batch: Batch, language: str | None, share: float, random: np.random.Generator) -> Batch:
+    """With that share of its sentences in capitals, in lower case or in Title Case."""
+    upper, lower = casers(language)
+    casings = upper, lower, lambda form: upper(form[:1]) + form[1:]
+    drawn = (random.random(len(batch)) * len(casings) / share).astype(int).repeat(batch.lengths)
+    forms = batch.column(FORM)
+    for number, casing in enumerate(casings):
+        words = np.flatnonzero(drawn == number)
+        forms = forms.with_values(words, map(casing, forms.at(words)))
+    return replace(batch, columns=batch.columns | {FORM: forms})
 
 
 class NameSwapper:

@@ -23,14 +23,21 @@ from hbparse.network.model.vocabulary import RESERVED_IDS, UNKNOWN
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.tagging.names import best_names, recogniser_inputs
 from hbparse.training.names.corpus import Corpus, NamedText, words_in
-from hbparse.training.names.examples import NameSwapper, in_batches, minibatches, tags_of, taken
+from hbparse.training.names.examples import (
+    NameSwapper,
+    in_batches,
+    minibatches,
+    recased,
+    tags_of,
+    taken,
+)
 from hbparse.training.optimiser import Optimiser, seeded
 
 log = logging.getLogger(__name__)
 _BATCH_WORDS, _FEWEST_BATCHES = 600, 30  # an epoch; a small corpus gets small ones
 _SILVER_PASSES = 4
 _WORD_DROPOUT, _SPELLING_DROPOUT = 0.3, 0.1
-_SWAPPED_SHARE = 0.3  # of the names
+_SWAPPED_SHARE, _RECASED_SHARE = 0.3, 0.06  # of the names, and of the sentences
 _OUTSIDE_BIASES = (0.0, -0.5, -1.0, -1.5)  # a lower one finds more names
 
 
@@ -52,7 +59,9 @@ def fit_recogniser(
         shown = tqdm(batches, name, leave=False, disable=None if progress else True)
         for done, (text, sentences) in enumerate(shown):
             batch = taken(text.batch, sentences)
-            batch = swapper.swapped(batch, _SWAPPED_SHARE, random) if swapper else batch
+            if swapper:
+                batch = swapper.swapped(batch, _SWAPPED_SHARE, random)
+                batch = recased(batch, text.stages.model.language, _RECASED_SHARE, random)
             inputs = _with_words_hidden(_inputs(start, text, batch), random)
             dy.renew_cg()
             gold = tags_of(batch, start.settings.types).tolist()
