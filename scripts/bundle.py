@@ -53,6 +53,7 @@ def scores_on(parser, model, test):
 def facts_of(path, tests):
     parser, model = hbparse.load(path), load_model(path)
     facts = {"languages": model.languages, "licence": licence_of(model)}
+    facts |= {"entities": model.name_types} if model.recogniser else {}
     if model.transformer:
         facts |= {"extra": "transformer", "encoder": asdict(model.transformer.checkpoint)}
     trees = [tree for test in tests for tree in read_treebank(test, multi_root=True)]

@@ -59,7 +59,7 @@ def made_up_model(trained, tmp_path_factory):
 def names_model(trained, tmp_path_factory):
     """`english-fast`, with the names of `named.py`."""
     path = named_file(tmp_path_factory.mktemp("names") / "train.conllu", 200)
-    return trained("names.model", None, None, from_model="english-fast", entities=path, epochs=6)
+    return trained("names.model", None, None, from_model="english-fast", entities=path, epochs=20)
 
 
 def _folder(variable):

@@ -19,9 +19,11 @@ from hbparse.network.model.migrations import FORMAT_VERSION
 from hbparse.network.model.presets import PRESETS
 from hbparse.training import cutoff, preparation
 from hbparse.training.checkpoints import RunFiles
+from hbparse.training.names import start
 from hbparse.training.splitter import fit
 
 from languages import text_of, treebank
+from named import named_file
 from support import DEV, FIXTURES, TEST, TINY, TRAIN, read_token_lists
 
 TRAINING = {"learning_rate": 0.02, "epochs": 12, "language": "en"}
@@ -99,6 +101,15 @@ def save_multilingual_model():
     fixture("multilingual.conllu").write_text("".join(sentence.serialize() for sentence in parsed))
 
 
+def save_names_model():
+    with patch.object(start, "_LEAST_HIDDEN_SIZE", 8), patch.object(start, "_SPELLING_SIZE", 8):
+        names = named_file(Path("names.conllu"), 200)
+        base = fixture("default.model")
+        hbparse.train(None, None, "m", from_model=base, entities=names, learning_rate=0.02)
+    with patch.object(eight_bits, "_FEWEST_VALUES", 1):
+        save_model(load_model("m"), fixture("names.model"), bits=8)
+
+
 if __name__ == "__main__":
     if any(FIXTURES.glob(fixture("*").name)):
         sys.exit(f"format {FORMAT_VERSION} has its fixtures, and released ones never change")
@@ -114,3 +125,4 @@ if __name__ == "__main__":
         save_checkpoint()
         save_text_model()
         save_multilingual_model()
+        save_names_model()

@@ -12,8 +12,10 @@ from hbparse import HbparseError, limits
 from hbparse.network.model.eight_bits import table_in_bytes
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.migrations import FORMAT_VERSION
+from hbparse.network.model.ready import model_path
 
 from languages import text_of
+from named import NAMES, TEXT
 from support import DEV, FIXTURES, TEST, TRAIN, read_token_lists
 
 MODEL = FIXTURES / "v1-default.model"
@@ -61,6 +63,13 @@ def test_a_multilingual_model_in_eight_bits_parses_as_it_did(version):
     parser = hbparse.load(FIXTURES / f"v{version}-multilingual.model")
     parsed = parser.parse_text(text_of(expected), language="la")
     assert "".join(sentence.serialize() for sentence in parsed) == expected
+
+
+@pytest.mark.parametrize("version", range(4, NEWEST + 1))
+def test_a_model_finds_names_as_it_did(version):
+    parser = hbparse.load(FIXTURES / f"v{version}-names.model")
+    [document] = parser.parse_documents([TEXT], entities=True)
+    assert [(name.text, name.type) for name in document.entities] == NAMES
 
 
 @pytest.mark.parametrize("version", range(1, NEWEST + 1))
@@ -147,3 +156,13 @@ def test_eight_bits_halve_a_file_and_keep_its_weights_near(fast_model, tmp_path)
     codes, steps = table_in_bytes(table)
     assert np.std(codes * steps[:, None] - table) < 0.033
     assert len(zlib.compress(codes.tobytes())) < 0.75 * codes.size
+
+
+def test_a_ready_model_is_stored_in_eight_bits_again_without_loss(tmp_path):
+    ready = load_model(model_path("english-fast"))
+    save_model(ready, tmp_path / "wide")
+    save_model(load_model(tmp_path / "wide"), tmp_path / "narrow", bits=8)
+    again = load_model(tmp_path / "narrow")
+    assert all(np.array_equal(again.weights[name], x) for name, x in ready.weights.items())
+    words = ready.vectors.keys[::50]
+    assert np.array_equal(again.vectors.lookup(words), ready.vectors.lookup(words))

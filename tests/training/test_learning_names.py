@@ -1,6 +1,7 @@
 import logging
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 
 import conllu
 import numpy as np
@@ -15,7 +16,7 @@ from hbparse.network.model.ready import model_path
 from hbparse.pipeline.language_models import LanguageModels
 from hbparse.training.checkpoints import RunFiles
 from hbparse.training.names.corpus import texts_of
-from hbparse.training.names.examples import NameSwapper
+from hbparse.training.names.examples import NameSwapper, recased, taken
 
 from languages import text_of, treebank
 from named import NAMES, TEXT, named_file, names_written, noted, without_names
@@ -79,6 +80,24 @@ def test_both_back_ends_and_eight_bits_find_the_same_names(names_model, tmp_path
     assert names_written(parsed(names_model, entities=True, backend="dynet")) == NAMES
     save_model(load_model(names_model), tmp_path / "small", bits=8)
     assert names_written(parsed(tmp_path / "small", entities=True)) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"types": ["A|B"]}, "settings for names"),
+        ({"context_size": 64}, "settings for names"),
+        ({"types": ["A", "B"]}, "'tags.weight' has shape"),
+        ({"words": []}, "'words.table' has shape"),
+    ],
+)
+def test_a_damaged_recogniser_is_refused(tmp_path, places, change, message):
+    hbparse.train(None, None, tmp_path / "m", from_model=TINY, entities=places, epochs=1)
+    model = load_model(tmp_path / "m")
+    model.recogniser.settings = replace(model.recogniser.settings, **change)
+    save_model(model, tmp_path / "m")
+    with pytest.raises(HbparseError, match=f"is damaged.*{message}"):
+        hbparse.load(tmp_path / "m")
 
 
 def test_a_treebank_teaches_names_and_a_file_without_notes_does_not(places, tmp_path):
@@ -182,12 +201,27 @@ def test_swapping_puts_whole_names_of_the_same_type_in_the_same_places(tmp_path)
     assert written(swapped) == noted(f"{name} left Lima/B-LOC") + noted(f"Hi {name}")
 
 
+def test_sentences_are_recased_whole_and_keep_their_names(tmp_path):
+    (tmp_path / "a").write_text(noted("in Izmir/B-LOC") * 60)
+    batch = Batch.of(list(read_conll(tmp_path / "a")))
+    changed = recased(taken(batch, range(60)), "tr", 0.5, np.random.default_rng(0))
+    texts = ["in Izmir", "İN IZMİR", "in ızmir", "İn Izmir"]
+    assert {each.serialize() for each in changed} == {noted(f"{text}/B-LOC") for text in texts}
+
+
+def test_too_many_types_are_refused(tmp_path):
+    (tmp_path / "a").write_text("".join(noted(f"bako/B-T{n}") for n in range(251)))
+    with pytest.raises(HbparseError, match="251 types of names, over the limit of 250"):
+        hbparse.train(from_model=TINY, entities=tmp_path / "a")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"entities": TRAIN}, "sample-train.conllu has no notes of names"),
         ({"entities": (), "silver": TRAIN}, "sample-train.conllu has no notes of names"),
         ({"dev": DEV}, "sample-dev.conllu has no notes of names"),
+        ({"entities": FIXTURES}, "--entities needs a file"),
         ({"from_model": None}, "give a treebank"),
         ({"entities": ()}, "give a treebank"),
         ({"preset": "fast"}, "--preset needs a treebank"),

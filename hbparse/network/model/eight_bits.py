@@ -28,10 +28,19 @@ def _finest_steps(matrix: Weights | Float64s) -> Float32s:
 
 def _stored(matrix: Float32s, least_step: float = 0.0) -> tuple[Int8s, Float32s]:
     """Steps have four significant bits. Each product then fits a 16-bit float, and so saving the
-    model again loses nothing."""
+    model again loses nothing. A row that was stored so before keeps its values."""
     steps = np.maximum(_finest_steps(matrix), least_step)
     unit = np.maximum(np.exp2(np.frexp(steps)[1] - _STEP_BITS), _LEAST_HALF_FLOAT)
-    return in_bytes(matrix, np.ceil(steps / unit) * unit)
+    exact = _exact_steps(matrix)
+    is_exact = (exact > 0) & (np.abs(matrix).max(axis=1) <= _LARGEST_CODE * exact)
+    return in_bytes(matrix, np.where(is_exact, exact, np.ceil(steps / unit) * unit))
+
+
+def _exact_steps(matrix: Float32s) -> Float32s:
+    """For each row of 16-bit floats, the largest number that all its values are multiples of."""
+    multiples = np.rint(matrix / _LEAST_HALF_FLOAT).astype(np.int64)
+    steps: Float32s = (np.gcd.reduce(multiples, axis=1) * _LEAST_HALF_FLOAT).astype(np.float32)
+    return steps
 
 
 def table_in_bytes(table: Float32s) -> tuple[Int8s, Float32s]:

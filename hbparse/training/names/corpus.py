@@ -62,6 +62,12 @@ class Corpus:
                 text.batch = rest.batch
 
     @property
+    def types(self) -> list[str]:
+        """Of the names that are to be learned."""
+        found = (names_in(text.batch).types.tolist() for text in self.gold + self.silver)
+        return sorted(set(chain.from_iterable(found)))
+
+    @property
     def checksum(self) -> int:
         checksum = 0
         for text in self.gold + self.silver + self.dev:

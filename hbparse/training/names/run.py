@@ -1,17 +1,19 @@
 """The last part of a training run, or the whole of one that only adds names to a model."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from hbparse import limits
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM, MISC
-from hbparse.io.conll.names import has_name_notes
-from hbparse.io.conll.sentence import Sentence
+from hbparse.io.conll.names import has_name_notes, names_of
+from hbparse.io.conll.sentence import ERROR, Sentence
 from hbparse.io.conll.treebank import GoldTree, Treebank, treebank_name
+from hbparse.io.files import is_regular_file
 from hbparse.languages.table import OTHER_LANGUAGES, language_named
 from hbparse.network.model.file import as_stored, load_model
 from hbparse.network.model.model import Model
@@ -48,15 +50,25 @@ _FOR_NAMES |= {"learning_rate", "dropout", *(option.name for option in fields(Ru
 
 def check_name_files(options: TrainingOptions) -> None:
     """Before the parser is trained, so that a bad file does not stop the run at its end."""
-    without_notes = [
-        treebank_name(path)
-        for path in options.entities
-        if not sum(has_name_notes(each.column(MISC)) for each in sentences_of(path, options))
-    ]
+    types, without_notes = set[str](), []
+    for path in options.entities:
+        if not is_regular_file(path):
+            raise HbparseError(f"cannot read {path}: --entities needs a file, to read repeatedly")
+        found = {
+            x.type for each in sentences_of(path, options) for x in names_of(each.column(MISC))
+        }
+        without_notes += [] if found else [treebank_name(path)]
+        if cause := _too_many(types := types | found):
+            raise HbparseError(f"{treebank_name(path)}: {cause}")
     for name in without_notes:
         if len(without_notes) == len(options.entities):
             raise HbparseError(f"{name} {_NO_NOTES}")
         log.warning("%s %s, so it teaches nothing", name, _NO_NOTES)
+
+
+def _too_many(types: Collection[str]) -> str | None:
+    cause = f"there are {len(types):,} types of names, over the limit of {limits.NAME_TYPES}"
+    return cause if len(types) > limits.NAME_TYPES else None
 
 
 def add_names(dev: Treebank | None, files: RunFiles | None, options: TrainingOptions) -> Model:
@@ -71,6 +83,8 @@ def add_names(dev: Treebank | None, files: RunFiles | None, options: TrainingOpt
     corpus = _corpus(LanguageModels(model), [], [], options, dev)
     if not (corpus.gold or corpus.silver):
         raise HbparseError(f"{treebank_name(options.silver[0])} {_NO_NOTES}")
+    if cause := _too_many(corpus.types):
+        raise HbparseError(f"--silver: {cause}")
     stopped = files.latest() if files and options.resume else None
     if files and not options.resume:
         files.protect_unfinished_run()
@@ -99,6 +113,9 @@ def with_learned_names(
     """
     models, sentences = LanguageModels(model), [tree.sentence for tree in train]
     corpus = _corpus(models, sentences, [tree.sentence for tree in dev], options)
+    if cause := _too_many(corpus.types):  # the parser must not be lost for that
+        log.warning("no names are learned: %s", cause)
+        return model
     stopped = resumed.recogniser if resumed and _has_same_weights(resumed, model) else None
     earlier = _earlier_model(model, resumed, options)
     if not (corpus.gold or corpus.silver):
@@ -186,9 +203,10 @@ def _corpus(
         return texts_of(models, (s for s in sentences if s.source in sources), options.language)
 
     silver = Silver(options.silver, options.silver_words, options.encoding, options.skip_invalid)
+    labelled = (s for s in silver.sentences() if not (s.problem or s.comment(ERROR)))
     parts = (
         of_treebank(train) + of_files(options.entities),
-        texts_of(models, (s for s in silver.sentences() if not s.problem), options.language),
+        texts_of(models, labelled, options.language),
         of_treebank(dev) + of_files([] if dev_file is None else [dev_file]),
     )
     corpus = Corpus(*([text for text in part if text.has_names] for part in parts))

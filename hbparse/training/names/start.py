@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from hbparse import limits
-from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.name_columns import names_in
@@ -30,10 +28,7 @@ def first_recogniser(
     """It goes on from what an `earlier` one knows. A corpus with a new type replaces its types."""
     everything = Batch.joined([text.batch for text in corpus.gold + corpus.silver])
     names, forms = names_in(everything), everything.column(FORM).map(normalised)
-    types = sorted(set(names.types.tolist()))
-    if len(types) > limits.NAME_TYPES:
-        cause = f"{len(types):,} types of names, over the limit of {limits.NAME_TYPES}"
-        raise HbparseError(f"{', '.join(record.files)}: {cause}")
+    types = corpus.types
     if earlier and set(types) <= set(earlier.settings.types):
         types = earlier.settings.types
     lower = forms.map(str.lower)
