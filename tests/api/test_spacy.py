@@ -8,6 +8,7 @@ import hbparse
 from hbparse import HbparseError, limits
 from hbparse.network.model import ready
 
+import named
 from support import FIXTURES
 
 pytestmark = pytest.mark.xdist_group("spacy")
@@ -283,3 +284,16 @@ def test_a_batch_may_be_skipped_whole(spacy):
     size = limits.SENTENCE_WORDS + 1
     doc = nlp(spacy.tokens.Doc(nlp.vocab, ["no"] * size, sent_starts=[True] + [False] * (size - 1)))
     assert ({token.head.i for token in doc}, len(doc._.hbparse_errors)) == ({0}, 1)
+
+
+def test_names_become_entities_around_those_that_are_set(spacy, names_model):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "STATE", "pattern": "York"}])
+    options = {"entities": True, "n_best": 2}
+    nlp.add_pipe("hbparse", config={"model": str(names_model), "options": options})
+    empty, dry, doc = nlp.pipe(["", "The rain did not stop.", f"\n{named.TEXT}"])
+    assert (empty.ents, dry.ents, dry.has_annotation("ENT_IOB")) == ((), (), True)
+    expected = [*named.NAMES[:2], ("York", "STATE"), *named.NAMES[3:]]
+    assert [(name.text, name.label_) for name in doc.ents] == expected
+    example = spacy.training.Example(nlp(doc.text), doc)
+    assert nlp.get_pipe("hbparse").score([example])["ents_f"] == 1

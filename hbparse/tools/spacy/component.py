@@ -89,7 +89,7 @@ class Component:
         model = self._pipeline.model
         names = set(map(_SCORERS.get, model.targets.classes if model else _SCORERS))
         examples, scores = list(examples), {}
-        for name in ["parser", *sorted(filter(None, names))]:
+        for name in ["parser", *sorted(filter(None, names)), *["ner"] * self._options.entities]:
             scores.update(registry.scorers.get(f"spacy.{name}_scorer.v1")()(examples, **settings))
         return scores
 

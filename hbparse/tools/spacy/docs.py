@@ -27,6 +27,7 @@ from hbparse.pipeline.splitting.exceptions import Exceptions
 from hbparse.pipeline.splitting.phrases import listed_tokens
 from hbparse.pipeline.splitting.pretokenised import Line
 from hbparse.pipeline.splitting.text_options import TextOptions
+from hbparse.tools.spacy.entities import Entities
 from hbparse.tools.spacy.extensions import Arc
 from hbparse.tools.spacy.noun_chunks import is_ours, mark_as_ours
 from hbparse.tools.spacy.token_arrays import TokenArrays
@@ -75,9 +76,12 @@ def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) ->
     bounds = _sentence_bounds(pipeline, tokens, options)
     # A skipped sentence stays flat: spaCy tells sentences apart by their roots, so it needs one.
     tokens.set_arcs(tokens.words, tokens.words[bounds[:-1]].repeat(bounds[1:] - bounds[:-1]))
+    entities = Entities(tokens) if options.entities else None
     for batch, owners in _batches(stages, tokens, bounds.tolist(), options.skip_invalid):
         parsed = pipeline.run(pipeline.with_languages(batch, options), options)
         _take(parsed, owners, tokens)
+        if entities:
+            entities.add(parsed, owners)
         for index, parse in enumerate(parsed.parses):
             if parse.problem:
                 own = owners[batch.bounds[index] : batch.bounds[index + 1]]
@@ -85,6 +89,8 @@ def _annotate(pipeline: Pipeline, docs: Sequence[Doc], options: ParseOptions) ->
                 error = {"start": start, "end": end, "error": parse.problem}
                 errors[tokens.owners.item(own.item(0))].append(error)
     tokens.write()
+    if entities:
+        entities.write()
     for number, doc in enumerate(docs):
         mark_as_ours(doc)
         if number in errors or doc._.hbparse_errors:
