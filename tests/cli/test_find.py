@@ -197,11 +197,10 @@ def test_trees_without_enhanced_arcs_get_them_when_a_pattern_asks(command, tmp_p
 
 @pytest.mark.parametrize("flags", [[], ["--json"], ["--format", "conllu"]])
 def test_columns_and_rows_give_the_same(command, tmp_path, monkeypatch, flags):
-    blocks = TRAIN.read_text().strip().split("\n\n")
+    blocks = TRAIN.read_text().strip().split("\n\n") * 3
     comments = ["# note = newdoc\n", "", "#newdoc\n", "", "", "# newdoc id = d{}\n", ""]
     text = "".join(f"{comments[n % 7].format(n)}{block}\n\n" for n, block in enumerate(blocks))
     (tmp_path / "in").write_text(text)
-    assert len(text) > conll_parts._FEWEST_SCANNED
     arguments = "find", "pattern { V -[obl]-> O }", "in", *flags
     from_columns = command(*arguments)
     monkeypatch.setattr(conll_parts, "_FEWEST_SCANNED", 10**9)

@@ -7,6 +7,7 @@ import pytest
 
 import hbparse
 from hbparse.errors import HbparseError
+from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.blanks import tell_file_columns, with_file_columns
 from hbparse.io.conll.column_reader import scanned
 from hbparse.io.conll.cutting import unread_sentences
@@ -67,6 +68,7 @@ def test_an_unread_sentence_gives_each_column_and_its_rows(seed):
     found = pickle.loads(pickle.dumps([*unread_sentences(scanned(text, "test", 7))]))
     for unread, rows in zip(found, as_rows(text), strict=True):
         assert [unread.columns[at] for at in range(1, 10)] == list(map(rows.column, range(1, 10)))
+        assert unread.other_lines == Batch.of([rows]).other_lines[0]
         assert (unread.size, unread.rows) == (len(rows.words), rows)
 
 

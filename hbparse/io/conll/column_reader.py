@@ -84,7 +84,7 @@ class ScannedText:
             for index, cells in self.columns.items()
             if index == FORM or not cells.equals(BLANK).all()
         }
-        return Batch(self.headers, self.bounds, {**filled}, self._others_by_sentence())
+        return Batch(self.headers, self.bounds, {**filled}, self.others_by_sentence())
 
     def between(self, firsts: Int64s, ends: Int64s) -> list[str]:
         """Each run of lines, without its last line break."""
@@ -94,7 +94,7 @@ class ScannedText:
         )
         return [data[start:end].decode() for start, end in spans]
 
-    def _others_by_sentence(self) -> list[OtherLines]:
+    def others_by_sentence(self) -> list[OtherLines]:
         at = self.other_lines
         owners = self.first_lines.searchsorted(at, "right") - 1
         earlier = np.arange(len(at)) - owners.searchsorted(owners)  # in the same sentence

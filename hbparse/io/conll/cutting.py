@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.batch import Batch, OtherLines
 from hbparse.io.conll.column_reader import ScannedText
 from hbparse.io.conll.layout import BLANK, FORM, MISC
 from hbparse.io.conll.reader import parse_block
@@ -63,10 +63,9 @@ def miss_the_root(batch: Batch, heads: Int64s) -> Bools:
 
 def unread_sentences(text: ScannedText) -> Iterator[SentenceColumns]:
     """Each keeps its own lines, and reads a column from them when that is asked for."""
-    pieces = text.between(text.first_rows, text.end_lines)
-    return map(
-        _Unread, text.headers, pieces, text.words.lengths.tolist(), _checked_heads(text.words)
-    )
+    pieces, sizes = text.between(text.first_rows, text.end_lines), text.words.lengths.tolist()
+    heads = _checked_heads(text.words)
+    return map(_Unread, text.headers, pieces, sizes, text.others_by_sentence(), heads)
 
 
 class _Unread(SentenceColumns):
@@ -74,11 +73,16 @@ class _Unread(SentenceColumns):
     size: int
 
     def __init__(
-        self, header: Sentence, lines: str, size: int, heads: Sequence[int] | None
+        self,
+        header: Sentence,
+        lines: str,
+        size: int,
+        others: OtherLines,
+        heads: Sequence[int] | None,
     ) -> None:
         columns = _ColumnsOfLines()
         columns.text = self._lines = f"\n{lines}"
-        super().__init__(header, cast(Sequence[Sequence[str]], columns), (), heads)
+        super().__init__(header, cast(Sequence[Sequence[str]], columns), others, heads)
         self.size = size
 
     @property

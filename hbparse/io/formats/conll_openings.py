@@ -48,11 +48,10 @@ class OpenedBlock(NamedTuple):
 
 
 def with_openings(blocks: Iterable[ConllBlock]) -> Iterator[OpenedBlock]:
-    """Until the file's opening is whole, each document is a block, so that it can wait alone."""
     of_file = Opening()
     last = Opening(outer=of_file)
     for whole in blocks:
-        for block in [whole] if of_file.has_ended else (piece for _, piece in whole.documents()):
+        for block in [whole] if of_file.has_ended else _cut_while_open(whole, of_file):
             first, pieces = last, [*block.documents()]
             of_file.add_each(_texts(block))
             if not pieces[0][0]:
@@ -61,6 +60,17 @@ def with_openings(blocks: Iterable[ConllBlock]) -> Iterator[OpenedBlock]:
                 first.end()
                 (last := Opening(outer=of_file)).add_each(_texts(pieces[-1][1]))
             yield OpenedBlock(block, first, last)
+
+
+def _cut_while_open(block: ConllBlock, opening: Opening) -> Iterator[ConllBlock]:
+    """Until the file's opening is whole, each document is a block, so that it can wait alone."""
+    start = 0
+    for _, piece in block.documents():
+        if opening.has_ended:
+            yield piece._replace(text=block.text[start:])
+            return
+        yield piece
+        start += len(piece.text)
 
 
 def tell_languages(batch: "Batch", openings: Openings, reading: Reading) -> None:
