@@ -4,9 +4,13 @@ The detector is slow to load, so it is asked only about passages with few of the
 """
 
 import logging
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
+
+from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.sentence import Sentence
 from hbparse.languages.detection import likelihoods
@@ -28,13 +32,16 @@ class LanguageWarning:
         self._language = exact_language(language_named(model.language).code)
 
     def consider(self, sentences: Sequence[Sentence]) -> None:
-        if self._language and (message := self.message(sentences)):
-            log.warning("%s", message)
-            self._language = None
-
-    def message(self, sentences: Sequence[Sentence]) -> str | None:
-        strange = filter(self._is_strange, _passages(sentences))
-        return next(filter(None, map(self._message_on, strange)), None)
+        if not self._language:
+            return
+        batch = Batch.of(sentences)
+        bounds, forms = batch.bounds.tolist(), batch.column(FORM)
+        for start, end in _passages(bounds):
+            is_strange = self._is_strange(forms.at(np.arange(bounds[start], bounds[end])))
+            if is_strange and (message := self._message_on(batch[start:end])):
+                log.warning("%s", message)
+                self._language = None
+                return
 
     @cached_property
     def _common(self) -> frozenset[str]:
@@ -44,8 +51,7 @@ class LanguageWarning:
     def _known(self) -> frozenset[str]:
         return frozenset(self._model.vocabularies.words)
 
-    def _is_strange(self, passage: Sequence[Sentence]) -> bool:
-        forms = (word[FORM] for sentence in passage for word in sentence.words)
+    def _is_strange(self, forms: list[str]) -> bool:
         plain = [form for form in forms if form[:1].isalpha() and not form[0].isupper()]
         letters = sum(map(len, plain))
 
@@ -68,13 +74,11 @@ class LanguageWarning:
         return str(passage[0].error(cause))
 
 
-def _passages(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
-    """Spread over the batch. A short one counts only if it is the whole batch."""
-    end = 0
+def _passages(bounds: list[int]) -> Iterator[tuple[int, int]]:
+    """Runs of sentences, spread over a batch. A short one counts only if it is the whole batch."""
+    end, count = 0, len(bounds) - 1
     for number in range(_PASSAGES):
-        start = end = max(end, number * len(sentences) // _PASSAGES)
-        words = 0
-        while end < len(sentences) and words < _PASSAGE_WORDS:
-            words, end = words + len(sentences[end].words), end + 1
-        if words >= _PASSAGE_WORDS or (words and not start):
-            yield sentences[start:end]
+        start = max(end, number * count // _PASSAGES)
+        end = bisect_left(bounds, bounds[start] + _PASSAGE_WORDS, start, count)
+        if (words := bounds[end] - bounds[start]) >= _PASSAGE_WORDS or (words and not start):
+            yield start, end
