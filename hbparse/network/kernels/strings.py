@@ -22,25 +22,27 @@ def distinct_spans(points: UInt32s, starts: Int64s, ends: Int64s) -> tuple[Int64
 def written(parts: Sequence[Part], rows: int) -> tuple[bytes, Int64s]:
     """In UTF-8, the parts of the first row, then those of the second, and so on. And the offset of
     each row there, and of the end."""
-    strings, prefix, pieces = [""], "", list[Int64s]()
+    pieces = np.empty((len(parts) + 1, rows), np.int64)
+    strings, prefix, unused = [""], "", iter(pieces)
     for part in parts:
         if isinstance(part, str):
             prefix += part
             continue
-        if prefix:
-            pieces.append(np.full(rows, len(strings)))
-            strings.append(prefix)
-            prefix = ""
         if isinstance(part, StringColumn):
-            pieces.append(part.codes + len(strings))
-            strings += part.table
+            np.add(part.codes, len(strings), out=next(unused))
+            strings += map(prefix.__add__, part.table) if prefix else part.table
         else:
-            pieces.append(np.minimum(~part, 0))
-    pieces.append(np.full(rows, len(strings)))
+            if prefix:
+                next(unused).fill(len(strings))
+                strings.append(prefix)
+            np.minimum(~part, 0, out=next(unused))
+        prefix = ""
+    next(unused).fill(len(strings))
+    pieces = pieces[: len(pieces) - len([*unused])]
     encoded = list(map(str.encode, [*strings, prefix]))
     edges = np.fromiter(map(len, [b"", *encoded]), np.int64).cumsum()
     source, offsets = np.frombuffer(b"".join(encoded), np.uint8), np.zeros(rows + 1, np.int64)
-    arguments = np.array(pieces), source, edges, offsets
+    arguments = pieces, source, edges, offsets
     _write(*arguments, np.empty(0, np.uint8))
     _write(*arguments, output := np.empty(offsets[-1], np.uint8))
     return output.tobytes(), offsets

@@ -1,5 +1,6 @@
 """What the rules that correct a parsed sentence's Person and Number have in common."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -43,19 +44,18 @@ class TaggedTrees(dict[int, list[str]]):
         return np.arange(len(steps)) + steps
 
     @cached_property
-    def heads(self) -> list[int]:
-        heads: list[int] = self.head_array.tolist()
-        return heads
+    def heads(self) -> Sequence[int]:
+        return self.head_array.data  # as quick to read as a list, and costs nothing to make
 
     @cached_property
     def labels(self) -> list[str]:
         return self[DEPREL]
 
     @cached_property
-    def _by_head(self) -> tuple[list[int], list[int]]:
+    def _by_head(self) -> tuple[Sequence[int], Sequence[int]]:
         """The words in the order of their heads, and where each head's dependents start there."""
         counts = np.bincount(self.head_array, minlength=len(self._ids))
-        return self.head_array.argsort(kind="stable").tolist(), bounds_of(counts).tolist()
+        return self.head_array.argsort(kind="stable").data, bounds_of(counts).data
 
     def dependents(self, head: int, labels: frozenset[str] | set[str]) -> list[int]:
         (words, bounds), own = self._by_head, self.labels
