@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hbparse.errors import HbparseError
-from hbparse.network.backends.dynet import views
+from hbparse.network.backends.dynet import products, views
 from hbparse.network.backends.dynet.bilstm import bilstm
 from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.custom_nodes import CustomNodes
@@ -12,6 +12,11 @@ from hbparse.network.backends.dynet.dropout import draw_mask, seed_dropout
 from hbparse.network.backends.dynet.layers import Layers, as_rows
 from hbparse.network.backends.dynet.runtime import dy
 from hbparse.network.model.tokens import Tokens
+
+
+@pytest.fixture
+def in_float32(monkeypatch):
+    monkeypatch.setattr(products, "bfloat_is_quicker", lambda: False)
 
 
 def lstm_weights(random, prefix, inputs, size):
@@ -42,7 +47,7 @@ def assert_same_as_dynet(weights, run, dropout=0.0):
 @pytest.mark.parametrize(
     ("inputs", "size", "depth", "dropout"), [(7, 5, 3, 0.3), (32, 16, 2, 0), (20, 48, 1, 0.2)]
 )
-def test_the_bilstm_and_its_gradients_are_dynets(inputs, size, depth, dropout):
+def test_the_bilstm_and_its_gradients_are_dynets(inputs, size, depth, dropout, in_float32):
     random = np.random.default_rng(0)
     weights = {"words.table": random.normal(size=(30, inputs))}
     for layer in range(depth):
@@ -57,7 +62,7 @@ def test_the_bilstm_and_its_gradients_are_dynets(inputs, size, depth, dropout):
     assert_same_as_dynet(weights, run, dropout)
 
 
-def test_lstms_over_forests_may_feed_each_other():
+def test_lstms_over_forests_may_feed_each_other(in_float32):
     random = np.random.default_rng(0)
     weights = {"words.table": random.normal(size=(200, 6))}
     for name in ("lower.0", "lower.1", "upper.0"):
@@ -70,6 +75,26 @@ def test_lstms_over_forests_may_feed_each_other():
         return layers.lstm_forest("upper", dy.tanh(lower) + words, forests[graph]) + lower
 
     assert_same_as_dynet(weights, run)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 1), (7, 33, 19), (101, 70, 150), (16, 16, 16)])
+@pytest.mark.parametrize("bits", [8, 24])
+def test_a_product_is_that_of_its_rounded_factors(shape, bits, monkeypatch):
+    if bits == 8 and not products.bfloat_is_quicker():
+        pytest.skip("this processor does not multiply in bfloat16")
+    monkeypatch.setattr(products, "bfloat_is_quicker", lambda: bits == 8)
+    random = np.random.default_rng(0)
+    left, right, bias = (
+        random.normal(size=s).astype("f") for s in (shape[:2], shape[1:], shape[2])
+    )
+
+    def rounded(matrix):
+        fraction, exponent = np.frexp(matrix.astype(float))
+        return np.ldexp(np.round(fraction * 2**bits), exponent - bits)
+
+    expected = rounded(left) @ rounded(right) + bias
+    np.testing.assert_allclose(products.product(left, right, bias), expected, atol=1e-4)
+    assert (products.transposed(left) == left.T).all()
 
 
 def test_weights_and_constants_reach_dynet_in_order():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hbparse.network.backends.dynet import custom_nodes
+from hbparse.network.backends.dynet import custom_nodes, products
 from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.dropout import seed_dropout
 from hbparse.network.backends.dynet.layers import as_rows
@@ -68,8 +68,12 @@ def test_gradients_match_finite_differences(preset):
 
 
 @each_preset
-@pytest.mark.parametrize("cost", [0, 5_000, np.inf])  # every dense layer is our own, some, or none
-def test_our_own_passes_give_dynets_losses_and_gradients(preset, cost, monkeypatch):
+@pytest.mark.parametrize(  # every dense layer is our own, some are, or none
+    ("cost", "is_exact"), [(0, True), (5_000, True), (np.inf, True), (0, False)]
+)
+def test_our_own_passes_give_dynets_losses_and_gradients(preset, cost, is_exact, monkeypatch):
+    if is_exact:
+        monkeypatch.setattr(products, "bfloat_is_quicker", lambda: False)
     monkeypatch.setattr(custom_nodes, "_COST_OF_A_NODE", cost)
     monkeypatch.setattr(custom_nodes, "_COST_OF_CLEARING", 0)
     model, _, examples, chosen = setting(preset)
@@ -86,10 +90,12 @@ def test_our_own_passes_give_dynets_losses_and_gradients(preset, cost, monkeypat
         nodes.backward(loss) if nodes else loss.backward()
         gradients = {n: p.grad_as_array() for n, p in network.parameters.items()}
         found.append(values | {n: g for n, g in gradients.items() if not n.startswith("cutoff")})
+    if not is_exact:  # rounding may change which heads are a word's rivals, so compare the whole
+        found = [{"all": np.concatenate([v.ravel() for v in each.values()])} for each in found]
     for name, theirs in found[0].items():
         assert found[1][name].any(), name
-        tolerance = 1e-3 * np.abs(theirs).max()
-        np.testing.assert_allclose(found[1][name], theirs, atol=tolerance, err_msg=name)
+        error = np.linalg.norm(found[1][name] - theirs) / np.linalg.norm(theirs)
+        assert error < (1e-3 if is_exact else 0.05), name
 
 
 @each_preset

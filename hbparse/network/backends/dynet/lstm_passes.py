@@ -13,13 +13,7 @@ from hbparse.network.backends.dynet.custom_nodes import Operand
 from hbparse.network.backends.dynet.forest import Forest
 from hbparse.network.backends.dynet.layer_passes import Passes
 from hbparse.network.backends.dynet.lstm_kernels import run_backward, run_forward
-from hbparse.network.backends.dynet.products import (
-    column_sums,
-    packed,
-    product,
-    times,
-    transposed,
-)
+from hbparse.network.backends.dynet.products import column_sums, packed, product, transposed
 from hbparse.network.backends.dynet.views import Views
 from hbparse.network.kernels.linear import BLOCK
 from hbparse.network.kernels.tables import empty_table, padded_size
@@ -48,8 +42,8 @@ def lstm_passes(views: LstmViews, forest: Forest, inputs: Operand) -> Passes:
 
         parents = np.empty(count, np.int64)
         parents[forest.order] = forest.parents
-        by_gates, earlier = packed(gates), transposed(hidden[parents])[:size]
-        sums = times(inputs.transposed, by_gates), times(earlier, by_gates), column_sums(gates)
+        earlier = transposed(hidden[parents])[:size]
+        sums = product(inputs.transposed, gates), product(earlier, gates), column_sums(gates)
         for part, padded in zip(views, sums, strict=True):
             part.gradient.reshape(-1, size)[:] += padded.reshape(-1, width)[:, :size]
         return product(gates, transposed(weight))

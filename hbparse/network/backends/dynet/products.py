@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
+from hbparse.network.backends.dynet.bfloat_products import bfloat_is_quicker, bfloat_product
 from hbparse.network.kernels.generated import LANES, Array, Code, Value, generated
 from hbparse.network.kernels.jit import inner_loop
 from hbparse.network.kernels.linear import Linear
@@ -16,15 +17,14 @@ _INTERLEAVED = [[low + n // 2 + LANES * (n % 2) for n in range(LANES)] for low i
 
 def product(left: Float32s, right: Float32s, bias: Float32s | None = None) -> Float32s:
     """`left @ right + bias`."""
-    return times(left, packed(right), bias)[:, : right.shape[1]]
-
-
-def times(left: Float32s, right: Linear, bias: Float32s | None = None) -> Float32s:
-    """Like `product`, but padded, and with what `packed` made."""
-    start = np.zeros((1, right.width), np.float32)
+    size = right.shape[1]
+    start = np.zeros((1, padded_size(size)), np.float32)
     if bias is not None:
-        start[0, : len(bias)] = bias
-    return right.onto(start, right.first_row, np.ascontiguousarray(left), counting(len(left)))
+        start[0, :size] = bias
+    left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
+    if bfloat_is_quicker():
+        return bfloat_product(left, right, start)[:, :size]
+    return packed(right).onto(start, counting(1), left, counting(len(left)))[:, :size]
 
 
 def packed(matrix: Float32s) -> Linear:
