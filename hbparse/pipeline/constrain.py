@@ -12,7 +12,7 @@ from hbparse.decoders.scheduling.decode import decode, decoded_parts
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.parse import Parses
 from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules, misshapen
-from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, LEMMA, MISC, UPOS
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, MISC, UPOS
 from hbparse.io.conll.sentence import TYPO, base_label, has_no_space, is_blank
 from hbparse.io.conll.string_column import distinct_rows
 from hbparse.network.kernels.tables import empty_table
@@ -107,6 +107,7 @@ def _corrections(tagging: Tagging) -> _Corrections:
     words = np.flatnonzero(is_given)
     wanted = {column.index: np.ones(len(words), np.bool_) for column in targets.columns("tags")}
     own = dict.fromkeys(wanted, given := tagging.given[UPOS].take(words))
+    own[FORM] = tagging.given[FORM].take(words)
     tagging.choosers["tags"].fill(own, wanted, tagging.vectors, rows[words])
     pairs, numbers = distinct_rows(given, own[UPOS])
     known, distinct = set(targets.classes["upos"]), list(zip(*pairs, strict=True))

@@ -12,6 +12,7 @@ from hbparse.io.conll.treebank import GoldTree
 from hbparse.network.kernels.cache import compiled_here
 from hbparse.network.model.initial import empty_model, grown_to_cover, with_all_weights
 from hbparse.network.model.model import Model, Tuning
+from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.presets import PRESETS
 from hbparse.pipeline.model_stages import ModelStages, warm_up_sentence
 from hbparse.pipeline.parse_options import ParseOptions
@@ -45,6 +46,7 @@ def compile_parsing() -> None:
     for name in ("beam", "backtrack"):
         pipeline.run(sentences, ParseOptions(name, merge=True))
     pipeline.run([_ungrammatical()], ParseOptions("mst", keep_heads=True, grammar=True))
+    lexicon_of([]).lemmas_of("a")
     best_names(np.zeros((1, 1), np.float32), np.arange(2), [])
 
 

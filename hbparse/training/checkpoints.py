@@ -7,18 +7,20 @@ and the earlier model stays until the run has finished.
 import logging
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
 from hbparse.errors import HbparseError
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.io.files import StrPath
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.initial import without_cutoff
 from hbparse.network.model.migrations import FORMAT_VERSION
 from hbparse.network.model.model import Model
 from hbparse.network.model.paradigms import lexicon_of
-from hbparse.training.lexicon_files import without_unlisted_verbs
+from hbparse.training.lexicon.conventions import conventions_for
 from hbparse.training.resuming import difference
 from hbparse.training.training_options import TrainingOptions
 
@@ -62,7 +64,9 @@ class RunFiles:
         what = f"{self._output} had an unfinished run, which --resume can still carry on"
         log.warning("%s; it is kept as %s", what, spare._output)
 
-    def resume(self, fresh: Model, options: TrainingOptions) -> tuple[Model, Model | None]:
+    def resume(
+        self, fresh: Model, train: Sequence[GoldTree], options: TrainingOptions
+    ) -> tuple[Model, Model | None]:
         """(the model to carry on from, the best so far). A finished run has only its result."""
         saved = [load_model(path) for path in self._paths if path.exists()]
         if not saved:
@@ -75,6 +79,7 @@ class RunFiles:
             model.format_version = FORMAT_VERSION
             if options.lexicon and model.lexicon != fresh.lexicon:
                 _add_lexicon(model, fresh)
+                model.conventions = conventions_for(model, train, is_new_lexicon=True)
         best, latest = saved[0], without_cutoff(saved[-1])
         if not (self._waiting.exists() or best.provenance.is_finished):
             self._spares_output = False  # it is this run's best so far
@@ -113,4 +118,3 @@ def _add_lexicon(saved: Model, fresh: Model) -> None:
     saved.provenance = saved.provenance.changed(lexicons=tuple(names))
     rates = fresh.targets.unchanged_rates | saved.targets.unchanged_rates
     saved.targets = replace(saved.targets, unchanged_rates=rates)
-    saved.targets = without_unlisted_verbs(saved.targets, saved.lexicon)

@@ -20,9 +20,9 @@ from hbparse.network.model.model import Model
 from hbparse.pipeline.batching import chunks
 from hbparse.training.case_variants import case_variant
 from hbparse.training.examples import Examples
+from hbparse.training.lexicon.silver_correction import SilverCorrector
 from hbparse.training.minibatch import Minibatch, shuffled_groups
 from hbparse.training.silver import Silver
-from hbparse.training.silver_lemmas import LemmaCorrector
 
 _PART_WORDS = 500_000  # of silver
 _SHARD_WORDS = 40_000  # held, and shuffled, at a time
@@ -75,7 +75,13 @@ def parts_an_epoch(silver_words: int) -> int:
 
 class GoldAndSilver:
     def __init__(
-        self, gold: Examples, model: Model, silver: Silver, epochs: int, batch_words: int
+        self,
+        gold: Examples,
+        model: Model,
+        silver: Silver,
+        corrector: SilverCorrector | None,
+        epochs: int,
+        batch_words: int,
     ) -> None:
         self.gold, self.batch_words, self._model, self._silver = gold, batch_words, model, silver
         self._words = model.provenance.silver_words
@@ -83,7 +89,7 @@ class GoldAndSilver:
         self.parts = epochs * self._parts_an_epoch
         # Words are hidden the more often the rarer they are, and silver makes all of them common.
         gold.word_counts = gold.word_counts + _SILVER_COUNT * (self._words > gold.word_count)
-        self._corrector = LemmaCorrector(model) if model.lexicon else None
+        self._corrector = corrector
         self._stream: Iterator[Sentence] | None = None
         self._read = 0  # words of the stream
 

@@ -42,9 +42,11 @@ def suited_to(base: Model, trees: Sequence[GoldTree], language: str | None) -> S
     targets, inventory = base.targets, base.inventory
     if is_foreign:
         targets = Targets()
-        base = replace(base, language=language, splitter=None, lexicon=None)
+        base = replace(base, language=language, splitter=None, lexicon=None, conventions=None)
     elif has_other_tags:
         targets = _shared_tags(targets, seen)
+        if base.conventions:  # so that any treebank is large enough to replace them
+            base = replace(base, conventions=replace(base.conventions, words=0))
         if suffices_for_splitter(sentences):  # another scheme may well have other words too
             base = replace(base, splitter=None)
     if is_foreign or has_other_labels:

@@ -36,7 +36,9 @@ from hbparse.network.model.transformer import Transformer
 from hbparse.network.model.vectors import Vectors, read_vectors
 from hbparse.training.fine_tuning import suited_to
 from hbparse.training.hyperparameters import default_epochs
-from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
+from hbparse.training.lexicon.conventions import conventions_for
+from hbparse.training.lexicon.files import with_lexicons
+from hbparse.training.lexicon.silver_correction import silver_corrector
 from hbparse.training.multilingual.parts import with_language_parts
 from hbparse.training.multilingual.treebanks import read_folders, treebank_folders
 from hbparse.training.new_classes import copy_rows_for_new_classes
@@ -123,14 +125,15 @@ def prepare(
     else:
         model = grown_to_cover(model, train, preset.min_word_count)
     model.lexicon = with_lexicons(model, options)
-    if model.lexicon:
-        model.targets = without_unlisted_verbs(model.targets, model.lexicon)
+    model.conventions = conventions_for(model, train, bool(options.lexicon))
     silver = silver_record = None
     if options.silver:
         silver = Silver(
             options.silver, options.silver_words, options.encoding, options.skip_invalid
         )
-        census, files = silver.census(model), list(map(file_name, options.silver))
+        corrector = silver_corrector(model, silver, dev)
+        census = silver.census(model, corrector.correct if corrector else None)
+        files = list(map(file_name, options.silver))
         model = grown_by_counts(census.grown(model), census.forms, preset.most_words)
         checksums = census.checksum, census.annotation_checksum
         silver_record = SilverRecord(files, census.words, *checksums)

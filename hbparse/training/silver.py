@@ -3,7 +3,7 @@
 import logging
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
@@ -27,6 +27,7 @@ from hbparse.training.silver_classes import (
 
 log = logging.getLogger(__name__)
 _MOST_COUNTED = 150_000  # distinct forms; beyond that the rarest are forgotten
+Correct = Callable[[Sentence], None]  # in place
 
 
 @dataclass
@@ -39,11 +40,14 @@ class Census:
     lemmas: Counter[tuple[str, str]] = field(default_factory=Counter)  # with their forms
     new_labels: Counter[str] = field(default_factory=Counter)
 
-    def add(self, tree: GoldTree) -> None:
+    def add(self, tree: GoldTree, correct: Correct | None) -> None:
+        """The checksums are of the files as they are, and the counts of what a student sees."""
         self.forms.update(forms := tree.sentence.column(FORM))
         self.checksum = zlib.crc32(f"{forms}{tree.heads}".encode(), self.checksum)
         columns = [tree.labels, *(tree.sentence.column(column.index) for column in COLUMNS)]
         self.annotation_checksum = zlib.crc32(str(columns).encode(), self.annotation_checksum)
+        if correct:
+            correct(tree.sentence)
         words = tree.sentence.words
         self.tags.update(map(itemgetter(UPOS, XPOS, FEATS), words))
         self.lemmas.update((w[FORM], w[LEMMA]) for w in words if w[LEMMA] not in (w[FORM], *BLANKS))
@@ -110,7 +114,7 @@ class Silver:
         fits = tree.heads and all(label in (on_words if head else on_root) for head, label in arcs)
         return tree if fits and (inventory.swap or is_projective(tree.heads)) else None
 
-    def census(self, model: Model) -> Census:
+    def census(self, model: Model, correct: Correct | None = None) -> Census:
         """Also the moment to refuse a bad file."""
         census, usable, left_out = Census(), 0, 0
         missing = missing_relations(model.inventory)
@@ -119,7 +123,7 @@ class Silver:
             census.words += len(sentence.words)
             if tree := self.tree(sentence, model):
                 usable += 1
-                census.add(tree)
+                census.add(tree, correct)
             elif tree := self.tree(sentence, widened):
                 usable += 1
                 census.new_labels.update(label for label in tree.labels if label in missing)

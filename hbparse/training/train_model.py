@@ -23,6 +23,7 @@ from hbparse.training.curriculum import Curriculum, GoldAlone, GoldAndSilver
 from hbparse.training.encoder_cache import treebank_read_once
 from hbparse.training.examples import Examples
 from hbparse.training.hyperparameters import hyperparameters_of
+from hbparse.training.lexicon.silver_correction import silver_corrector
 from hbparse.training.local_sgd import LocalSgd
 from hbparse.training.multilingual.curriculum import ManyTreebanks
 from hbparse.training.multilingual.each_language import (
@@ -35,7 +36,7 @@ from hbparse.training.preparation import Prepared, prepare
 from hbparse.training.splitter.choice import chosen_splitter
 from hbparse.training.training_options import TrainingOptions
 from hbparse.training.treebank_folders import is_folder, open_folder
-from hbparse.training.tuning import lemma_grids, tuned, with_best_settings
+from hbparse.training.tuning import lexicon_grids, tuned, with_best_settings
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ def train_model(
         return add_names(dev, files, options)
     prepared, best, resumed = prepare(train, dev, options), None, None
     if files and options.resume:
-        resumed, best = files.resume(prepared.model, options)
+        resumed, best = files.resume(prepared.model, prepared.train, options)
     elif files:
         files.protect_unfinished_run()
     model = replace(resumed or prepared.model, recogniser=None)  # it would not fit new weights
@@ -80,7 +81,7 @@ def train_model(
         elif not best.architecture.cutoff_size:
             best = tuned(best, prepared.dev, hyperparameters_of(model).guided)
         elif options.lexicon:  # the rest was tuned, and the cutoff fitted to that
-            best = with_best_settings(best, prepared.dev, lemma_grids(best))
+            best = with_best_settings(best, prepared.dev, lexicon_grids(best))
     best.splitter = model.splitter
     resumed = resumed if resumed and resumed.provenance.has_started else None
     best = with_learned_names(best, prepared.train, prepared.dev, resumed, files, options)
@@ -160,7 +161,8 @@ def _curriculum(prepared: Prepared) -> Curriculum:
         return ManyTreebanks(model, prepared.train, epochs, batch_words)
     gold = Examples(model, prepared.train)
     if prepared.silver:
-        return GoldAndSilver(gold, model, prepared.silver, epochs, batch_words)
+        corrector = silver_corrector(model, prepared.silver, prepared.dev)
+        return GoldAndSilver(gold, model, prepared.silver, corrector, epochs, batch_words)
     return GoldAlone(gold, epochs, batch_words)
 
 

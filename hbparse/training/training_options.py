@@ -67,7 +67,7 @@ class TrainingOptions(RunOptions):
     )
     lexicon: Paths = option(
         (),
-        "Lemmas that the treebank lacks: a UniMorph table or a list of words. May be repeated.",
+        "Lemmas and features to look up: a UniMorph table or a list of words. May be repeated.",
         metavar="FILE",
     )
     entities: Paths = option(

@@ -71,18 +71,27 @@ def grids(model: Model, guided: bool) -> list[Grid]:
         Grid("grandparent_weight", (0.25, 0.5, 1.0, 0.0), searcher): size.grandparent_size > 0,
         Grid("arity_weight", (0.5, 0.25, 1.0, 0.0), searcher): size.arity_size > 0,
         Grid("trait_weight", (1.0, 0.0, 0.5, 2.0, 8.0), "mst", tags): targets.scores_traits,
-        **dict.fromkeys(lemma_grids(model), True),
+        **dict.fromkeys(lexicon_grids(model), True),
         Grid("column_rules", (1.0, 0.0), columns=ruled, margin=_MARGIN): has_rules,
     }
     return list(filter(applies.get, applies))
 
 
-def lemma_grids(model: Model) -> list[Grid]:
-    settings = {"known_lemma_bonus": (4.0, 0.0, 2.0, 8.0, 16.0), "lemma_lookup": (1.0, 0.0)}
-    found = [
-        Grid(setting, values, "mst", ("lemma",), _MARGIN) for setting, values in settings.items()
-    ]
-    return found if "lemma" in model.targets.classes else []
+def lexicon_grids(model: Model) -> list[Grid]:
+    """Those that a change of lexicon bears on. It is dropped if dev is any better without it."""
+    tags = tuple(column.name for column in model.targets.columns("tags"))
+    has_lemmas, is_learned = "lemma" in model.targets.classes, model.conventions is not None
+    lemma = ("lemma",)
+    applies = {
+        Grid("lexicon_weight", (4.0, 2.0, 1.0, 0.25, 0.0), "mst", tags): is_learned and bool(tags),
+        Grid("lexicon_upos_weight", (1.0, 0.5, 2.0, 4.0, 0.0), "mst", tags): is_learned
+        and bool(tags),
+        Grid("lemma_doubt", (0.3, 0.5, 0.15, 0.0), "mst", lemma): is_learned and has_lemmas,
+        Grid("known_lemma_bonus", (4.0, 0.0, 2.0, 8.0, 16.0), "mst", lemma, _MARGIN): has_lemmas,
+        Grid("lemma_lookup", (1.0, 0.0), "mst", lemma, _MARGIN): has_lemmas,
+        Grid("lexicon_lemmas", (1.0, 0.0), "mst", lemma): has_lemmas and bool(model.lexicon),
+    }
+    return list(filter(applies.get, applies))
 
 
 def dev_score(model: Model, dev: Sequence[GoldTree], grid: Grid) -> float:

@@ -4,11 +4,11 @@ import shutil
 import unicodedata
 import zlib
 from dataclasses import replace
-from unittest import mock
+from random import Random
 
 import conllu
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hbparse
@@ -18,11 +18,10 @@ from hbparse.network.model.edit_scripts import folded
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.lexicon import Entry, Lexicon
 from hbparse.network.model.paradigms import lexicon_of
-from hbparse.network.model.targets import Targets
 from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
 from hbparse.training.examples import Examples
-from hbparse.training.lexicon_files import with_lexicons, without_unlisted_verbs
-from hbparse.training.silver_lemmas import LemmaCorrector
+from hbparse.training.lexicon.files import with_lexicons
+from hbparse.training.lexicon.silver_correction import SilverCorrector
 from hbparse.training.training_options import TrainingOptions
 
 from languages import treebank
@@ -53,14 +52,44 @@ def lemma_of(parser, noun):
     return next(parser.parse([["Los", noun, "bakant", "."]]))[1]["lemma"]
 
 
-@given(st.lists(st.tuples(*[st.text("aAbé -İ", min_size=1, max_size=3)] * 3)), st.integers(0, 40))
-def test_a_search_finds_what_a_scan_finds(rows, spacing):
-    with mock.patch("hbparse.network.model.lexicon._SIGNPOST_BYTES", spacing):
-        (lexicon := lexicon_of(Entry(*row) for row in rows)).entries_of("")
-    stored = {(folded(form), upos, lemma, "") for form, upos, lemma in rows}
-    assert {*lexicon} == stored
-    for form in {"", "\udc80", "zz", *(text for row in rows for text in row)}:
+SPELLED = st.text("aAbé -İ", min_size=1, max_size=7)
+ROWS = st.lists(st.tuples(SPELLED, st.sampled_from(["N", "V"]), SPELLED, st.sampled_from("12")))
+
+
+@settings(deadline=None)
+@given(ROWS, st.sampled_from(["", "bab"]))
+def test_a_search_finds_what_a_scan_finds(rows, stem):
+    rows = [
+        (stem + form, upos, stem + lemma[:1], features) for form, upos, lemma, features in rows
+    ] + rows
+    lexicon = lexicon_of(Entry(*row) for row in rows)
+    stored = {(folded(form), *rest) for form, *rest in rows}
+    assert ({*lexicon}, len(lexicon)) == (stored, len(stored))
+    assert lexicon == lexicon_of(Entry(*row) for row in reversed(rows * 2))
+    forms = {row[0] for row in stored}
+    for form in {"", "\udc80", "zz", *(text for row in rows for text in (row[0], row[2]))}:
         assert {*lexicon.entries_of(form)} == {row for row in stored if row[0] == folded(form)}
+        word = "éz" + folded(form)
+        cuts = [cut for cut in range(3, len(word) - 1) if word[cut:] in forms]
+        cut, found = lexicon.last_part(word, 3, 2)
+        assert ([cut] if found else []) == cuts[:1]
+
+
+def test_a_form_may_have_any_number_of_lemmas():
+    entries = [Entry("a", "NOUN", f"b{number}") for number in range(50)]
+    assert {*lexicon_of(entries).entries_of("A")} == {*entries}
+
+
+def test_words_that_inflect_alike_share_a_paradigm():
+    random, endings = Random(0), [f"{a}{b}" for a in "aeiou" for b in "klmnprst"]
+    stems = ["".join(random.choices("bdfgvz", k=8)) for _ in range(500)]
+
+    def size(count):
+        rows = (Entry(s + x, "VERB", s + "ar", x.upper()) for s in stems for x in endings[:count])
+        lexicon = lexicon_of(rows)
+        return len(lexicon.stems + lexicon.cells + lexicon.tables)
+
+    assert size(40) < 1.3 * size(2)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +107,14 @@ def test_a_search_finds_what_a_scan_finds(rows, spacing):
 )
 def test_a_table_as_it_is_saved(folder, data, name, options):
     assert {entry[:3] for entry in read(folder, data, name, **options)} == ENTRIES
+
+
+def test_features_are_read_in_any_order(folder):
+    table = (
+        "firar\tfirat\tV;SG;PRS\nfirar\tfirat\tPRS;V;SG\nfirar\tfirar\tV;NFIN\nzugo\tzugos\tNOUN\n"
+    )
+    found = {(entry.form, entry.features) for entry in read(folder, table)}
+    assert found == {("firat", "PRS;SG"), ("firar", "NFIN"), ("zugo", ""), ("zugos", "")}
 
 
 @pytest.mark.parametrize(
@@ -119,7 +156,7 @@ def test_the_limit_holds_for_writing_and_for_loading(folder, monkeypatch):
     with pytest.raises(HbparseError, match="damaged: its lexicon"):
         hbparse.load("m")
     with pytest.raises(ValueError, match="malformed"):
-        Lexicon(zlib.compress(b"a\tb\n"), b"", 1).check()
+        Lexicon(zlib.compress(b"a\tb\n"), zlib.compress(b""), b"", 1).check()
 
 
 def test_it_needs_a_model_that_predicts_lemmas():
@@ -137,17 +174,6 @@ def test_it_is_added_to_a_finished_model_and_kept_by_fine_tuning(folder, made_up
     assert all((load_model("m").weights[name] == w).all() for name, w in before.weights.items())
     tuned = hbparse.train("train", from_model="m", lexicon="list", **QUICK)
     assert (lemma_of(tuned, "zagos"), tuned.info()["lemma_lexicon"]) == ("zugo", 3)
-
-
-def test_a_verb_s_lemma_that_the_lexicon_lacks_yields_to_one_that_it_lists():
-    lexicon = lexicon_of(
-        Entry(form, "VERB", lemma)
-        for lemma, forms in {"hacer": "hacer hará", "ir": "ir fue", "ser": "ser"}.items()
-        for form in forms.split()
-    )
-    kept = {"fue\tVERB": ["ser", "ir_se"], "cena\tVERB": ["cenar"], "hará\tNOUN": ["har"]}
-    slips = {"hará\tVERB": ["har"], "fue\tVERB": ["fue", "ser", "ir_se"]}
-    assert without_unlisted_verbs(Targets(lemmas=kept | slips), lexicon).lemmas == kept
 
 
 def test_a_list_of_words_decides_between_scripts(made_up_model):
@@ -212,7 +238,7 @@ def test_the_tags_choose_among_listed_lemmas(english, form, tags, lemmas):
 def test_a_silver_lemma_is_corrected_only_on_evidence(english, folder, form, silver, right):
     (folder / "silver").write_text("\t".join(["1", form, silver, *MANY, "0", "root", "_", "_\n"]))
     [sentence] = read_conll("silver")
-    LemmaCorrector(english).correct(sentence)
+    SilverCorrector(english).correct(sentence)
     assert sentence.words[0][2] == right
 
 

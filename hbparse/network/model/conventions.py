@@ -18,6 +18,7 @@ class Classifier:
     values: dict[str, list[str]]  # by attribute; the lists below have a place for each in turn
     priors: list[float]  # log-probabilities
     weights: dict[str, list[float]]  # by clue
+    noise: float  # the share of words whose entries said nothing true
 
     @cached_property
     def places(self) -> dict[tuple[str, str], int]:
@@ -34,13 +35,23 @@ class Classifier:
         """The number of each place's attribute."""
         return np.repeat(np.arange(len(self.values)), [*map(len, self.values.values())])
 
+    @cached_property
+    def prior_array(self) -> Float64s:
+        return np.array(self.priors)
+
+    @cached_property
+    def _rows(self) -> dict[str, Float64s]:
+        return {clue: np.array(row) for clue, row in self.weights.items()}
+
     def places_of(self, values: Mapping[str, str]) -> list[int]:
         """One for each attribute: -1 for a value that it has never seen."""
         return [self.places.get((name, values.get(name, ABSENT)), -1) for name in self.values]
 
     def log_probabilities(self, clues: Iterable[str]) -> Float64s:
-        rows = [self.priors, *filter(None, map(self.weights.get, clues))]
-        return self.normalised(np.sum(rows, axis=0))
+        rows, priors = self._rows, self.prior_array
+        chances = np.exp(self.normalised(sum((rows[x] for x in clues if x in rows), priors)))
+        mixed: Float64s = np.log((1 - self.noise) * chances + self.noise * np.exp(priors))
+        return mixed
 
     def normalised(self, logits: Float64s) -> Float64s:
         """Along the last axis, within each attribute."""
@@ -54,6 +65,7 @@ class Spelling:
 
     lemmas: dict[str, str] = field(default_factory=dict)  # single ones that the rules below miss
     letters: dict[str, str] = field(default_factory=dict)  # that are always replaced
+    endings: dict[str, str] = field(default_factory=dict)  # as a diminutive's is dropped
     first_parts: dict[str, str] = field(default_factory=dict)  # as `op` becomes `op_`
     marks: dict[str, str] = field(default_factory=dict)  # by UPOS: between any compound's parts
 
@@ -65,7 +77,8 @@ class Conventions:
     lemmas: dict[str, Classifier]  # by UPOS: whether an entry's lemma is right
     spelling: Spelling
     has_compounds: bool  # a word that the lexicon lacks goes by its last part
-    # By the label of a dependent that is part of its head's lemma: what stands between the two.
+    # Dependents that are part of their head's lemma. By their label, a tab and the head's UPOS:
+    # what stands between the two.
     particles: dict[str, str]
     words: int  # of the treebank
     # By folded form: the UPOS under which the treebank contradicts the lexicon more than once.

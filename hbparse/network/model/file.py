@@ -19,7 +19,7 @@ from hbparse.network.model.checks import check_model, check_splitter
 from hbparse.network.model.container import packed, unpacked
 from hbparse.network.model.conventions import Conventions
 from hbparse.network.model.input_encoder import Vocabularies
-from hbparse.network.model.lexicon import Lexicon, compressed_json, decompressed
+from hbparse.network.model.lexicon import PARTS, Lexicon, compressed_json, decompressed
 from hbparse.network.model.migrations import Tensors, migrate, migrate_splitter
 from hbparse.network.model.model import LanguagePart, Model, Tuning
 from hbparse.network.model.provenance import Provenance
@@ -70,7 +70,7 @@ def model_bytes(model: Model, bits: Bits = 16) -> bytes:
     metadata["lexicon"] = None
     if lexicon := model.lexicon:
         metadata["lexicon"] = {"entries": len(lexicon), "has_conventions": bool(model.conventions)}
-        parts = {"stems": lexicon.stems, "paradigms": lexicon.paradigms}
+        parts = {name: getattr(lexicon, name) for name in PARTS}
         parts |= {"conventions": compressed_json(model.conventions)} if model.conventions else {}
         tensors |= {_LEXICON + name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
     if vectors := model.vectors:
@@ -156,8 +156,8 @@ def _splitter_tensors(splitter: Splitter | None, bits: Bits, owner: str = "") ->
 
 
 def _take_lexicon(described: Any, tensors: Tensors) -> tuple[Lexicon, Conventions | None]:
-    stems, paradigms = (tensors.pop(_LEXICON + name).tobytes() for name in ("stems", "paradigms"))
-    lexicon = Lexicon(stems, paradigms, msgspec.convert(described["entries"], int))
+    stems, cells, tables = (tensors.pop(_LEXICON + name).tobytes() for name in PARTS)
+    lexicon = Lexicon(stems, cells, tables, msgspec.convert(described["entries"], int))
     lexicon.check()
     if not described["has_conventions"]:
         return lexicon, None

@@ -1,18 +1,16 @@
 """A dictionary, stored as stems and their paradigms (Korobov 2015).
 
-A paradigm is a list of endings with their tags. The stems are sorted lines of text, which are
-searched by bisection, so loading builds no table of them. A line has a folded stem, its paradigm's
-name, how many characters to cut from the stem's end, and what to add to it. That, and the
-paradigm's own ending, make the lemma.
+A line of `stems` has a folded stem, its paradigm's name, how many characters to cut from the stem's
+end, and what to add to it. That, and the paradigm's own ending, make the lemma. A line of `cells`
+has a paradigm's name, a space and an ending, and then the number of that form's tags.
 """
 
 import zlib
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -20,7 +18,8 @@ from hbparse import limits
 from hbparse.network.model.edit_scripts import folded
 
 ANY_UPOS = ""  # of the words of a plain list, which may hold inflected forms too
-_SIGNPOST_BYTES = 400  # of text between the lines that bisection looks at
+PARTS = "stems", "cells", "tables"  # of a `Lexicon`, each compressed
+Found = list[tuple[str, int]]  # a form's lemmas, each with the number of its `Tags`
 
 
 class Entry(NamedTuple):
@@ -35,15 +34,21 @@ class Entry(NamedTuple):
         return folded(self.lemma) == self.form
 
 
-class Paradigms(msgspec.Struct):
-    tags: list[tuple[str, str]]  # a UPOS and features
+class Tags(NamedTuple):
+    """Of a form, under one lemma."""
+
+    upos: str
+    alternatives: tuple[str, ...]  # each is an entry's features
+
+
+class Tables(msgspec.Struct):
+    tags: list[Tags]
     # By paradigm: its lemma's ending, and whether the lemma starts with a capital.
     lemmas: dict[str, tuple[str, bool]]
-    cells: dict[str, dict[str, tuple[int, ...]]]  # by ending and paradigm, numbers of tags
 
 
 def compressed_json(value: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(value), 9)
+    return zlib.compress(msgspec.json.encode(value))
 
 
 def decompressed(compressed: bytes) -> bytes:
@@ -61,88 +66,81 @@ def decompressed(compressed: bytes) -> bytes:
 class Lexicon:
     """`paradigms.lexicon_of` makes one."""
 
-    stems: bytes  # compressed
-    paradigms: bytes  # likewise
+    stems: bytes
+    cells: bytes
+    tables: bytes
     size: int  # its entries
 
-    def __reduce__(self) -> tuple[type["Lexicon"], tuple[bytes, bytes, int]]:
-        return Lexicon, (self.stems, self.paradigms, self.size)  # without what is cached
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[Any, ...]]:
+        return Lexicon, astuple(self)  # without what is cached
 
     def __len__(self) -> int:
         return self.size
 
     def __iter__(self) -> Iterator[Entry]:
-        cells = defaultdict[str, list[tuple[str, str, str]]](list)
-        for ending, by_paradigm in self._tables.cells.items():
-            for paradigm, numbers in by_paradigm.items():
-                cells[paradigm] += [(ending, *self._tables.tags[number]) for number in numbers]
-        for line in self._text.decode().split("\n")[1:-1]:
-            stem, paradigm, cut, added = line.split("\t")
-            lemma = self._lemma(stem, paradigm, cut, added)
-            for ending, upos, features in cells[paradigm]:
-                yield Entry(stem + ending, upos, lemma, features)
+        cells = defaultdict[str, list[tuple[str, Tags]]](list)
+        for line in self._cell_lines.decode().split("\n")[1:-1]:
+            key, number = line.split("\t")
+            paradigm, _, ending = key.partition(" ")
+            cells[paradigm].append((ending, self.tags[int(number)]))
+        for line in self._stem_lines.decode().split("\n")[1:-1]:
+            (stem, paradigm, *_), lemma = line.split("\t"), self._lemma(line)
+            for ending, (upos, alternatives) in cells[paradigm]:
+                yield from (Entry(stem + ending, upos, lemma, x) for x in alternatives)
 
     def check(self) -> None:
         """A ValueError says what is wrong."""
-        text = self._text
-        if not (text.endswith(b"\n") and text.count(b"\t") == 3 * (text.count(b"\n") - 1)):
-            raise ValueError("its lexicon is malformed")
+        for text, tabs in (self._stem_lines, 3), (self._cell_lines, 1):
+            if not (text.endswith(b"\n") and text.count(b"\t") == tabs * (text.count(b"\n") - 1)):
+                raise ValueError("its lexicon is malformed")
 
-    @property
-    def tags(self) -> list[tuple[str, str]]:
-        """Each is a UPOS and features."""
+    @cached_property
+    def tags(self) -> list[Tags]:
         return self._tables.tags
 
     def entries_of(self, form: str) -> list[Entry]:
         """In any case. A lemma is one of its own forms."""
-        form, tags = folded(form), self._tables.tags
+        form, tags = folded(form), self.tags
         return [
-            Entry(form, tags[number][0], lemma, tags[number][1])
-            for lemma, numbers in self.lemmas_of(form)
-            for number in numbers
+            Entry(form, tags[number].upos, lemma, features)
+            for lemma, number in self.lemmas_of(form)
+            for features in tags[number].alternatives
         ]
 
-    def lemmas_of(self, form: str) -> list[tuple[str, tuple[int, ...]]]:
-        """Of a folded form. Each has the numbers of the form's `tags`, which share one UPOS."""
-        text, (signposts, places), by_ending = self._text, self._signposts, self._tables.cells
-        found = []
-        for size in range(len(form), max(0, len(form) - self._longest_ending - 1), -1):
-            if (cells := by_ending.get(form[size:])) is None:
-                continue
-            key = f"\n{form[:size]}\t".encode(errors="replace")
-            after = bisect_left(signposts, key, 1)
-            start = text.find(key, places[after - 1], places[after] + len(key))
-            while start >= 0 and text.startswith(key, start):
-                end = text.index(b"\n", start + 1)
-                stem, paradigm, cut, added = text[start + 1 : end].decode().split("\t")
-                if numbers := cells.get(paradigm):
-                    found.append((self._lemma(stem, paradigm, cut, added), numbers))
-                start = end
-        return found
+    def lemmas_of(self, form: str) -> Found:
+        """Of a folded form."""
+        return self.last_part(form, 0, len(form))[1]
 
-    def _lemma(self, stem: str, paradigm: str, cut: str, added: str) -> str:
+    def last_part(self, form: str, first: int, last: int) -> tuple[int, Found]:
+        """Where the longest listed end of a folded form starts, and its lemmas. Unless that is the
+        whole form, it has `last` letters or more, and `first` or more are before it."""
+        found, text = self._matches(form.encode(errors="replace"), first, last), self._stem_lines
+        lemmas = []
+        for at in range(1, len(found), 3):
+            lemmas.append((self._lemma(text[found[at] : found[at + 1]].decode()), found[at + 2]))
+        return found[0], lemmas
+
+    def _lemma(self, line: str) -> str:
+        stem, paradigm, cut, added = line.split("\t")
         ending, has_capital = self._tables.lemmas[paradigm]
-        lemma = stem[: len(stem) - int(cut)] + added + ending
+        lemma = (stem if cut == "0" else stem[: -int(cut)]) + added + ending
         return lemma[0].upper() + lemma[1:] if has_capital else lemma
 
     @cached_property
-    def _tables(self) -> Paradigms:
-        return msgspec.json.decode(decompressed(self.paradigms), type=Paradigms)
+    def _matches(self) -> Callable[[bytes, int, int], list[int]]:
+        from hbparse.network.kernels.stems import StemSearch  # loading needs no Numba
+
+        return StemSearch(self._stem_lines, self._cell_lines).matches
 
     @cached_property
-    def _longest_ending(self) -> int:
-        return max(map(len, self._tables.cells), default=0)
+    def _tables(self) -> Tables:
+        return msgspec.json.decode(decompressed(self.tables), type=Tables)
 
     @cached_property
-    def _text(self) -> bytes:
+    def _stem_lines(self) -> bytes:
         """With a line end before the first line too."""
         return b"\n" + decompressed(self.stems)
 
     @cached_property
-    def _signposts(self) -> tuple[list[bytes], list[int]]:
-        """Some of the lines, each with the line end before it. And their places, then the end."""
-        text, lines, places = self._text, [], [0]
-        while (end := text.find(b"\n", places[-1] + 1)) >= 0:
-            lines.append(text[places[-1] : end])
-            places.append(text.index(b"\n", min(end + _SIGNPOST_BYTES, len(text) - 1)))
-        return lines, [*places, len(text)]
+    def _cell_lines(self) -> bytes:
+        return b"\n" + decompressed(self.cells)

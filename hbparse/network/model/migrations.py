@@ -1,6 +1,8 @@
 """Converting an older file's data, so that no other code needs to know a model's age."""
 
+import json
 import string
+import zlib
 from collections.abc import Callable
 from itertools import compress
 from typing import Any
@@ -8,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hbparse.network.model.lexicon import compressed_json
 from hbparse.network.model.word_pieces import holds_pieces
 
 Metadata = dict[str, Any]
@@ -56,17 +57,20 @@ def _from_3(metadata: Metadata, tensors: Tensors) -> None:
     UPOS, and has only the empty ending."""
     metadata["vocabularies"] = metadata.pop("lexicon")
     metadata["lexicon"] = metadata.pop("lemma_lexicon")
-    metadata["tuning"] |= {"lexicon_weight": 0.0, "lexicon_lemmas": 1.0, "lemma_doubt": 0.0}
+    metadata["tuning"] |= {"lexicon_weight": 0.0, "lexicon_upos_weight": 0.0}
+    metadata["tuning"] |= {"lexicon_lemmas": 1.0, "lemma_doubt": 0.0}
     if metadata["lexicon"] is not None:
         metadata["lexicon"]["has_conventions"] = False
-        names = ",ADJ,ADP,ADV,CCONJ,DET,INTJ,NOUN,NUM,PART,PRON,PROPN,SCONJ,VERB".split(",")  # noqa: SIM905
-        paradigms = {
-            "tags": [(name, "") for name in names],
-            "lemmas": dict.fromkeys(names, ("", False)),
-            "cells": {"": {name: [number] for number, name in enumerate(names)}},
-        }
         tensors["lexicon.stems"] = tensors.pop("lemma_lexicon")
-        tensors["lexicon.paradigms"] = np.frombuffer(compressed_json(paradigms), np.uint8)
+        _add_paradigms(tensors)
+
+
+def _add_paradigms(tensors: Tensors) -> None:
+    names = ",ADJ,ADP,ADV,CCONJ,DET,INTJ,NOUN,NUM,PART,PRON,PROPN,SCONJ,VERB".split(",")  # noqa: SIM905
+    cells = "".join(f"{name} \t{number}\n" for number, name in enumerate(names))
+    tables = {"tags": [(x, [""]) for x in names], "lemmas": dict.fromkeys(names, ("", False))}
+    for name, text in {"cells": cells, "tables": json.dumps(tables)}.items():
+        tensors[f"lexicon.{name}"] = np.frombuffer(zlib.compress(text.encode()), np.uint8)
 
 
 _STEPS: list[Callable[[Metadata, Tensors], None]] = [_from_1, _from_2, _from_3]
@@ -78,6 +82,9 @@ def migrate(metadata: Metadata, tensors: Tensors) -> None:
     for step in _STEPS[metadata["format_version"] - 1 :]:
         step(metadata, tensors)
     # A file of any format may need these, since an old model can have been saved again.
+    metadata["tuning"].setdefault("lexicon_upos_weight", 0.0)
+    if tensors.pop("lexicon.paradigms", None) is not None:
+        _add_paradigms(tensors)
     _add_tagger_layer(metadata, tensors)
     _drop_capital_pieces(metadata, tensors)
     _drop_unread_transformer(metadata, tensors)

@@ -55,7 +55,8 @@ class Tuning:
     trait_weight: float = 1.0  # of single features' scores, beside those of whole tags
     lemma_lookup: float = 1.0  # 1: a form and UPOS seen in training get a lemma that they had there
     known_lemma_bonus: float = 4.0  # added to the score of a script that gives a known lemma
-    lexicon_weight: float = 0.0  # of the lexicon's opinion of the tags, beside the network's
+    lexicon_weight: float = 0.0  # of the lexicon's opinion of the features, beside the network's
+    lexicon_upos_weight: float = 0.0
     lexicon_lemmas: float = 1.0  # 0: the lexicon has no say in lemmas
     # The share of wrong lemmas that a kind of entry may have had in the treebank. At 0, the
     # conventions are not heeded, and a form gets any lemma that is listed with its UPOS.
@@ -102,7 +103,7 @@ class Model:
         """A checksum that tells this model from others."""
         checksum = zlib.crc32(repr(self.tuning).encode())
         if self.lexicon:
-            checksum = zlib.crc32(self.lexicon.stems + self.lexicon.paradigms, checksum)
+            checksum = zlib.crc32(self.lexicon.stems + self.lexicon.cells, checksum)
         for part in self.parts.values():
             checksum = zlib.crc32(repr(part.tuning).encode(), checksum)
         for weights in (part.weights for part in (self, self.splitter, self.recogniser) if part):

@@ -11,9 +11,10 @@ import msgspec
 from hbparse import limits
 from hbparse.errors import HbparseError
 from hbparse.network.model.edit_scripts import folded
-from hbparse.network.model.lexicon import Entry, Lexicon, Paradigms
+from hbparse.network.model.lexicon import Entry, Lexicon, Tables, Tags
 
 _LONGEST_CUT = 4  # letters of a lemma. A form that changes more of it gets a stem of its own.
+_SHORTEST_STEM = 3  # letters; shorter ones would start so many words that a search is slow
 _BYTES_AN_ENTRY = 10  # beside its form, towards the limit
 
 
@@ -21,7 +22,7 @@ class _Paradigm(NamedTuple):
     upos: str
     lemma_ending: str
     has_capital: bool
-    cells: tuple[tuple[str, str], ...]  # endings, with their features
+    cells: tuple[tuple[str, tuple[str, ...]], ...]  # endings, with their alternative features
 
 
 def lexicon_of(entries: Iterable[Entry]) -> Lexicon:
@@ -35,10 +36,11 @@ def lexicon_of(entries: Iterable[Entry]) -> Lexicon:
     uses = Counter(paradigm for _, paradigm, _ in stems)
     names = {p: str(n) for n, p in enumerate(sorted(uses, key=lambda p: (-uses[p], p)))}
     lines = sorted(f"{stem}\t{names[p]}\t{edit}\n".encode() for stem, p, edit in stems)
-    size = sum(len(paradigm.cells) * count for paradigm, count in uses.items())
-    parts = b"".join(lines), msgspec.json.encode(_tables(names))
+    size = sum(len(features) * count for p, count in uses.items() for _, features in p.cells)
+    parts = b"".join(lines), *_cells_and_tables(names)
     _check_size(max(map(len, parts)), size)  # or it could not be loaded
-    return Lexicon(zlib.compress(parts[0]), zlib.compress(parts[1]), size)
+    stem_lines, cell_lines, tables = map(zlib.compress, parts)
+    return Lexicon(stem_lines, cell_lines, tables, size)
 
 
 def _by_lexeme(entries: Iterable[Entry]) -> dict[tuple[str, str], set[str]]:
@@ -78,9 +80,7 @@ def _stems(lemma: str, upos: str, cells: set[str]) -> Iterator[tuple[str, _Parad
         else:
             ending, edit = "", f"{len(stem) - kept}\t{lemma[kept:]}"
         endings = tuple(  # an entry without features says nothing beside one that has them
-            (form[len(stem) :], own)
-            for form in forms
-            for own in [*filter(None, features[form])] or [""]
+            (form[len(stem) :], tuple(filter(None, features[form])) or ("",)) for form in forms
         )
         yield stem, _Paradigm(upos, ending, has_capital, endings), edit
 
@@ -88,19 +88,20 @@ def _stems(lemma: str, upos: str, cells: set[str]) -> Iterator[tuple[str, _Parad
 def _sharing_stems(first: str, forms: list[str]) -> Iterator[list[str]]:
     """In groups: those that are like `first`, then those like the shortest of the rest, and on."""
     while forms:
-        start = first[: max(1, len(first) - _LONGEST_CUT)]
+        start = first[: max(_SHORTEST_STEM, len(first) - _LONGEST_CUT)]
         if group := [form for form in forms if form.startswith(start)]:
             yield group
         forms = [form for form in forms if not form.startswith(start)]
         first = min(forms, key=len, default="")
 
 
-def _tables(names: dict[_Paradigm, str]) -> Paradigms:
-    tags = sorted({(p.upos, features) for p in names for _, features in p.cells})
-    numbers = {tag: number for number, tag in enumerate(tags)}
-    cells = defaultdict[str, dict[str, tuple[int, ...]]](dict)
-    for paradigm, name in names.items():
-        for ending, features in paradigm.cells:
-            cells[ending][name] = (*cells[ending].get(name, ()), numbers[paradigm.upos, features])
+def _cells_and_tables(names: dict[_Paradigm, str]) -> tuple[bytes, bytes]:
+    cells = {
+        f"{name} {ending}": Tags(paradigm.upos, alternatives)
+        for paradigm, name in names.items()
+        for ending, alternatives in paradigm.cells
+    }
+    numbers = {tags: number for number, tags in enumerate(sorted({*cells.values()}))}
+    lines = "".join(f"{key}\t{numbers[tags]}\n" for key, tags in cells.items())
     lemmas = {name: (p.lemma_ending, p.has_capital) for p, name in names.items()}
-    return Paradigms(tags, lemmas, dict(sorted(cells.items())))
+    return lines.encode(), msgspec.json.encode(Tables([*numbers], lemmas))

@@ -11,6 +11,7 @@ from hbparse.network.model.spelling import normalised
 from hbparse.pipeline.parsed_batch import ParsedBatch
 from hbparse.pipeline.tagging.agreement import Change, TaggedTrees
 from hbparse.pipeline.tagging.lemmas import LemmaChooser
+from hbparse.pipeline.tagging.particles import rejoined_particles
 from hbparse.pipeline.tagging.person_columns import person_corrections
 from hbparse.pipeline.tagging.stage import Tagging
 
@@ -31,10 +32,12 @@ def apply_column_rules(parsed: ParsedBatch, tagging: Tagging) -> None:
         accept(imported(f"hbparse.pipeline.tagging.{language.column_rules}")(trees))
     if language.persons and FEATS in wanted:
         accept(person_corrections(language.persons, trees))
-    if model.lexicon and LEMMA in wanted:
+    if model.lexicon and model.tuning.lexicon_lemmas and LEMMA in wanted:
         chooser = tagging.choosers["lemmas"]
         assert isinstance(chooser, LemmaChooser)
         accept(_acronyms(trees, chooser))
+        if model.conventions and model.conventions.particles and model.tuning.lemma_doubt:
+            accept(rejoined_particles(model.conventions.particles, trees))
     parsed.columns |= {index: trees.column(index) for index in wanted}
 
 

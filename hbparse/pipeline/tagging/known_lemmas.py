@@ -9,6 +9,7 @@ from hbparse.network.model.model import Model
 from hbparse.network.model.seen_lemmas import INFLECTED, UNINFLECTED, tags_key
 from hbparse.network.model.targets import lemma_key
 from hbparse.network.model.vocabulary import numbered
+from hbparse.pipeline.tagging.morphology import Morphology
 
 _UNDECIDED = (INFLECTED + UNINFLECTED) / 2
 _LISTED_SUPPORT = 0.75
@@ -19,8 +20,11 @@ _LISTED_AS = {"AUX": "VERB"}  # few dictionaries tell them apart
 class KnownLemmas:
     """Forms are given as `spelling.normalised` leaves them."""
 
-    def __init__(self, model: Model) -> None:
-        targets, lexicon = model.targets, model.lexicon
+    def __init__(self, model: Model, morphology: Morphology | None = None) -> None:
+        targets, tuning = model.targets, model.tuning
+        lexicon = model.lexicon if tuning.lexicon_lemmas else None
+        self._most_doubt = tuning.lemma_doubt
+        self._morphology = morphology if lexicon and tuning.lemma_doubt else None
         self._entries = lru_cache(_REMEMBERED_FORMS)(lexicon.entries_of if lexicon else _no_entries)
         self._seen = targets.lemmas if model.tuning.lemma_lookup else {}
         self._rates = targets.unchanged_rates
@@ -49,6 +53,8 @@ class KnownLemmas:
             return self._seen.get(lemma_key(form.rpartition("-")[2], upos), [])
         if upos == "PROPN" and not seen and not form.islower() and self.lists_exactly(form):
             return [form]  # though `Naples` looks like a plural
+        if self._morphology:
+            return self._morphology.lemmas(form, upos, features, seen, self._most_doubt)
         if (seen and upos != "VERB") or not (listed := self._listed(form, upos)):
             return seen
         rate = self._rates.get(tags_key(upos, xpos, features), _UNDECIDED)

@@ -19,6 +19,7 @@ from hbparse.network.model.edit_scripts import folded, script_between
 from hbparse.network.model.model import Model
 from hbparse.network.model.spelling import normalised
 from hbparse.pipeline.tagging.known_lemmas import KnownLemmas
+from hbparse.pipeline.tagging.morphology import Morphology
 
 _KEYS = FORM, UPOS, XPOS, FEATS  # all that a word's candidates depend on
 _CONSIDERED = 10  # of a word's best scripts, which alone are applied to it
@@ -26,8 +27,8 @@ _REMEMBERED_FORMS = 50_000
 
 
 class LemmaChooser:
-    def __init__(self, model: Model) -> None:
-        self._known, self._bonus = KnownLemmas(model), model.tuning.known_lemma_bonus
+    def __init__(self, model: Model, morphology: Morphology | None) -> None:
+        self._known, self._bonus = KnownLemmas(model, morphology), model.tuning.known_lemma_bonus
         tags = model.targets.columns("tags") if model.lexicon else ()
         self._read = {FORM, UPOS, *(column.index for column in tags)}
         self._weight = model.weights["lemma.weight"].astype(np.float32)

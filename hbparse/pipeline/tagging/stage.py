@@ -13,6 +13,7 @@ from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.table import language_named
 from hbparse.network.model.columns import COLUMN_INDICES, Wanted
 from hbparse.network.model.model import Model
+from hbparse.pipeline.tagging.morphology import morphology_of
 
 
 class Chooser(Protocol):
@@ -22,8 +23,9 @@ class Chooser(Protocol):
 
 def choosers_of(model: Model) -> dict[str, Chooser]:
     homes = {column.decoding: column.chooser for column in model.targets.columns()}
+    morphology = morphology_of(model)  # shared, so that a form is looked up once
     return {
-        name: resolve_name(f"hbparse.pipeline.tagging.{home}")(model)
+        name: resolve_name(f"hbparse.pipeline.tagging.{home}")(model, morphology)
         for name, home in homes.items()
     }
 

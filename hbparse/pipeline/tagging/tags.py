@@ -11,7 +11,7 @@ import numpy as np
 
 from hbparse.arrays import Float32s, Int64s
 from hbparse.io.conll.batch import Columns
-from hbparse.io.conll.layout import BLANK, DEPREL
+from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM
 from hbparse.io.conll.string_column import StringColumn, renumbered
 from hbparse.network.kernels.activations import log_softmax
 from hbparse.network.kernels.linear import Linear
@@ -20,6 +20,8 @@ from hbparse.network.model.columns import Wanted, word_traits
 from hbparse.network.model.grammar import TAGS, acting_tag, tag_suits
 from hbparse.network.model.model import Model
 from hbparse.network.model.vocabulary import numbered
+from hbparse.pipeline.tagging.listed_tags import ListedTags
+from hbparse.pipeline.tagging.morphology import Morphology
 
 _SCORES_AT_ONCE = 1 << 19
 _DISAGREEMENT = np.float32(1e3)  # the price of each given value that a combination contradicts
@@ -29,7 +31,7 @@ _REMEMBERED_LABELS = 200
 
 
 class TagChooser:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, morphology: Morphology | None) -> None:
         targets, self._columns = model.targets, model.targets.columns("tags")
         self._weights = model.weights
         names = [column.name for column in self._columns]
@@ -44,7 +46,10 @@ class TagChooser:
         )
         assert isinstance(layer, np.ndarray)
         described = [dict(zip(names, values, strict=True)) for values in targets.combinations]
-        self._acting = [acting_tag(t.get("upos", BLANK), t.get("feats", BLANK)) for t in described]
+        pairs = [(tags.get("upos", BLANK), tags.get("feats", BLANK)) for tags in described]
+        self._acting, self._listed = [acting_tag(*pair) for pair in pairs], None
+        if morphology and (model.tuning.lexicon_weight or model.tuning.lexicon_upos_weight):
+            self._listed = ListedTags(morphology, pairs, model.tuning)
         if targets.scores_traits:
             of_traits, trait_ids = _layer(model, "traits"), numbered(targets.traits)
             for row, tags in zip(layer, described, strict=True):
@@ -59,14 +64,36 @@ class TagChooser:
         if wanted.keys().isdisjoint(column.index for column in self._columns):
             return
         best = np.empty(len(rows), np.int64)
-        for part, scores in self._scores(values, wanted, vectors, rows):
-            if labels := values.get(DEPREL):
-                scores -= np.array(list(map(self._penalties, labels.take(part).tolist())))
+        for part, scores in self._suiting_scores(values, wanted, vectors, rows):
             scores.argmax(axis=1, out=best[part])
+        words, features = self._heed_lexicon(best, values, wanted, vectors, rows)
         used, codes = renumbered(best, self._scorer.size)
         for column, table in zip(self._columns, self._values[:, used].tolist(), strict=True):
             if (index := column.index) in wanted:
-                values[index] = values[index].where(wanted[index], StringColumn(codes, table))
+                chosen = StringColumn(codes, table)
+                chosen = chosen.with_values(words, features) if index == FEATS else chosen
+                values[index] = values[index].where(wanted[index], chosen)
+
+    def _heed_lexicon(
+        self, best: Int64s, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s
+    ) -> tuple[list[int], list[str]]:
+        """Change `best` where it objects. Also give the words for which it has features that no
+        combination has, and those."""
+        if not self._listed or not len(words := self._listed.objections(values[FORM], best)):
+            return [], []
+        values = {index: column.take(words) for index, column in values.items()}
+        wanted = {index: is_wanted[words] for index, is_wanted in wanted.items()}
+        for part, scores in self._suiting_scores(values, wanted, vectors, rows[words]):
+            best[words[part]] = self._listed.chosen(values[FORM].take(part), scores)
+        return words.tolist(), self._listed.completed(values[FORM], best[words])
+
+    def _suiting_scores(
+        self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s
+    ) -> Iterator[tuple[slice, Float32s]]:
+        for part, scores in self._scores(values, wanted, vectors, rows):
+            if labels := values.get(DEPREL):
+                scores -= np.array(list(map(self._penalties, labels.take(part).tolist())))
+            yield part, scores
 
     def _find_penalties(self, label: str) -> Float32s:
         return np.where([tag_suits(tag, label) for tag in self._acting], 0, _UNSUITABLE)

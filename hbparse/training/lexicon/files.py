@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
@@ -15,7 +14,6 @@ from hbparse.network.model.lexicon import ANY_UPOS, Entry, Lexicon
 from hbparse.network.model.model import Model
 from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.spelling import normalised
-from hbparse.network.model.targets import Targets
 from hbparse.training.training_options import TrainingOptions
 
 log = logging.getLogger(__name__)
@@ -23,6 +21,7 @@ _UPOS = {"N": "NOUN", "V": "VERB", "AUX": "VERB", "PRO": "PRON", "ART": "DET", "
 _UPOS |= {"COMP": "SCONJ", "V.PTCP": "VERB", "V.CVB": "VERB", "V.MSDR": "VERB"}
 _UPOS |= {tag: tag for tag in ("ADJ", "ADV", "ADP", "DET", "INTJ", "NUM", "PART", "PROPN")}
 _UPOS |= {tag: tag for tag in _UPOS.values()}  # for those who write UD's names
+_KEPT = {"AUX", "ART", "V.PTCP", "V.CVB", "V.MSDR"}  # as features, since they say more than that
 _FEATURE = re.compile(r"[^;|(),+\s]+")
 _ROW_WITH_SPACES = re.compile(r"\S[ ,].*\S[ ,]+[A-Z.]+;\S+$")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')  # as a spreadsheet saves it; a lone quote is a word
@@ -51,20 +50,6 @@ def with_lexicons(model: Model, options: TrainingOptions) -> Lexicon | None:
     return lexicon
 
 
-def without_unlisted_verbs(targets: Targets, lexicon: Lexicon) -> Targets:
-    """Where the lexicon has a verb's form, but not the treebank's lemma at all, that is a slip."""
-
-    def is_slip(key: str, lemma: str) -> bool:
-        form, upos = key.split("\t")
-        if upos != "VERB" or not lemma.isalpha():  # marks, as in `op_bellen`, are a convention
-            return False
-        is_listed = any(entry.upos == upos for entry in lexicon.entries_of(form))
-        return is_listed and not any(e.is_uninflected for e in lexicon.entries_of(lemma))
-
-    kept = {key: [x for x in found if not is_slip(key, x)] for key, found in targets.lemmas.items()}
-    return replace(targets, lemmas={key: found for key, found in kept.items() if found})
-
-
 def _entries(path: StrPath, options: TrainingOptions) -> Iterator[Entry]:
     """The first entry shows which kind of file it is."""
     name, is_table, skipped = source_name(path), None, 0
@@ -83,7 +68,7 @@ def _entries(path: StrPath, options: TrainingOptions) -> Iterator[Entry]:
             skipped += 1
         elif is_table := len(cells) > 1:
             lemma, form, upos = cells[0], cells[1], _upos(cells[2])
-            yield from (Entry(lemma, upos, lemma), Entry(form, upos, lemma))
+            yield from (Entry(lemma, upos, lemma), Entry(form, upos, lemma, _features(cells[2])))
         else:
             yield Entry(cells[0], ANY_UPOS, cells[0])
     if is_table is None:
@@ -114,3 +99,10 @@ def _problem(cells: list[str], is_table: bool | None) -> str | None:
 def _upos(features: str) -> str:
     """UniMorph's features may come in any order."""
     return next((_UPOS[name] for name in _FEATURE.findall(features) if name in _UPOS), ANY_UPOS)
+
+
+@lru_cache(maxsize=10_000)
+def _features(features: str) -> str:
+    """Without the plain name of a part of speech, which the UPOS already gives."""
+    names = {name for name in _FEATURE.findall(features) if name not in _UPOS or name in _KEPT}
+    return ";".join(sorted(names))

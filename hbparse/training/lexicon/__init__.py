@@ -1,0 +1,1 @@
+"""Reading `--lexicon`, and learning how the treebank differs from it."""
