@@ -15,6 +15,7 @@ from hbparse.io.files import StrPath
 from hbparse.network.model.file import as_stored, check_model_path
 from hbparse.network.model.model import Model
 from hbparse.network.model.provenance import Provenance
+from hbparse.pipeline.batching import collector_paused
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.training.case_variants import case_variant
@@ -166,6 +167,7 @@ def _curriculum(prepared: Prepared) -> Curriculum:
     return GoldAlone(gold, epochs, batch_words)
 
 
+@collector_paused()
 def _dev_scores(model: Model, dev: Sequence[GoldTree]) -> dict[str, float]:
     """Of a multilingual model, the means over the languages that have each column."""
     if model.parts:

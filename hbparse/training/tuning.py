@@ -13,6 +13,7 @@ from hbparse.io.conll.treebank import GoldTree
 from hbparse.languages.table import language_named
 from hbparse.network.model.model import Model, Tuning
 from hbparse.network.model.stored_search import StoredSearch
+from hbparse.pipeline.batching import collector_paused
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.training.default_search import chosen_search
@@ -94,6 +95,7 @@ def lexicon_grids(model: Model) -> list[Grid]:
     return list(filter(applies.get, applies))
 
 
+@collector_paused()  # or it would walk the whole treebank several times a trial
 def dev_score(model: Model, dev: Sequence[GoldTree], grid: Grid) -> float:
     overwrite = tuple(model.targets.classes) if grid.columns else ()
     trial = run_trial(ModelStages(model), dev, ParseOptions(grid.decoder, overwrite=overwrite))

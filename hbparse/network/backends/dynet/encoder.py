@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from hbparse.arrays import Int64s
 from hbparse.network.backends.dynet.bilstm import bilstm
 from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.layers import Layers
@@ -18,7 +17,7 @@ class Encoding(NamedTuple):
 
 def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
     parts = [
-        summed_rows(layers, name, values[tokens.types])
+        layers.summed_rows(name, values[tokens.types])
         if f"{name}.table" in layers.parameters
         else constant(values[tokens.types])
         for name, values in tokens.inputs.items()
@@ -27,7 +26,3 @@ def encode(layers: Layers, size: Architecture, tokens: Tokens) -> Encoding:
     if not size.has_bilstm:
         return Encoding(embedded, dy.rectify(embedded))
     return Encoding(embedded, bilstm(layers, size.encoder_layers, embedded, tokens))
-
-
-def summed_rows(layers: Layers, name: str, ids: Int64s) -> Expression:
-    return layers.summed_rows(name, ids)

@@ -3,7 +3,6 @@
 from hbparse.arrays import Float32s
 from hbparse.network.backends.dynet.bilstm import bilstm
 from hbparse.network.backends.dynet.constants import constant
-from hbparse.network.backends.dynet.encoder import summed_rows
 from hbparse.network.backends.dynet.layers import Layers, as_rows, pick
 from hbparse.network.backends.dynet.runtime import Expression
 from hbparse.network.model.recogniser import Recogniser, RecogniserInputs
@@ -18,7 +17,7 @@ class RecogniserNetwork(Layers):
         """For the words."""
         tokens, context = inputs
         parts = [
-            summed_rows(self, name, values)
+            self.summed_rows(name, values)
             if f"{name}.table" in self.parameters
             else constant(values)
             for name, values in tokens.inputs.items()

@@ -1,7 +1,6 @@
 """The splitter's network: summed features, a BiLSTM, and a logit for each question."""
 
 from hbparse.network.backends.dynet.bilstm import bilstm
-from hbparse.network.backends.dynet.encoder import summed_rows
 from hbparse.network.backends.dynet.layers import Layers
 from hbparse.network.backends.dynet.runtime import Expression
 from hbparse.network.model.splitter_model import Splitter
@@ -15,5 +14,5 @@ class SplitterNetwork(Layers):
 
     def logits(self, windows: Tokens) -> Expression:
         """`windows` are laid out as sentences, with characters for words."""
-        values = summed_rows(self, "features", windows.inputs["features"][windows.types])
+        values = self.summed_rows("features", windows.inputs["features"][windows.types])
         return self.dense("answers", bilstm(self, self._depth, values, windows))
