@@ -95,7 +95,7 @@ def callee(pair):
 def caller(pair, box):
     return callee(pair) + scaled(limits.JOBS) + box.low
 
-box = Box()
+box = Box(0, 0)
 box.high = 7
 print(caller(Pair(2, 3), box))
 """
