@@ -1,5 +1,4 @@
 import os
-import runpy
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -84,18 +83,6 @@ def browser():
         pytest.skip("install Chromium to run this test")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_QUIET)
-
-
-@pytest.fixture
-def script(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-
-    def run(name, *arguments):
-        main = runpy.run_path(str(ROOT / "scripts" / f"{name}.py"))["main"]
-        main(list(map(str, arguments)), standalone_mode=False)
-
-    return run
 
 
 @pytest.fixture(scope="session")

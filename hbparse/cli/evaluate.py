@@ -38,7 +38,7 @@ def evaluate(
     require_standard_output()
     options, scoring = ParseOptions.among(settings), {n: settings[n] for n in _SCORING}
     if system is None:
-        from hbparse.api.model_evaluation import evaluate_model
+        from hbparse.evaluation.model_evaluation import evaluate_model
         from hbparse.io.formats.input_file import InputFile
         from hbparse.pipeline.documents_to_trees import open_pipeline
 

@@ -20,6 +20,7 @@ _COMMANDS = {  # by name: the module of this package, and the function
     "annotate": "annotate:annotate",
     "compare": "compare:compare",
     "compile": "compile:compile_kernels",
+    "distil": "distil:distil",
     "eval": "evaluate:evaluate",
     "evaluate": "evaluate:evaluate",
     "find": "find:find",

@@ -1,6 +1,4 @@
-"""Add short English sentences to model-labelled trees, by pruning the long ones.
-
-Usage: python scripts/short_sentences.py TREES.conllu OUTPUT.conllu
+"""Adding short English sentences to model-labelled trees, by pruning the long ones.
 
 Even a good labeller may take "Dogs bark." for a noun phrase, but it is sure of the same words in a
 long sentence. So each of its sure clauses is cut down to a statement in the present tense, a
@@ -8,18 +6,14 @@ headline or an order. Noun phrases are cut out too, or a student would find a ve
 Each new tree follows its source. `hbparse parse --scores` says which arcs are sure.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
-import click
-from english_inflection import with_ending
-
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, XPOS
-from hbparse.io.conll.reader import read_conll
 from hbparse.io.conll.sentence import ARC_PROBABILITY, Row, Sentence, bare_word
-from hbparse.io.writing import write_whole
 
 _SURE = 0.9
 _MOST_USES = 6  # of one lemma in one kind of sentence, so that rare words have their share
@@ -159,8 +153,8 @@ def _probability(word: Row) -> float:
 def _present(verb: Row, subject: Row) -> Row:
     if "Number=Sing" not in subject[FEATS]:
         return _inflected(verb, verb[LEMMA], "VBP", _PRESENT.format("Plur"))
-    lemma = verb[LEMMA]
-    form = lemma + "es" if lemma.endswith(("do", "go")) else with_ending(lemma, "s")
+    stem = re.sub("(?<=[^aeiou])y$", "ie", verb[LEMMA])
+    form = stem + ("es" if re.search("([sxz]|[cs]h|[dg]o)$", stem) else "s")
     return _inflected(verb, form, "VBZ", _PRESENT.format("Sing"))
 
 
@@ -187,16 +181,8 @@ def _written(root: _Phrase, stop: bool, title: bool) -> Sentence:
     return Sentence([*rows])
 
 
-@click.command()
-@click.argument("trees")
-@click.argument("output")
-def main(trees: str, output: str) -> None:
+def with_short_sentences(trees: Iterable[Sentence]) -> Iterator[Sentence]:
     pruner = _Pruner()
-    with write_whole(output) as stream:
-        for sentence in read_conll(trees):
-            for tree in (sentence, *pruner.short_sentences(sentence)):
-                stream.write(tree.serialize().encode())
-
-
-if __name__ == "__main__":
-    main()
+    for tree in trees:
+        yield tree
+        yield from pruner.short_sentences(tree)
