@@ -1,7 +1,7 @@
 """What one text shows of its language.
 
 Most text is told at a glance, by words that only one language has. The rest goes to py3langid,
-which takes a third of a second to load, and ten times as long for each text.
+which takes ten times as long.
 """
 
 import re
@@ -23,11 +23,12 @@ _DEFAULT_PRIOR, _READY_PRIOR, _LEARNED_PRIOR = 30, 10, 3
 _POSSIBLE = 0.05  # of the likeliest language's probability
 _SURE_ALONE, _SURE_WITH_HINT, _SURE_OF_THREE = 0.6, 0.2, 0.7  # probabilities
 _LIKELY_ALONE, _LIKELY_WITH_HINT = 0.4, 0.1
+_UNSPACED_SHARE = 0.2  # of its characters, beyond which a text is not read by its words
 _NO_LANGUAGE = "zxx"
 _WRITTEN_ALIKE = {"wuu": "zh", "yue": "zh", "pcm": "en", "bs": "sr"}  # and often mistaken for them
 _PUNCTUATION = "\"'()[].,;:!?*“”‘’«»"
 _LATIN_LETTER, _OTHER_LETTER = re.compile("[A-Za-z]"), re.compile(r"[^\W\d\0-\x7f]")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{3}")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 
 
 class Evidence(NamedTuple):
@@ -69,8 +70,8 @@ class Detector:
         return best if found[best] >= (_LIKELY_WITH_HINT if has_hint else _LIKELY_ALONE) else None
 
     def _evidence(self, text: str) -> Evidence:
-        if not text.isascii() and _UNSPACED.search(text):  # its few spaced words would mislead
-            return self._weighed(text, frozenset())
+        if not text.isascii() and len(_UNSPACED.findall(text)) > _UNSPACED_SHARE * len(text):
+            return self._weighed(text, frozenset())  # its few spaced words would mislead
         tokens = (text.lower() if text.isupper() else text).split()
         marked = [*filter(None, map(_markers().get, tokens))]
         counts = Counter(marked)
@@ -79,9 +80,12 @@ class Detector:
         needed = max(1 if is_default else _FEWEST_MARKERS, _MARKER_SHARE * len(tokens))
         if own >= needed and own > _MARKER_LEAD * (len(marked) - own) and leader in self._ready:
             return Evidence(leader, frozenset([leader]))
-        if is_default and DEFAULT_LANGUAGE in self._ready and _may_be_english(text, tokens):
-            is_enough = own >= _FEWEST_MARKERS
-            return Evidence(leader if is_enough else None, frozenset([leader] if own else []))
+        english = counts[DEFAULT_LANGUAGE]
+        # One foreign marker may be a name, or a rare English word.
+        is_foreign = len(marked) - english > english and (own > 1 or tokens[0] in _markers())
+        if not is_foreign and DEFAULT_LANGUAGE in self._ready and _may_be_english(text, tokens):
+            is_enough = english >= _FEWEST_MARKERS and is_default
+            return Evidence(leader if is_enough else None, frozenset(counts))
         return self._weighed(text, frozenset(counts))
 
     def _weighed(self, text: str, hints: frozenset[str]) -> Evidence:
@@ -149,9 +153,8 @@ def _markers() -> dict[str, str]:
 
 @cache
 def _identifier() -> tuple[Any, dict[str, str]]:
-    """Our own, since a program may restrict the languages of the library's shared one."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from hbparse.languages.identifier import open_identifier  # most runs never need it
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = open_identifier()
     codes = {label: language_named(label).code for label in identifier.labels}
     return identifier, codes | _WRITTEN_ALIKE

@@ -6,16 +6,19 @@ import re
 import subprocess
 from itertools import groupby
 
+import platformdirs
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 import hbparse
 from hbparse import HbparseError
 from hbparse.cli.main import cli
 from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.reader import read_conll
+from hbparse.languages.identifier import open_identifier
 from hbparse.network.model import encoder_files, ready
 from hbparse.pipeline.language_models import LanguageModels
 from hbparse.pipeline.splitting.passages import passages_of
@@ -81,6 +84,22 @@ def test_a_few_words_with_nothing_around_them_are_guessed_at_but_names_are_not(c
 
 def test_english_words_inside_chinese_do_not_make_it_english(chooser):
     assert chooser.of_text("他最喜欢的一首歌是 You Are The One 而且每天都唱。", None) == "zh"
+    assert chooser.of_text("They call this dish 麻婆豆腐 where I come from.", None) == "en"
+
+
+@pytest.mark.parametrize("cache", ["new", "damaged", "not a folder"])
+def test_the_identifier_is_the_librarys_whatever_has_become_of_its_cache(
+    tmp_path, monkeypatch, cache
+):
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_: tmp_path / "cache")
+    if cache == "not a folder":
+        (tmp_path / "cache").touch()
+    else:
+        open_identifier()
+    for path in tmp_path.rglob("moves.npy") if cache == "damaged" else ():
+        os.truncate(path, 1000)
+    theirs = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    assert open_identifier().rank(GERMAN) == theirs.rank(GERMAN)
 
 
 @pytest.mark.parametrize(
