@@ -161,8 +161,8 @@ def test_the_first_run_compiles_only_what_it_needs_and_says_so(paper_model, tmp_
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     logs = [run("parse", TEST, "-m", paper_model, "--decoder", "greedy")[1] for _ in range(2)]
     assert (logs[0].split()[0], logs[1]) == ("compiling", "")
-    layers = {path.name.split(".")[1] for path in tmp_path.glob("*/*/*")}
-    assert layers & {"decoding", "graph", "text"} == {"decoding"}
+    folders = {path.name.split(".")[2] for path in tmp_path.glob("*/*/*")}
+    assert folders & {"scheduling", "graph", "splitting"} == {"scheduling"}
 
 
 def test_compile_leaves_nothing_for_parsing_or_training_to_compile():
