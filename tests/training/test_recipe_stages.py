@@ -69,7 +69,9 @@ def test_a_blend_mixes_a_new_word_with_the_unknown_one_and_keeps_a_new_class():
 def test_a_student_parses_its_words_before_it_is_trained(xlm_roberta):
     from hbparse.training.recipes.student_start import start_for
 
-    start = start_for(in_language(load_model(model_path("multilingual")), "en"), [TRAIN] * 4)
+    teacher = in_language(load_model(model_path("multilingual")), "en")
+    start, small = start_for(teacher, [TRAIN] * 4), start_for(teacher, [TRAIN])
+    assert len(small.vocabularies.words) < small.architecture.word_size
     assert start.transformer is None
     parsed = hbparse.Parser(start).parse(hbparse.read(TRAIN), retag=True)
     assert hbparse.evaluate(TRAIN, parsed).las > 40

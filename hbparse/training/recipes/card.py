@@ -31,7 +31,7 @@ def card(name: str, model: Model, recipe: Recipe, tests: Sequence[FileScores]) -
     sections = [
         title(name),
         _paragraph(" ".join(_introduction(name, model, recipe))),
-        recipe.card.notes.strip(),
+        _paragraph(recipe.card.notes),
         "## Scores",
         *_scores(model, recipe, tests),
         "## Limits",

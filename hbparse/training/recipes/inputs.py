@@ -62,7 +62,8 @@ class CheckedInputs:
 
     def _check(self, entry: Input, may_be_folder: bool = False) -> Product:
         path = self._folder / entry.path
-        origin = f"; it comes from {entry.source}" if entry.source else ""
+        source = entry.source or ", ".join(work.source for work in entry.works)
+        origin = f"; it comes from {source}" if source else ""
         if path.is_dir() and not may_be_folder:
             raise HbparseError(f"{path} is a folder; name its files")
         if not (path.is_file() or path.is_dir()):

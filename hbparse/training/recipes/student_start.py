@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from hbparse.arrays import Float32s
+from hbparse.errors import HbparseError
 from hbparse.io.conll.layout import FORM
 from hbparse.io.conll.reader import read_conll
 from hbparse.network.backends.transformer import open_encoder
@@ -81,10 +82,12 @@ def start_for(teacher: Model, silver: Sequence[Path]) -> Model:
     student = _without_words(teacher, forms)
     usual = {normalised(form).lower(): normalised(form) for form, _ in forms.most_common()[::-1]}
     words = [usual[word] for word in student.vocabularies.words]
+    if len(words) < 2:
+        raise HbparseError("too few words recur in the raw text to start from the teacher")
     vectors = _token_vectors(teacher, words)
     # Words read alone share an offset. What is left is cut down to its principal components.
     vectors -= vectors.mean(axis=0)
-    axes = np.linalg.svd(vectors, full_matrices=False)[2][: student.architecture.word_size].T
+    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, : student.architecture.word_size]
     scale = (vectors @ axes).std() / _TABLE_SPREAD
     spellings, rest = _fitted_spellings(student, words, vectors @ axes / scale)
     student.weights["words.table"][RESERVED_IDS:] = rest
