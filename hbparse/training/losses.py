@@ -5,12 +5,13 @@ import numpy as np
 from hbparse.arrays import Int32s, Int64s, Records
 from hbparse.decoders.transitions.actions import ALL_MOVES, FIRST_ARC, SWAP, Inventory
 from hbparse.decoders.transitions.states import GUARD_ROW, context_words
-from hbparse.network.backends.dynet.constants import Numbers, constant
+from hbparse.network.backends.dynet.constants import Numbers, constant, weighted_sum
 from hbparse.network.backends.dynet.encoder import Encoding
 from hbparse.network.backends.dynet.layers import as_rows, by_level, pick, product
 from hbparse.network.backends.dynet.multilingual import MultilingualNetwork
 from hbparse.network.backends.dynet.network import Network
 from hbparse.network.backends.dynet.runtime import Expression, dy
+from hbparse.network.kernels.activations import sigmoid
 from hbparse.network.kernels.jit import compiled
 from hbparse.training.higher_order import HeadChoices
 from hbparse.training.minibatch import Minibatch
@@ -149,18 +150,18 @@ def arc_scores(network: Network, batch: Minibatch, encoded: Expression) -> Expre
     return pick(scores, np.flatnonzero(is_word)) + masks
 
 
+@np.errstate(all="ignore")  # the optimiser reports what is not finite
 def logistic_loss(logits: Expression, truth: Numbers, weights: Numbers | None = None) -> Expression:
-    losses = _negative_log_sigmoid(dy.cmult(logits, constant(2.0 * truth - 1)))
-    return _total(losses if weights is None else dy.cmult(losses, constant(weights)))
-
-
-def _negative_log_sigmoid(log_odds: Expression) -> Expression:
-    """softplus(-x), arranged so that no exponential overflows."""
-    return dy.rectify(-log_odds) + dy.log(dy.exp(-dy.abs(log_odds)) + 1)
-
-
-def _total(losses: Expression) -> Expression:
-    return dy.sum_batches(dy.sum_elems(losses))
+    """NumPy is quicker than DyNet's ten nodes would be. A weighted sum carries the gradient."""
+    values = as_rows(logits)
+    against = 1 - 2 * truth.reshape(values.shape).astype(np.float32)
+    wrong = values * against  # the log odds of the wrong answer
+    losses, slopes = wrong.clip(min=0) + np.log1p(np.exp(-np.abs(wrong))), sigmoid(wrong) * against
+    if weights is not None:
+        losses, slopes = losses * weights, slopes * weights
+    total, gradient = weighted_sum(logits)
+    gradient[:] = slopes
+    return total + (float(losses.sum(dtype=np.float64)) - total.scalar_value())
 
 
 def _cross_entropy(logits: Expression, gold: Int64s) -> Expression:

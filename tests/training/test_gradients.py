@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import hbparse
 from hbparse.network.backends.dynet import custom_nodes, products
 from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.dropout import seed_dropout
-from hbparse.network.backends.dynet.layers import as_rows
+from hbparse.network.backends.dynet.layers import Layers, as_rows
 from hbparse.network.backends.dynet.network import Network
 from hbparse.network.backends.dynet.reading import DynetReading
 from hbparse.network.backends.dynet.runtime import dy
@@ -15,9 +16,9 @@ from hbparse.training.cutoff import cutoff_loss
 from hbparse.training.cutoff_examples import cutoff_examples
 from hbparse.training.examples import Examples
 from hbparse.training.higher_order import HeadChoices
-from hbparse.training.losses import Objective
+from hbparse.training.losses import Objective, logistic_loss
 
-from support import full_score, has_crossing, is_tree, random_model
+from support import TRAIN, full_score, has_crossing, is_tree, random_model
 
 each_preset = pytest.mark.parametrize("preset", ["paper", "default"])
 
@@ -113,6 +114,23 @@ def test_the_batched_loss_equals_the_step_by_step_loss(preset):
     assert batched == pytest.approx(total, rel=1e-4)
 
 
+def test_the_logistic_loss_and_its_gradient_are_dynets():
+    random = np.random.default_rng(0)
+    truth, weights = random.random((9, 4)) < 0.5, random.random((9, 4))
+    layers, found = Layers({"logits.table": random.normal(0, 2, (9, 4))}), []
+    for is_ours in (True, False):
+        dy.renew_cg()
+        logits = layers.lookup("logits", range(9))
+        chances = dy.logistic(dy.cmult(logits, constant(2.0 * truth - 1)))
+        theirs = -dy.sum_batches(dy.dot_product(dy.log(chances), constant(weights)))
+        loss = logistic_loss(logits, truth, weights) if is_ours else theirs
+        value = loss.value()
+        loss.backward()
+        found.append([value, *layers.views["logits.table"].gradient.ravel()])
+        layers.views["logits.table"].gradient[:] = 0
+    np.testing.assert_allclose(*found, rtol=1e-4, atol=1e-6)
+
+
 def test_padding_does_not_leak_into_any_loss():
     model, _, examples, chosen = setting("default")
 
@@ -153,3 +171,9 @@ def test_nan_that_an_earlier_run_left_in_memory_does_no_harm():
     dy.constant(4_000_000, np.nan).forward()
     *_, found = losses(model, examples.minibatch(chosen))
     assert np.isfinite([loss.value() for loss in found.values()]).all()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_numbers_that_overflow_give_one_error_and_no_warning():
+    with pytest.raises(hbparse.HbparseError, match="training diverged"):
+        hbparse.train(TRAIN, preset="fast", epochs=3, learning_rate=1e30, splitter=False)

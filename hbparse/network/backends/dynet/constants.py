@@ -1,5 +1,7 @@
 """Handing DyNet numbers."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,3 +23,12 @@ def blank(sizes: tuple[int, ...], batch: int = 1) -> tuple[Expression, Float32s]
     """A constant, and its numbers, (batch, size), to be filled in."""
     node = dy.zeros(sizes, batch_size=batch)
     return node, node_view(node)
+
+
+def weighted_sum(node: Expression) -> tuple[Expression, Float32s]:
+    """Of all the node's numbers, and their weights, (batch, size), to be filled in."""
+    sizes, batch = node.dim()
+    factor, weights = blank((count := math.prod(sizes) * batch,))
+    # Of two columns, this is the dot product, with a far quicker backward pass.
+    total = dy.trace_of_product(dy.reshape(node, (count,), batch_size=1), factor)
+    return total, weights.reshape(batch, -1)

@@ -1,8 +1,8 @@
 """Nodes of DyNet's graph whose forward and backward passes are our own.
 
 DyNet cannot call back into Python, so the graph is cut around each. Its output enters as rows of a
-scratch table, in which DyNet leaves their gradient. Its input's gradient goes back through the
-input's dot product with a constant, which is filled in once that gradient is known. That takes one
+scratch table, in which DyNet leaves their gradient. Its input's gradient goes back through a
+weighted sum of the input, whose weights are filled in once that gradient is known. That takes one
 more of DyNet's backward passes, unless the input is another custom node's input or output.
 """
 
@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from hbparse.arrays import Float32s
-from hbparse.network.backends.dynet.constants import blank
+from hbparse.network.backends.dynet.constants import weighted_sum
 from hbparse.network.backends.dynet.products import transposed
 from hbparse.network.backends.dynet.runtime import Expression, dy
 from hbparse.network.backends.dynet.views import Views, node_view, parameter_views
@@ -56,10 +56,12 @@ class CustomNodes:
     def repays(self, multiplications: int, *inputs: Expression) -> bool:
         """Whether a node that takes so many from DyNet saves time. A further backward pass would
         have to clear the gradients of all the graph so far."""
-        so_far = sum(gradient.size for _, gradient in self._current_cuts().values())
-        clearing = 0 if self.is_cut_at(*inputs) else _COST_OF_CLEARING * so_far
-        return multiplications >= _COST_OF_A_NODE + clearing
+        saved = multiplications - _COST_OF_A_NODE
+        if saved < 0 or self.is_cut_at(*inputs):
+            return saved >= 0
+        return saved >= _COST_OF_CLEARING * sum(numbers.size for _, numbers in self._cuts.values())
 
+    @np.errstate(all="ignore")  # the optimiser reports what is not finite
     def apply(self, forward: Forward, *inputs: Expression) -> Expression:
         """Several inputs are joined into one operand."""
         cuts = [self._current_cuts().get(node) or self._cut_at(node) for node in inputs]
@@ -80,6 +82,7 @@ class CustomNodes:
         self._cuts[node] = Operand(rows), of_outputs
         return node
 
+    @np.errstate(all="ignore")
     def backward(self, loss: Expression) -> None:
         """In place of `loss.backward()`, which stops at these nodes. Once a graph."""
         loss.backward()
@@ -89,12 +92,9 @@ class CustomNodes:
         self._start_graph()
 
     def _cut_at(self, node: Expression) -> tuple[Operand, Float32s]:
-        values = node_view(node)
-        factor, gradient = blank((values.size,))
-        column = dy.reshape(node, (values.size,), batch_size=1)
-        # Of two columns, this is the dot product, with a far quicker backward pass.
-        self._backward_steps.append(dy.trace_of_product(column, factor).backward)
-        self._cuts[node] = Operand(values), gradient.reshape(values.shape)
+        total, gradient = weighted_sum(node)
+        self._backward_steps.append(total.backward)
+        self._cuts[node] = Operand(node_view(node)), gradient
         return self._cuts[node]
 
     def _current_cuts(self) -> dict[Expression, tuple[Operand, Float32s]]:
