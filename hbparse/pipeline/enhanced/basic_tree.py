@@ -1,26 +1,42 @@
 """A basic tree, as the rules read it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
 
-from hbparse.io.conll import trees
 from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS
 from hbparse.io.conll.sentence import base_label, feature_pairs, is_blank
 
 READ_COLUMNS = (FORM, LEMMA, UPOS, FEATS)
 SUBJECTS = ("nsubj", "csubj")
+relation_of = lru_cache(1_000)(base_label)
 
 
 class Node:
-    __slots__ = ("children", "feats", "form", "head", "id", "label", "lemma", "relation", "upos")
+    """The rules read few words closely, so what they read is worked out on demand."""
+
+    __slots__ = ("_feats", "_form", "_lemma", "children", "head", "id", "label", "relation", "upos")
     head: "Node"  # ROOT is its own
 
     def __init__(
-        self, number: int, form: str, lemma: str, upos: str, feats: str, label: str
+        self, number: int, form: str, lemma: str, upos: str, feats: str, label: str, relation: str
     ) -> None:
-        self.id, self.upos, self.feats = number, upos, feature_pairs(feats)
-        self.form, self.lemma = form.lower(), (form if is_blank(lemma) else lemma).lower()
-        self.label, self.relation = label, base_label(label)
+        self._form, self._lemma, self._feats = form, lemma, feats
+        self.id, self.upos = number, upos
+        self.label, self.relation = label, relation
         self.children: list[Node] = []
+
+    @property
+    def form(self) -> str:
+        return self._form.lower()
+
+    @property
+    def lemma(self) -> str:
+        return (self._form if is_blank(self._lemma) else self._lemma).lower()
+
+    @property
+    def feats(self) -> dict[str, str]:
+        return feature_pairs(self._feats)
 
     def dependents(self, *relations: str) -> list["Node"]:
         return [child for child in self.children if child.relation in relations]
@@ -39,10 +55,19 @@ def nodes_top_down(
     columns: Sequence[Sequence[str]], heads: Sequence[int], labels: Sequence[str]
 ) -> list[Node]:
     """`columns` are the `READ_COLUMNS`. Sisters keep their order, and ROOT is left out."""
-    nodes = [Node(0, "", "", "", "", "")]
-    nodes += map(Node, range(1, len(heads) + 1), *columns, labels)
-    nodes[0].head = nodes[0]
+    nodes = [root := Node(0, "", "", "", "", "", "")]
+    nodes += map(Node, count(1), *columns, labels, map(relation_of, labels))
+    root.head = root
     for node, head in zip(nodes[1:], heads, strict=True):
         node.head = nodes[head]
         node.head.children.append(node)
-    return [nodes[number] for number in trees.top_down(heads)]
+    found = root.children.copy()
+    for node in found:
+        found += node.children
+    return found
+
+
+def unlink(nodes: list[Node]) -> None:
+    """Without its cycles, a tree is freed at once, and not left to the garbage collector."""
+    for node in [word.head for word in nodes[:1]] + nodes:
+        del node.head

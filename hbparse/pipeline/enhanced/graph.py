@@ -1,6 +1,5 @@
 """The enhanced graph, while the rules add to it."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from hbparse import limits
@@ -21,13 +20,31 @@ class Arc(NamedTuple):
     label: str
 
 
-class Graph:
-    """Two words have at most one arc in each direction, and the first one stays."""
+class _Heads(dict[Node, dict[Node, str]]):
+    """With labels, by dependent. A word that is missing has only its basic arc."""
 
-    def __init__(self) -> None:
-        self.heads: dict[Node, dict[Node, str]] = defaultdict(dict)  # with labels, by dependent
-        self._dependents: dict[tuple[Node, str], list[Node]] = defaultdict(list)
-        self._size = 0
+    def __init__(self, labels: list[str]) -> None:
+        self._labels = labels
+
+    def __missing__(self, word: Node) -> dict[Node, str]:
+        return self.setdefault(word, {word.head: self._labels[word.id - 1]} if word.id else {})
+
+
+class _Dependents(dict[tuple[Node, str], list[Node]]):
+    """By head and relation. Where they are missing, they are the basic ones."""
+
+    def __missing__(self, key: tuple[Node, str]) -> list[Node]:
+        return self.setdefault(key, key[0].dependents(key[1]))
+
+
+class Graph:
+    """It starts as the basic tree, with these labels, and holds only what the rules have touched.
+
+    Two words have at most one arc in each direction, and the first one stays.
+    """
+
+    def __init__(self, labels: list[str]) -> None:
+        self.heads, self._dependents, self._size = _Heads(labels), _Dependents(), len(labels)
 
     def add(self, head: Node, dependent: Node, label: str) -> None:
         if head is not dependent and head not in self.heads[dependent]:
@@ -46,6 +63,6 @@ class Graph:
     def arc_from(self, head: Node, *relations: str) -> Arc | None:
         """Its last arc of the first of these relations that it has: so not to an outer subject."""
         for relation in relations:
-            if found := self._dependents.get((head, relation)):
+            if found := self._dependents[head, relation]:
                 return Arc(head, found[-1], self.heads[found[-1]][head])
         return None

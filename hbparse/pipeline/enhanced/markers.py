@@ -10,6 +10,7 @@ from hbparse.languages.enhanced_facts import EnhancedFacts
 from hbparse.pipeline.enhanced.basic_tree import Node
 
 _NOMINAL, _CLAUSAL = ("nmod", "obl"), ("acl", "advcl")
+MARKED = _NOMINAL + _CLAUSAL
 _TELLING_SUBTYPES = (":agent", ":poss", ":relcl")  # they say what the marker would
 _PARTS = ("fixed", "conj")  # of a marker, as in "as well as" and "and/or"
 _FUNCTION_TAGS = ("ADP", "CCONJ", "SCONJ", "SYM")
@@ -21,7 +22,7 @@ _LONGEST_MARKER = 100  # letters; more is no marker, and would be copied to ever
 def marked_label(label: str, word: Node, facts: EnhancedFacts, first: str = "") -> str:
     """A conjunct with no marker of its own has the whole label of the `first` one."""
     relation = base_label(label)
-    if relation not in _NOMINAL + _CLAUSAL or label.endswith(_TELLING_SUBTYPES):
+    if relation not in MARKED or label.endswith(_TELLING_SUBTYPES):
         return label
     marker = marker_name(_markers(word, relation, facts), facts)
     if first and not marker:
@@ -51,9 +52,12 @@ def conjunct_labels(first: Node, facts: EnhancedFacts) -> dict[Node, str]:
 
 def marker_name(markers: list[Node], facts: EnhancedFacts) -> str:
     """A content word keeps its form, as in `according_to`."""
-    words = (word for marker in markers for word in (marker, *marker.dependents(*_PARTS)))
-    names = (word.lemma if word.upos in _FUNCTION_TAGS else word.form for word in words)
-    name = _in_letters(" ".join(facts.marker_names.get(name, name) for name in names))
+    names = []
+    for marker in markers:
+        for word in (marker, *marker.dependents(*_PARTS)):
+            name = word.lemma if word.upos in _FUNCTION_TAGS else word.form
+            names.append(facts.marker_names.get(name, name))
+    name = _in_letters(" ".join(names))
     return name if len(name) <= _LONGEST_MARKER else ""
 
 

@@ -18,13 +18,11 @@ _FOR_CLAUSE = {"nsubj": "csubj", "nsubj:pass": "csubj:pass", "obj": "ccomp"}
 def resolve_relatives(
     graph: Graph, nodes: list[Node], facts: EnhancedFacts, choose: Chooser
 ) -> None:
-    first_clause: dict[
-        Node, Node
-    ] = {}  # for each relative clause, and each that is conjoined to it
+    first_clause: dict[Node, Node] = {}  # for each relative clause, and each conjoined to it
     clause_of: dict[Node, Node] = {}  # the innermost, for each word inside one
     pronouns: dict[Node, Node] = {}  # by clause
     for word in nodes:
-        if word.head.id and (word.relation == "acl" or word.label == "advcl:relcl"):
+        if may_be_relative(word):
             first_clause[word] = clause_of[word] = word
         elif word.relation == "conj" and word.head in first_clause:
             first_clause[word], clause_of[word] = first_clause[word.head], word
@@ -41,6 +39,10 @@ def resolve_relatives(
             _replace_pronoun(graph, pronouns[clause], clause, first)
         elif clause is first and _is_marked_relative(clause):
             graph.add(*_gap(clause, facts, choose))
+
+
+def may_be_relative(word: Node) -> bool:
+    return (word.relation == "acl" or word.label == "advcl:relcl") and word.head.id > 0
 
 
 def _is_marked_relative(clause: Node) -> bool:
