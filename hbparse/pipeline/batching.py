@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
-BATCH_LINES = 32_000  # about as many words. Each batch ends in some 500 nearly empty steps.
+BATCH_LINES = 16_000  # about as many words. More are no quicker, and each takes 3 kB of memory.
 _RAMP = 32
 
 

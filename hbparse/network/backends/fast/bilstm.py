@@ -56,8 +56,8 @@ class BiLstm:
 
     def __call__(self, values: Float32s, tokens: Tokens) -> Float32s:
         """From a row a type to a row a token."""
+        encoded = empty_table(len(tokens.types), self._size)  # first, so the rest leaves no gap
         projected = [states.inputs(values) for states in self._layers[0]]
-        encoded = empty_table(len(tokens.types), self._size)
         encoded[:1] = self.read_guard(values[tokens.types[0], None])
         for group in groups(tokens):
             self._encode(group, projected, True, tokens.types[group.tokens], encoded, group.tokens)
