@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Grid(NamedTuple):
     decoder: str = "bounded"
     columns: tuple[str, ...] = ()  # whose mean accuracy decides; by default, LAS does
     margin: float = 0.0  # points by which another value must beat the first
+    zero_is_off: bool = False  # then the margin never excuses a score below that of 0
 
 
 def tuned(
@@ -47,6 +49,8 @@ def with_best_settings(model: Model, dev: Sequence[GoldTree], searched: list[Gri
         candidates = {v: replace(model.tuning, **{grid.setting: v}) for v in grid.values}  # type: ignore[arg-type]
         scores = {v: dev_score(replace(model, tuning=t), dev, grid) for v, t in candidates.items()}
         best = max(scores, key=lambda v: scores[v] + grid.margin * (v == grid.values[0]))
+        if grid.zero_is_off and scores[best] < scores[0]:
+            best = max(scores, key=scores.__getitem__)
         model = replace(model, tuning=candidates[best])
         tried = ", ".join(f"{value:g}: {score:.2f}" for value, score in scores.items())
         measure = "/".join(grid.columns).upper() or "LAS"
@@ -82,15 +86,17 @@ def lexicon_grids(model: Model) -> list[Grid]:
     """Those that a change of lexicon bears on. It is dropped if dev is any better without it."""
     tags = tuple(column.name for column in model.targets.columns("tags"))
     has_lemmas, is_learned = "lemma" in model.targets.classes, model.conventions is not None
-    lemma = ("lemma",)
+    of_tags = partial(Grid, decoder="mst", columns=tags, margin=_MARGIN, zero_is_off=True)
+    of_lemmas = partial(Grid, decoder="mst", columns=("lemma",), margin=_MARGIN)
     applies = {
-        Grid("lexicon_weight", (4.0, 2.0, 1.0, 0.25, 0.0), "mst", tags): is_learned and bool(tags),
-        Grid("lexicon_upos_weight", (1.0, 0.5, 2.0, 4.0, 0.0), "mst", tags): is_learned
-        and bool(tags),
-        Grid("lemma_doubt", (0.3, 0.5, 0.15, 0.0), "mst", lemma): is_learned and has_lemmas,
-        Grid("known_lemma_bonus", (4.0, 0.0, 2.0, 8.0, 16.0), "mst", lemma, _MARGIN): has_lemmas,
-        Grid("lemma_lookup", (1.0, 0.0), "mst", lemma, _MARGIN): has_lemmas,
-        Grid("lexicon_lemmas", (1.0, 0.0), "mst", lemma): has_lemmas and bool(model.lexicon),
+        of_tags("lexicon_weight", (4.0, 2.0, 1.0, 0.25, 0.0)): is_learned and bool(tags),
+        of_tags("lexicon_upos_weight", (1.0, 0.5, 2.0, 4.0, 0.0)): is_learned and bool(tags),
+        of_lemmas("lemma_doubt", (0.3, 0.5, 0.15, 0.0), zero_is_off=True): is_learned
+        and has_lemmas,
+        of_lemmas("known_lemma_bonus", (4.0, 0.0, 2.0, 8.0, 16.0)): has_lemmas,
+        of_lemmas("lemma_lookup", (1.0, 0.0)): has_lemmas,
+        of_lemmas("lexicon_lemmas", (1.0, 0.0), zero_is_off=True): has_lemmas
+        and bool(model.lexicon),
     }
     return list(filter(applies.get, applies))
 

@@ -102,6 +102,21 @@ def test_the_network_chooses_among_the_analyses_and_given_features_do_too(taught
     assert (verb["lemma"], verb["feats"]["Number"]) == ("firar", "Plur")
 
 
+def test_features_that_fit_outweigh_an_entry_that_has_none(taught):
+    verbs = sorted({e for e in regular(TRAIN) if e.upos == "VERB"})
+    entries = [e._replace(features="") if n % 3 else e for n, e in enumerate(verbs)]
+    lexicon = lexicon_of([*entries, *IRREGULAR, Entry("fuxat", "VERB", "faxar")])
+    model = replace(taught(), lexicon=lexicon)
+    model.conventions = learned_conventions(lexicon, sentences(TRAIN))
+    assert morphology_of(model).lemmas("fuxat", "VERB", ONE + "|Tense=Pres", [], 0.3) == ["fuxar"]
+
+
+def test_a_lemma_with_inner_capitals_is_for_a_form_that_has_some(taught):
+    morphology = morphology_of(taught([*IRREGULAR, Entry("VIXos", "NOUN", "VIXo", "MANY")]))
+    assert morphology.analyses("Vixos").lemmas == ("vaxo",)
+    assert "VIXo" in morphology.analyses("VIXos").lemmas
+
+
 def test_a_feature_that_the_treebank_omits_stays_out(taught):
     read = sentences(TRAIN.replace(f"N\t{ONE}", "N\t_"))
     assert morphology_of(taught(read=read)).corrected("kuzos", "NOUN", MANY) == "_"

@@ -18,6 +18,7 @@ from hbparse import limits
 from hbparse.network.model.edit_scripts import folded
 
 ANY_UPOS = ""  # of the words of a plain list, which may hold inflected forms too
+LISTED_AS = {"AUX": "VERB"}  # few dictionaries tell them apart
 PARTS = "stems", "cells", "tables"  # of a `Lexicon`, each compressed
 Found = list[tuple[str, int]]  # a form's lemmas, each with the number of its `Tags`
 

@@ -35,6 +35,8 @@ def analyses_of(lexicon: Lexicon, has_compounds: bool, form: str) -> Analyses:
     cut, found = lexicon.last_part(source, SHORTEST_FIRST_PART, shortest)
     if not found:
         return _NONE
+    if len(found) > 1 and form[1:].islower():  # so it is not `LEDs`, if it can be another word
+        found = [each for each in found if each[0][1:] == each[0][1:].lower()] or found
     lemmas, kinds, last = [], [], source[cut:]
     for lemma, tags in found:
         lemmas.append(_joined(form[:cut], lemma) if cut else lemma)

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from hbparse.languages.table import language_named
 from hbparse.network.model.edit_scripts import ScriptIndex, folded
-from hbparse.network.model.lexicon import ANY_UPOS, Entry
+from hbparse.network.model.lexicon import ANY_UPOS, LISTED_AS, Entry
 from hbparse.network.model.model import Model
 from hbparse.network.model.seen_lemmas import INFLECTED, UNINFLECTED, tags_key
 from hbparse.network.model.targets import lemma_key
@@ -14,7 +14,6 @@ from hbparse.pipeline.tagging.morphology import Morphology
 _UNDECIDED = (INFLECTED + UNINFLECTED) / 2
 _LISTED_SUPPORT = 0.75
 _REMEMBERED_FORMS = 5_000  # for its other tags, and its scripts' lemmas
-_LISTED_AS = {"AUX": "VERB"}  # few dictionaries tell them apart
 
 
 class KnownLemmas:
@@ -72,7 +71,7 @@ class KnownLemmas:
         """From 0 to 1: how well the lemma is known. Only the treebank vouches for its case."""
         if (lemma, upos) in self._lemmas:
             return 1.0
-        tags = (ANY_UPOS, _LISTED_AS.get(upos, upos), "NOUN" if upos == "PROPN" else upos)
+        tags = (ANY_UPOS, LISTED_AS.get(upos, upos), "NOUN" if upos == "PROPN" else upos)
         entries = self._entries(lemma)
         return _LISTED_SUPPORT * any(e.upos in tags and e.is_uninflected for e in entries)
 
@@ -81,7 +80,7 @@ class KnownLemmas:
         return any(entry.lemma == word for entry in entries)
 
     def _listed(self, form: str, upos: str) -> list[str]:
-        entries, tag = self._entries(form), _LISTED_AS.get(upos)
+        entries, tag = self._entries(form), LISTED_AS.get(upos)
         lemmas = [
             entry.lemma
             for entry in entries

@@ -18,10 +18,10 @@ from hbparse.io.conll.layout import BLANK
 from hbparse.io.conll.sentence import feature_pairs
 from hbparse.network.model.conventions import ABSENT, Classifier, Conventions
 from hbparse.network.model.edit_scripts import folded
-from hbparse.network.model.lexicon import Lexicon
+from hbparse.network.model.lexicon import LISTED_AS, Lexicon
 from hbparse.network.model.model import Model
 from hbparse.network.model.targets import lemma_key
-from hbparse.pipeline.tagging.analyses import Clues, Kind, analyses_of, clues_of
+from hbparse.pipeline.tagging.analyses import Clues, Kind, analyses_of, clues_of, is_bare
 from hbparse.pipeline.tagging.respelling import Respeller
 
 UPOS_NAME, LEMMA_NAME, WRONG = "UPOS", "Lemma", "wrong"  # in classifiers
@@ -62,7 +62,7 @@ class Morphology:
         return _verdict(conventions.upos if upos is None else conventions.features[upos], clues)
 
     def upos_place(self, upos: str) -> int:
-        return self.conventions.upos.places.get((UPOS_NAME, upos), -1)
+        return self.conventions.upos.places.get((UPOS_NAME, LISTED_AS.get(upos, upos)), -1)
 
     def upos_cost(self, clues: Clues, upos: str) -> float:
         return self.verdict(clues, None).costs[self.upos_place(upos)]
@@ -131,7 +131,9 @@ class Morphology:
                 unsuited.append(number)
             elif self._doubt(lemma_clues(clues, cost), upos) <= most_doubt:
                 trusted.append(number)
-        return trusted, unsuited
+        # Features that fit are better evidence than none.
+        described = [n for n in trusted if found[n][0] < CONFLICT and not is_bare(found[n][1])]
+        return described or trusted, unsuited
 
     def _find_doubt(self, clues: Clues, upos: str) -> float:
         """How likely the lemma is to be wrong."""
