@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import hbparse
+from hbparse.io.conll.reader import read_conll
 from hbparse.network.model import eight_bits
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.migrations import FORMAT_VERSION
@@ -71,11 +72,19 @@ def tiny_splitters():
 
 def save_text_model():
     Path("made-up.conllu").write_text(treebank(120, seed=1))
-    Path("lexicon.tsv").write_text("bakar\tbakat\tV;PRS\ntusko\ttuskos\tN;PL\n")
+    words = [word for sentence in read_conll("made-up.conllu") for word in sentence.words]
+    rows = [(w[2], w[1], "N;" + w[5][7:].upper()) for w in words if w[3] == "NOUN"]
+    rows += [
+        ("bakar", "bakat", "V;PRS"),
+        ("tuskos", "tuskos", "N;SING"),
+        ("vaxo", "vixos", "N;PLUR"),
+    ]
+    Path("lexicon.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
     options = TRAINING | {"epochs": 20, "language": "xx", "lexicon": "lexicon.tsv"}
     with tiny_splitters(), patch.object(preparation, "_MANY_BUNDLES", 1):
         hbparse.train("made-up.conllu", None, fixture("text.model"), **options)
-    parsed = hbparse.load(fixture("text.model")).parse_text(text_of(treebank(4, seed=1)))
+    text = text_of(treebank(4, seed=1)) + " Los tuskos bakant de los vixos."
+    parsed = hbparse.load(fixture("text.model")).parse_text(text)
     fixture("text.conllu").write_text("".join(sentence.serialize() for sentence in parsed))
 
 

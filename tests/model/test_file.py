@@ -19,10 +19,9 @@ from named import NAMES, TEXT
 from support import DEV, FIXTURES, TEST, TRAIN, read_token_lists
 
 MODEL = FIXTURES / "v1-default.model"
-NEWEST = 3  # of the formats that have fixtures
 
 
-@pytest.mark.parametrize("version", range(1, NEWEST + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 @pytest.mark.parametrize("preset", ["paper", "default"])
 def test_a_model_of_each_format_version_parses_as_it_did(version, preset):
     parser = hbparse.load(FIXTURES / f"v{version}-{preset}.model")
@@ -34,7 +33,7 @@ def test_a_model_of_each_format_version_parses_as_it_did(version, preset):
         assert numbers == pytest.approx(case["scores"], abs=2e-3)
 
 
-@pytest.mark.parametrize("version", range(1, NEWEST + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_model_of_each_format_version_finds_the_right_tree(version):
     parser = hbparse.load(FIXTURES / f"v{version}-default.model")
     [parsed] = parser.parse([["The", "dog", "found", "a", "key", "."]])
@@ -43,21 +42,21 @@ def test_a_model_of_each_format_version_finds_the_right_tree(version):
     assert [word["upos"] for word in parsed][-3:] == ["DET", "NOUN", "PUNCT"]
 
 
-@pytest.mark.parametrize("version", range(1, NEWEST + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_checkpoint_of_each_format_version_resumes(version, tmp_path):
     shutil.copy(FIXTURES / f"v{version}-interrupted.model", tmp_path / "m.checkpoint")
     training = hbparse.train(TRAIN, DEV, tmp_path / "m", resume=True).info()["training"]
     assert (training["epochs_done"], training["best_epoch"]) == (2, 2)
 
 
-@pytest.mark.parametrize("version", range(2, NEWEST + 1))
+@pytest.mark.parametrize("version", range(2, FORMAT_VERSION + 1))
 def test_a_model_of_each_format_version_splits_and_tags_as_it_did(version):
     expected = (FIXTURES / f"v{version}-text.conllu").read_text()
     parser = hbparse.load(FIXTURES / f"v{version}-text.model")
     assert "".join(s.serialize() for s in parser.parse_text(text_of(expected))) == expected
 
 
-@pytest.mark.parametrize("version", range(3, NEWEST + 1))
+@pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
 def test_a_multilingual_model_in_eight_bits_parses_as_it_did(version):
     expected = (FIXTURES / f"v{version}-multilingual.conllu").read_text()
     parser = hbparse.load(FIXTURES / f"v{version}-multilingual.model")
@@ -65,14 +64,14 @@ def test_a_multilingual_model_in_eight_bits_parses_as_it_did(version):
     assert "".join(sentence.serialize() for sentence in parsed) == expected
 
 
-@pytest.mark.parametrize("version", range(4, NEWEST + 1))
+@pytest.mark.parametrize("version", range(4, FORMAT_VERSION + 1))
 def test_a_model_finds_names_as_it_did(version):
     parser = hbparse.load(FIXTURES / f"v{version}-names.model")
     [document] = parser.parse_documents([TEXT], entities=True)
     assert [(name.text, name.type) for name in document.entities] == NAMES
 
 
-@pytest.mark.parametrize("version", range(1, NEWEST + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_model_saved_again_is_the_same_model(tmp_path, version):
     old = hbparse.load(FIXTURES / f"v{version}-default.model")
     old.save(tmp_path / "a")
@@ -84,7 +83,7 @@ def test_a_model_saved_again_is_the_same_model(tmp_path, version):
 
 
 def test_no_damaged_byte_goes_unnoticed(tmp_path):
-    sound = (FIXTURES / f"v{NEWEST}-text.model").read_bytes()
+    sound = (FIXTURES / f"v{FORMAT_VERSION}-text.model").read_bytes()
     for place in np.random.default_rng(0).integers(len(sound), size=150):
         (tmp_path / "m").write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
         with pytest.raises(HbparseError):

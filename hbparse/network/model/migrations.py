@@ -82,9 +82,6 @@ def migrate(metadata: Metadata, tensors: Tensors) -> None:
     for step in _STEPS[metadata["format_version"] - 1 :]:
         step(metadata, tensors)
     # A file of any format may need these, since an old model can have been saved again.
-    metadata["tuning"].setdefault("lexicon_upos_weight", 0.0)
-    if tensors.pop("lexicon.paradigms", None) is not None:
-        _add_paradigms(tensors)
     _add_tagger_layer(metadata, tensors)
     _drop_capital_pieces(metadata, tensors)
     _drop_unread_transformer(metadata, tensors)
