@@ -159,8 +159,8 @@ def faulty_sentence(random):
     return as_sentence(words).serialize()
 
 
-def test_narrowing_leaves_out_no_sentence_that_has_a_match_or_an_error():
-    random, left_out = Random(2), 0
+def test_columns_give_the_matches_that_rows_do_and_leave_out_no_error():
+    random, left_out, joined = Random(2), 0, 0
     text = scanned("".join(faulty_sentence(random) for _ in range(30)), "test", 1)
     sentences, requests = (
         list(text.batch()),
@@ -171,19 +171,26 @@ def test_narrowing_leaves_out_no_sentence_that_has_a_match_or_an_error():
             "pattern { X [upos=VERB]; X -> X }",
             "pattern { X [upos=ADV] } global { is_projective }",
             "without { X [] }",
+            "pattern { }",
+            "pattern { e: X -> Y; X -> Z$; Y << Z$ } without { X -> W; W [upos=NOUN] }",
+            "pattern { Y [form=a]; X -> Y } with { X -> Z } without { X < Y }",
         ],
     )
-    for _ in range(300):
+    for _ in range(600):
         names = ["A", "B", "C$"][: random.randint(2, 3)]
         kinds = random.choices(["with", "without"], k=random.randint(0, 2))
         items = [random_item(random, kind, names, random.choice([[], ["X"]])) for kind in kinds]
         requests.append(" ".join(x[0] for x in [random_item(random, "pattern", [], names), *items]))
     for request in requests:
-        chosen = possible_sentences(matcher := Matcher(request), text, False).tolist()
+        chosen = possible_sentences(matcher := Matcher(request), text, False)
         others = [sentence for at, sentence in enumerate(sentences) if at not in chosen]
         assert not any(map(matcher.matches, others)), request
         left_out += len(others)
+        for at in (at for at, known in chosen.items() if known is not None):
+            sentence, joined = sentences[at], joined + 1
+            assert matcher.matches(sentence, chosen[at]) == matcher.matches(sentence), request
     assert left_out > 500
+    assert joined > 200
 
 
 def test_edges_against_their_geometry():

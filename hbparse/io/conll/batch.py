@@ -156,7 +156,7 @@ class Batch(Sequence[Sentence]):
 
     def heads(self) -> Int64s:
         """(words,): the HEAD column, with `ABSENT` for all but numbers."""
-        return self.column(HEAD).evaluate(_head, np.int64)
+        return self.column(HEAD).evaluate(head_number, np.int64)
 
     def token_sizes(self) -> Int64s:
         """(words,): the number of words in the token that it starts, or 0 if it starts none."""
@@ -272,7 +272,7 @@ def _other_lines(sentence: Sentence) -> OtherLines:
     return [(at - earlier, line) for earlier, (at, line) in enumerate(found)]
 
 
-def _head(value: str) -> int:
+def head_number(value: str) -> int:
     return int(value) if value.isascii() and value.isdecimal() and len(value) < 10 else ABSENT
 
 

@@ -1,5 +1,7 @@
 """Stretches of UTF-8 text as a column, with a string made only for each distinct one."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -47,6 +49,26 @@ class Cells(StringColumn):
             1
         )
         return is_equal
+
+    def numbers(self, function: Callable[[str], int]) -> Int64s:
+        """As `evaluate`, where most are short numerals, which it must take for their numbers."""
+        sizes, data = self._ends - self._starts, self._data
+        pairs = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))[self._starts]
+        numbers = _by_two_bytes().take(np.where(sizes == 1, pairs & 0xFF, pairs)).astype(np.int64)
+        others = np.flatnonzero((numbers == 0) | (sizes > 2) | (sizes == 0))
+        spans = map(slice, self._starts[others].tolist(), self._ends[others].tolist())
+        cells = list(map(data.__getitem__, spans))
+        known = {cell: function(cell.decode()) for cell in set(cells)}
+        numbers[others] = list(map(known.__getitem__, cells))
+        return numbers
+
+
+@cache
+def _by_two_bytes() -> Bytes:
+    """The numbers from 1 to 99, and 0 for all else."""
+    numbers = np.zeros(1 << 16, np.uint8)
+    numbers[[int.from_bytes(b"%d" % n, "little") for n in range(100)]] = range(100)
+    return numbers
 
 
 def _interned(data: bytes, starts: Int64s, ends: Int64s) -> StringColumn:

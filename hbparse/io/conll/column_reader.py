@@ -7,7 +7,7 @@ other layouts, stray tabs and spaces, comments among the words, and every error.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
@@ -15,14 +15,15 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Int64s
-from hbparse.io.conll.batch import Batch, OtherLines
+from hbparse.io.conll.batch import Batch, OtherLines, head_number
 from hbparse.io.conll.cells import PADDING, Cells
-from hbparse.io.conll.layout import BLANK, FORM, HEADER_KEY, ID, MISC
-from hbparse.io.conll.reader import IDS, RANGE_OR_EMPTY_NODE, parse_block
+from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.layout import BLANK, FORM, HEAD, HEADER_KEY, ID, MISC
+from hbparse.io.conll.reader import RANGE_OR_EMPTY_NODE
 from hbparse.io.conll.sentence import Sentence
 
 _TAB, _LINE_BREAK, _HASH = b"\t\n#"
-_NEWDOC = re.compile(b"newdoc")
+_NEWDOC = re.compile(b"wdoc")  # of `newdoc`; a rare first letter is found sooner
 _NO_WORD, _INVALID = 0, -1  # as IDs
 
 
@@ -47,10 +48,17 @@ class ScannedText:
     @cached_property
     def headers(self) -> list[Sentence]:
         """As a batch's."""
-        comments = self.between(self.first_lines, self.first_rows)
+        return self._headers(slice(None))
+
+    def _headers(self, sentences: Int64s | slice) -> list[Sentence]:
+        comments = self.between(firsts := self.first_lines[sentences], self.first_rows[sentences])
         lines: Iterator[Any] = (text.split("\n") if text else [] for text in comments)
-        numbers = (self.first_lines + self.first_line).tolist()
-        return list(map(Sentence, lines, repeat(self.source), numbers))
+        return list(map(Sentence, lines, repeat(self.source), (firsts + self.first_line).tolist()))
+
+    @cached_property
+    def heads(self) -> Int64s:
+        """As a batch's."""
+        return self.columns[HEAD].numbers(head_number)
 
     @cached_property
     def words(self) -> Batch:
@@ -65,18 +73,23 @@ class ScannedText:
         is_start = [x[0] == "#" and Sentence([x]).starts_document for x in self.between(at, at + 1)]
         return self.first_lines.searchsorted(at[is_start], "right") - 1
 
-    def with_document_starts(self, sentences: Int64s) -> Int64s:
-        """Those sentences, in order, and the ones that start their documents."""
-        latest = self.document_starts.searchsorted(sentences, "right") - 1
-        starts = self.document_starts[latest[latest >= 0]]
-        return np.flatnonzero(np.bincount(np.append(sentences, starts)))
+    def documents(self, sentences: list[int]) -> list[SourceDocument | None]:
+        """Of those sentences. None stands for the one that is open where the text starts."""
+        if not sentences:
+            return []
+        started = [None, *map(Sentence.new_document, self._headers(self.document_starts))]
+        return [started[n] for n in self.document_starts.searchsorted(sentences, "right").tolist()]
 
-    def rows(self, sentences: Int64s) -> list[Sentence]:
+    def rows(self, sentences: list[int]) -> list[Sentence]:
         """Those sentences alone."""
-        texts = self.between(self.first_lines[sentences], self.end_lines[sentences])
-        numbers = (self.first_lines[sentences] + self.first_line).tolist()
-        blocks = (text.split("\n") for text in texts)
-        return list(map(parse_block, blocks, repeat(self.source), numbers))
+        chosen = np.array(sentences, np.int64)
+        found = self._headers(chosen)
+        texts = self.between(self.first_rows[chosen], self.end_lines[chosen])
+        for sentence, text, size in zip(
+            found, texts, self.words.lengths[chosen].tolist(), strict=True
+        ):
+            fill_rows(sentence, text, size)
+        return found
 
     def batch(self) -> Batch:
         filled = {
@@ -107,6 +120,17 @@ class ScannedText:
         return [found.get(sentence, ()) for sentence in range(len(self))]
 
 
+def fill_rows(header: Sentence, text: str, size: int) -> None:
+    """From the scanned lines after its comments, of which `size` are words."""
+    rows = [line.split("\t") for line in text.split("\n")]
+    if len(rows) == size:
+        header.lines, header.words = [*header.lines, *rows], rows
+    else:
+        lines = (row if row[ID].isdecimal() else "\t".join(row) for row in rows)
+        header.lines = [*header.lines, *lines]
+        header.words = [row for row in rows if row[ID].isdecimal()]
+
+
 def scanned(text: str, source: str, first_line: int) -> ScannedText | None:
     """None unless it is regular. Its lines end in LF."""
     if len(text) > limits.LINE_CHARACTERS or HEADER_KEY in text:
@@ -130,7 +154,7 @@ def scanned(text: str, source: str, first_line: int) -> ScannedText | None:
     ):
         return None
     id_ends = last_marks.take(rows) - MISC  # among the marks
-    ids = Cells(data, starts.take(rows), marks.take(id_ends)).evaluate(_id_number, np.int64)
+    ids = Cells(data, starts.take(rows), marks.take(id_ends)).numbers(_id_number)
     first_lines, end_lines = np.flatnonzero(np.diff(is_filled, prepend=False)).reshape(-1, 2).T
     is_word = ids != _NO_WORD
     bounds = np.append(rows[is_word].searchsorted(first_lines), is_word.sum())
@@ -153,11 +177,6 @@ def scanned(text: str, source: str, first_line: int) -> ScannedText | None:
 
 
 def _id_number(value: str) -> int:
-    if number := _word_ids().get(value):
-        return number
+    if value.isascii() and value.isdecimal() and value[0] != "0" and len(value) < 10:
+        return int(value) if int(value) <= limits.SENTENCE_WORDS else _INVALID
     return _NO_WORD if RANGE_OR_EMPTY_NODE.fullmatch(value) else _INVALID
-
-
-@cache
-def _word_ids() -> dict[str, int]:
-    return {IDS[number]: number for number in range(1, limits.SENTENCE_WORDS + 1)}

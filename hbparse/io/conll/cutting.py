@@ -10,9 +10,8 @@ import numpy as np
 
 from hbparse.arrays import Bools, Int64s
 from hbparse.io.conll.batch import Batch, OtherLines
-from hbparse.io.conll.column_reader import ScannedText
+from hbparse.io.conll.column_reader import ScannedText, fill_rows
 from hbparse.io.conll.layout import BLANK, FORM, MISC
-from hbparse.io.conll.reader import parse_block
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.sentence_columns import SentenceColumns
 
@@ -43,8 +42,8 @@ def _cutter(batch: Batch) -> Callable[[Sequence[Any]], Iterator[Sequence[Any]]]:
     return lambda values: map(tuple(values).__getitem__, slices)
 
 
-def _checked_heads(batch: Batch) -> Iterator[Sequence[int] | None]:
-    heads = _cutter(batch)((numbers := batch.heads()).tolist())
+def _checked_heads(batch: Batch, numbers: Int64s) -> Iterator[Sequence[int] | None]:
+    heads = _cutter(batch)(numbers.tolist())
     are_unsound = batch.any_word(miss_the_root(batch, numbers)).tolist()
     return (None if skip else own for own, skip in zip(heads, are_unsound, strict=True))
 
@@ -64,7 +63,7 @@ def miss_the_root(batch: Batch, heads: Int64s) -> Bools:
 def unread_sentences(text: ScannedText) -> Iterator[SentenceColumns]:
     """Each keeps its own lines, and reads a column from them when that is asked for."""
     pieces, sizes = text.between(text.first_rows, text.end_lines), text.words.lengths.tolist()
-    heads = _checked_heads(text.words)
+    heads = _checked_heads(text.words, text.heads)
     return map(_Unread, text.headers, pieces, sizes, text.others_by_sentence(), heads)
 
 
@@ -87,10 +86,9 @@ class _Unread(SentenceColumns):
 
     @property
     def rows(self) -> Sentence:
-        if not (header := self.header).words:
-            read = parse_block(self._lines[1:].split("\n"), header.source, header.line_number)
-            header.lines, header.words = [*header.lines, *read.lines], read.words
-        return header
+        if not self.header.words:
+            fill_rows(self.header, self._lines[1:], self.size)
+        return self.header
 
 
 class _ColumnsOfLines(dict[int, list[str]]):

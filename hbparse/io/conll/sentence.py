@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from hbparse.errors import HbparseError, encodable, error_at
 from hbparse.io.conll.document import SourceDocument
@@ -100,16 +100,28 @@ class Sentence:
     def starts_document(self) -> bool:
         return self._has_comment("newdoc")
 
+    def new_document(self) -> SourceDocument:
+        """The one that it starts. One without an id is named by its place."""
+        source, line = self.source, self.line_number
+        return SourceDocument(self.comment("newdoc id") or f"{source}:{line}", source, line=line)
+
     @property
     def starts_paragraph(self) -> bool:
         return self._has_comment("newpar", "newdoc")
 
     def _has_comment(self, *beginnings: str) -> bool:
-        return any(line[1:].lstrip().startswith(beginnings) for line in self._before_words())
+        for line in self.lines:
+            if not isinstance(line, str):
+                break
+            if line[1:].lstrip().startswith(beginnings):
+                return True
+        return False
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` line."""
-        for line in self._before_words():
+        for line in self.lines:
+            if not isinstance(line, str):
+                break
             if key in line and comment_key(line) == key:
                 return line.partition("=")[2].strip()
         return None
@@ -123,17 +135,12 @@ class Sentence:
             comments.append(line)
         return comments
 
-    def _before_words(self) -> list[str]:
-        """The lines where comments are."""
-        end = self.lines.index(self.words[0]) if self.words else len(self.lines)
-        return cast(list[str], self.lines[:end])
-
-    def tokens(self) -> Iterator[Token]:
+    def tokens(self, only_ranges: bool = False) -> Iterator[Token]:
         seen = covered = 0
         for index, line in enumerate(self.lines):
             if not isinstance(line, str):
                 seen += 1
-                if seen > covered:
+                if seen > covered and not only_ranges:
                     yield Token(line, [line], index)
             elif line[0] != "#" and "-" in (row := line.split("\t"))[ID]:
                 first = max(seen, covered)
@@ -167,7 +174,7 @@ class Sentence:
 
     @property
     def has_probabilities(self) -> bool:
-        in_misc = any(ARC_PROBABILITY in word[MISC] for word in self.words[:1])
+        in_misc = bool(self.words) and ARC_PROBABILITY in self.words[0][MISC]
         return in_misc or self.comment(ARC_PROBABILITIES) is not None
 
     def arc_probabilities(self) -> list[float | None]:

@@ -15,7 +15,6 @@ from hbparse.io.formats.conll_openings import OpenedBlock, tell_languages, with_
 from hbparse.io.formats.conll_parts import (
     ConllBlock,
     conll_blocks,
-    document_from,
     in_documents,
     large_blocks,
 )
@@ -47,7 +46,7 @@ def read_parsed(file: InputFile) -> Iterator["Sentence | ScannedText"]:
         if scanned := block.scanned():
             starts = frozenset(scanned.document_starts.tolist())
             for index, header in enumerate(scanned.headers):
-                document = header.document = document_from(header) if index in starts else document
+                document = header.document = header.new_document() if index in starts else document
             yield scanned
         else:
             for sentence in in_documents(block.rows(), document):

@@ -52,10 +52,9 @@ class ConllBlock(NamedTuple):
 
         return scanned(self.text, self.source, self.first_line)
 
-    def sentences(self, chosen: Iterable[Sentence] | None = None) -> Iterator[Sentence]:
-        """All of them, or some; each is told its document."""
-        rows = self.rows() if chosen is None else chosen
-        return in_documents(rows, SourceDocument(self.document, self.source))
+    def sentences(self) -> Iterator[Sentence]:
+        """Each is told its document."""
+        return in_documents(self.rows(), SourceDocument(self.document, self.source))
 
     def following(self) -> "ConllBlock":
         """The next one, with no text yet. Only a few sentences are read for it."""
@@ -143,15 +142,9 @@ def in_documents(sentences: Iterable[Sentence], document: SourceDocument) -> Ite
     """Each `# newdoc` starts another."""
     for sentence in sentences:
         sentence.document = document = (
-            document_from(sentence) if sentence.starts_document else document
+            sentence.new_document() if sentence.starts_document else document
         )
         yield sentence
-
-
-def document_from(first: Sentence) -> SourceDocument:
-    """One without an id is named by its place."""
-    source, line = first.source, first.line_number
-    return SourceDocument(first.comment("newdoc id") or f"{source}:{line}", source, line=line)
 
 
 def _whole_sentences(blocks: Iterable[str], source: str) -> Iterator[str]:

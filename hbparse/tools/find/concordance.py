@@ -1,10 +1,11 @@
 """Each match on a line, in its context, with its first word always in the same column."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
-from hbparse.io.conll.layout import FORM, MISC
+from hbparse.io.conll.layout import FORM, ID, MISC
 from hbparse.io.conll.offsets import TOKEN_RANGE, word_offsets
-from hbparse.io.conll.sentence import LANGUAGE, NO_SPACE_AFTER, Sentence, gap_after
+from hbparse.io.conll.sentence import LANGUAGE, NO_SPACE_AFTER, Sentence, Token, gap_after
 from hbparse.io.printable import printable
 from hbparse.tools.find.matcher import Found
 
@@ -14,10 +15,10 @@ _CONTEXT_WORDS = 30
 
 
 def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]:
-    spaced = _spaced_words(sentence)
+    spaced = _spaced_words(sentence, ranges := _ranges(sentence))
     for match in matches:
         names: dict[int, list[str]] = {}
-        for name, word in sorted(match.words.items(), key=lambda pair: pair[1]):
+        for name, word in sorted(match.words.items(), key=itemgetter(1)):
             if word:
                 names.setdefault(word - 1, []).append(name)
         first, end = min(names, default=0), max(names, default=-1) + 1
@@ -25,16 +26,20 @@ def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]
         before = _fitted(before[::-1], _BEFORE)[::-1]
         middle, after = _marked(spaced, names), "".join(spaced[end : end + _CONTEXT_WORDS])
         after = _fitted(after.rstrip(), max(_LEAST_AFTER, _FROM_MATCH - _width(middle)))
-        yield f"{before}{middle}{after}  {printable(place_of(sentence, match))}\n"
+        yield f"{before}{middle}{after}  {printable(_place_of(sentence, match, ranges))}\n"
 
 
 def place_of(sentence: Sentence, match: Found) -> str:
+    return _place_of(sentence, match, _ranges(sentence))
+
+
+def _place_of(sentence: Sentence, match: Found, ranges: list[Token]) -> str:
     """Its document, its sentence, its characters or else its line, its confidence, and its
     language if that was chosen."""
     document, name = sentence.document, sentence.comment("sent_id") or ""
     words = [word for word in match.words.values() if word]
-    has_offsets = any(TOKEN_RANGE in sentence.words[word - 1][MISC] for word in words)
-    places = word_offsets(sentence) if has_offsets or _has_other_rows(sentence) else []
+    rows = [sentence.words[word - 1] for word in words] + [token.row for token in ranges]
+    places = word_offsets(sentence) if TOKEN_RANGE in "|".join(map(itemgetter(MISC), rows)) else []
     parts = [str(document.id)] if document else []
     if name and not (parts and name.startswith(parts[0]) and name != parts[0]):
         parts.append(f"#{name}")
@@ -55,26 +60,25 @@ def place_of(sentence: Sentence, match: Found) -> str:
 
 
 def text_of(sentence: Sentence) -> str:
-    return sentence.comment("text") or "".join(_spaced_words(sentence)).rstrip()
+    return sentence.comment("text") or "".join(_spaced_words(sentence, _ranges(sentence))).rstrip()
 
 
-def _spaced_words(sentence: Sentence) -> list[str]:
+def _spaced_words(sentence: Sentence, ranges: list[Token]) -> list[str]:
     """Each with the space after it, if it has one. A multiword token is shown as its words."""
-    forms = sentence.column(FORM)
-    if not "".join(forms).isprintable():
-        forms = list(map(printable, forms))
-    gaps = [gap_after(word) if NO_SPACE_AFTER in word[MISC] else " " for word in sentence.words]
-    end = 0
-    for token in sentence.tokens() if _has_other_rows(sentence) else ():
-        start, end = end, end + len(token.words)
-        inside = "" if "".join(forms[start:end]) == token.row[FORM] else " "
-        gaps[start:end] = [*[inside] * (end - start - 1), gap_after(token.row)]
-    return list(map(str.__add__, forms, gaps))
+    spaced = [
+        word[FORM] + (gap_after(word) if NO_SPACE_AFTER in word[MISC] else " ")
+        for word in sentence.words
+    ]
+    for row, words, _ in ranges:
+        *forms, last = (printable(word[FORM]) for word in words)
+        inside, end = "" if "".join(forms) + last == row[FORM] else " ", int(words[-1][ID])
+        spaced[end - len(words) : end] = *(form + inside for form in forms), last + gap_after(row)
+    return spaced if "".join(spaced).isprintable() else list(map(printable, spaced))
 
 
-def _has_other_rows(sentence: Sentence) -> bool:
-    """Such as a multiword token's."""
-    return len(sentence.lines) > len(sentence.words) + len(sentence.opening_comments())
+def _ranges(sentence: Sentence) -> list[Token]:
+    has_other_rows = len(sentence.lines) > len(sentence.words) + len(sentence.opening_comments())
+    return [*sentence.tokens(only_ranges=True)] if has_other_rows else []
 
 
 def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
@@ -89,6 +93,8 @@ def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
 
 def _fitted(text: str, width: int) -> str:
     """Cut or padded to that many columns."""
+    if text.isascii():
+        return text.ljust(width) if len(text) <= width else f"{text[: width - 1]}…"
     if _width(text) > width:
         used = end = 0
         while used + (size := _width(text[end])) < width:

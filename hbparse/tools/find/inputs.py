@@ -1,13 +1,13 @@
 """The inputs of `find`, as parts that workers can read apart: parsed files, and raw documents."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, groupby
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from hbparse.errors import HbparseError
-from hbparse.io.conll.document import Opening
+from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.names import NAME_NOTE
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.conll_openings import OpenedBlock, Openings, tell_languages, with_openings
@@ -30,6 +30,7 @@ class Candidates(NamedTuple):
 
     sentences: Iterable[Sentence]
     has_others: bool = False  # which were left out
+    known: Mapping[int, list[list[int]] | None] = {}  # by first line, as `Matcher` takes them
 
 
 class Trees(ABC):
@@ -83,8 +84,14 @@ class _Conll(Trees):
             return Candidates(block.sentences())
         from hbparse.tools.find.narrowing import possible_sentences
 
-        chosen = scanned.with_document_starts(possible_sentences(matcher, scanned, keeps_bare))
-        return Candidates(block.sentences(scanned.rows(chosen)), len(chosen) < len(scanned))
+        possible = possible_sentences(matcher, scanned, keeps_bare)
+        sentences = scanned.rows(chosen := [*possible])
+        open_document = SourceDocument(block.document, block.source)
+        for sentence, document in zip(sentences, scanned.documents(chosen), strict=True):
+            sentence.document = document or open_document
+        lines = (sentence.line_number for sentence in sentences)
+        known = dict(zip(lines, possible.values(), strict=True))
+        return Candidates(sentences, len(chosen) < len(scanned), known)
 
     def openings(self, sentences: Sequence[Sentence]) -> Openings:
         return self.opened.openings(sentences)

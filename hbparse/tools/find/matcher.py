@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hbparse import limits
 from hbparse.errors import HbparseError
+from hbparse.io.conll.layout import DEPREL
 from hbparse.io.conll.sentence import Sentence
 from hbparse.tools.find.graph import Arc, Graph
 from hbparse.tools.find.meaning import read_request
@@ -24,7 +25,7 @@ class Found(NamedTuple):
     confidence: float | None  # None unless the sentence has its arcs' probabilities
 
 
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     item: Item
     steps: list[Step]
 
@@ -34,28 +35,38 @@ class Matcher:
         if not (min_confidence is None or _is_probability(min_confidence)):
             raise HbparseError(f"--min-confidence must be from 0 to 1, not {min_confidence!r:.40}")
         self.request = request = read_request(pattern)
-        self.pattern = _Plan(request.pattern, planned(request.pattern))
+        self.pattern = Plan(request.pattern, planned(request.pattern))
         self.required, self.forbidden = (
-            [_Plan(item, planned(item, request.pattern)) for item in items]
+            [Plan(item, planned(item, request.pattern)) for item in items]
             for items in (request.required, request.forbidden)
         )
+        self.plans = [self.pattern, *self.required, *self.forbidden]
         self._least = min_confidence
 
-    def matches(self, sentence: Sentence) -> list[Found]:
-        """In the order of their words."""
-        request, graph = self.request, Graph(sentence, self.request.needs_names)
+    def matches(self, sentence: Sentence, known: list[list[int]] | None = None) -> list[Found]:
+        """In the order of their words. `known` has those words, if they are already found."""
+        request = self.request
         for test in request.comments:
             if not test.accepts(sentence.comment(test.feature)):
                 return []
-        if request.is_projective and {graph.is_projective} != {*request.is_projective}:
+        if request.is_projective and {Graph(sentence).is_projective} != {*request.is_projective}:
             return []
-        found = _Search(self, graph).matches()
+        if known is None or sentence.has_probabilities:
+            found = _Search(self, Graph(sentence, request.needs_names)).matches()
+        else:
+            found = [self._of_basic_tree(sentence, ids) for ids in known]
         if not (self._least and found):
             return found
         if any(match.confidence is None for match in found):
             advice = "parse it with --scores, or search the raw text; the model must be calibrated"
             raise sentence.error(f"--min-confidence needs the arcs' probabilities; {advice}")
         return [match for match in found if (match.confidence or 0) >= self._least]
+
+    def _of_basic_tree(self, sentence: Sentence, ids: list[int]) -> Found:
+        pattern, rows = self.pattern.item, sentence.words
+        words = dict(zip(pattern.names, ids, strict=True))
+        labels = {e.name: rows[words[e.dependent] - 1][DEPREL] for e in pattern.edges if e.name}
+        return Found(words, labels, None)
 
 
 def _is_probability(value: object) -> bool:
@@ -86,7 +97,7 @@ class _Search:
                     raise self._graph.sentence.error(f"the pattern {cause}; {_ADVICE}")
         return sorted(found, key=lambda match: [*match.words.values()])
 
-    def _holds(self, plan: _Plan) -> bool:
+    def _holds(self, plan: Plan) -> bool:
         taken = set(self._taken)  # a search that stops early does not give its words back
         holds = any(self._assignments(plan.steps))
         self._taken = taken

@@ -6,7 +6,7 @@ a word of the name at its other end. What is left unchecked only lets more sente
 
 import numpy as np
 
-from hbparse.arrays import Bools, Int64s
+from hbparse.arrays import Bools
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import ABSENT
 from hbparse.io.conll.column_reader import ScannedText
@@ -16,53 +16,64 @@ from hbparse.io.conll.layout import BLANK, DEPS, HEAD
 from hbparse.io.conll.sentence import bare_word, is_blank
 from hbparse.io.conll.string_column import tested
 from hbparse.tools.find.graph import ANCHOR, columns_read
-from hbparse.tools.find.matcher import Matcher
+from hbparse.tools.find.joining import Suitable, joined_words
+from hbparse.tools.find.matcher import Matcher, Plan
 from hbparse.tools.find.plan import Step
 from hbparse.tools.find.request import NAME_FEATURES, Edge, Request
 
 _FEW_VALUES = 4  # that are sought one by one, which is quicker than reading the column
 # A name lies in several words, and `--entities` replaces the notes.
 _OF_NAMES = (*NAME_FEATURES, "NER", "__MISC__NER")
-Suitable = dict[str, Bools]  # by name, for each word
+Possible = dict[int, list[list[int]] | None]  # by sentence, its matches' IDs if they are known
 
 
-def possible_sentences(matcher: Matcher, text: ScannedText, keeps_bare: bool) -> Int64s:
-    """Those with a faulty tree are among them, so that the matcher says what is wrong."""
+def possible_sentences(matcher: Matcher, text: ScannedText, keeps_bare: bool) -> Possible:
+    """In order. Those with a faulty tree are among them, so that the matcher says what is wrong."""
     words = _Words(text)
     try:
-        is_possible = words.may_match(matcher)
+        possible = words.possible(matcher)
     except HbparseError:  # a regular expression timed out, perhaps on a word that does not matter
-        return np.arange(len(text))
-    return np.flatnonzero(is_possible | words.any_word(words.faulty(matcher.request, keeps_bare)))
+        return dict.fromkeys(range(len(text)))
+    faulty = np.flatnonzero(words.any_word(words.faulty(matcher.request, keeps_bare))).tolist()
+    return dict(sorted((possible | dict.fromkeys(faulty)).items()))
 
 
 class _Words:
     def __init__(self, text: ScannedText) -> None:
         self._batch = batch = text.words
         self._columns, self._size, self.any_word = text.columns, batch.word_count, batch.any_word
-        self._ids, self._lengths = batch.heads(), batch.lengths.repeat(batch.lengths)
+        self._ids, self._lengths = text.heads, batch.lengths.repeat(batch.lengths)
         has_head = (self._ids > 0) & (self._ids <= self._lengths)
         self._heads = np.where(has_head, batch.first_words + self._ids - 1, self._size)
 
-    def may_match(self, matcher: Matcher) -> Bools:
-        """For each sentence."""
+    def possible(self, matcher: Matcher) -> Possible:
         anchors = {step.name for step in matcher.pattern.steps if step.first_word == ANCHOR}
         of_pattern: Suitable = {}
+        by_plan = []
         is_possible = self.any_word(np.ones(self._size, bool))
-        for item, all_steps in (matcher.pattern, *matcher.required):
-            steps = [step for step in all_steps if step.name not in anchors]
-            steps = [step for step in steps if step.first_word != ANCHOR or not step.is_new]
-            suitable = {s.name: self._with_columns(s) & of_pattern.get(s.name, True) for s in steps}
-            edges = [e for e in item.edges if not e.is_enhanced and {*e[:2]} <= {*suitable}]
-            self._join(suitable, edges)
-            for step in filter(lambda step: step.structures, steps):
-                self._keep_with_features(step, suitable[step.name])
-                self._join(suitable, edges)
+        for plan in matcher.pattern, *matcher.required:
+            by_plan.append(suitable := self._suitable(plan, anchors, of_pattern))
             for name, is_suitable in suitable.items():
                 is_possible &= self.any_word(is_suitable)
                 if name in matcher.pattern.item.names:
                     of_pattern[name] = is_suitable
-        return is_possible
+        if is_possible.any() and matcher.request.features.isdisjoint(_OF_NAMES):
+            by_plan += [self._suitable(plan, anchors, of_pattern) for plan in matcher.forbidden]
+            if (known := joined_words(matcher, by_plan, self._batch, self._heads)) is not None:
+                return {**known}
+        return dict.fromkeys(np.flatnonzero(is_possible).tolist())
+
+    def _suitable(self, plan: Plan, anchors: set[str], of_pattern: Suitable) -> Suitable:
+        """It leaves out the names that may be the anchor."""
+        steps = [step for step in plan.steps if step.name not in anchors]
+        steps = [step for step in steps if step.first_word != ANCHOR or not step.is_new]
+        suitable = {s.name: self._with_columns(s) & of_pattern.get(s.name, True) for s in steps}
+        edges = [e for e in plan.item.edges if not e.is_enhanced and {*e[:2]} <= {*suitable}]
+        self._keep_linked(suitable, edges)
+        for step in filter(lambda step: step.structures, steps):
+            self._keep_with_features(step, suitable[step.name])
+            self._keep_linked(suitable, edges)
+        return suitable
 
     def faulty(self, request: Request, keeps_bare: bool) -> Bools:
         is_faulty: Bools = self._ids > self._lengths
@@ -97,7 +108,7 @@ class _Words:
         if places and features.isdisjoint(_OF_NAMES):
             is_suitable[words] = tested(passes, *(self._columns[p].take(words) for p in places))
 
-    def _join(self, suitable: Suitable, edges: list[Edge]) -> None:
+    def _keep_linked(self, suitable: Suitable, edges: list[Edge]) -> None:
         for head, dependent, *_ in [*edges, *reversed(edges)]:
             suitable[dependent] &= np.append(suitable[head], False).take(self._heads)
             has_dependent = np.zeros(self._size + 1, bool)

@@ -44,6 +44,7 @@ def _is_disjoint(one: Arc, other: Arc) -> bool:
     return high <= later_low
 
 
+OF_POSITIONS = ("adjoins", "precedes", "length", "delta")  # they need no graph, and take arrays too
 RELATIONS: dict[str, Callable[[Relation, Graph, Any, Any], bool]] = {
     "adjoins": lambda _, graph, left, right: left + 1 == right,
     "precedes": lambda _, graph, left, right: left < right,

@@ -89,7 +89,7 @@ class Request:
         compared = (r.operands for item in self.items for r in item.relations)
         return tested.union(*(pair for pair in compared if isinstance(pair, tuple)))
 
-    @property
+    @cached_property
     def needs_names(self) -> bool:
         return not self.features.isdisjoint(NAME_FEATURES)
 

@@ -53,7 +53,7 @@ class Search:
     def _search(self, part: Trees) -> _Searched:
         result, request = _Searched(), self.matcher.request
         parses_bare = bool(part.is_raw or self.parser.model or request.needs_trees)
-        given, has_others = part.candidates(self.matcher, parses_bare)
+        given, has_others, known = part.candidates(self.matcher, parses_bare)
         sentences = [s for s in given if s.is_best_ranked]
         # Only parsed files can record names, so in text they are found whenever they are needed.
         finds_names = self.parser.options.entities or (part.is_raw and self.report.needs_names)
@@ -73,16 +73,19 @@ class Search:
 
             add_deps(plain, part.openings(plain), self.parser.reading)
         for sentence in sentences:
-            if problem := sentence.problem or self._add_matches(sentence, result.pieces):
+            ids = known.get(sentence.line_number)
+            if problem := sentence.problem or self._add_matches(sentence, ids, result.pieces):
                 result.problems.append(problem)
         result.has_trees = has_others or any(s.words and not s.problem for s in sentences)
         result.pieces = self.report.condensed(result.pieces)
         return result
 
-    def _add_matches(self, sentence: Sentence, pieces: list[Any]) -> str | None:
+    def _add_matches(
+        self, sentence: Sentence, ids: list[list[int]] | None, pieces: list[Any]
+    ) -> str | None:
         """Returns why the sentence was skipped, if it was."""
         try:
-            if sentence.words and (matches := self.matcher.matches(sentence)):
+            if sentence.words and (matches := self.matcher.matches(sentence, ids)):
                 pieces += self.report.render(sentence, matches)
         except HbparseError as error:
             if not self.parser.options.skip_invalid:
