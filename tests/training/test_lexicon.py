@@ -194,6 +194,17 @@ def test_an_unfinished_run_refuses_another_lexicon():
     assert hbparse.train("train", None, "m", resume=True).info()["lemma_lexicon"] == len(ENTRIES)
 
 
+def test_a_run_that_stored_no_features_goes_on_with_the_same_table(folder):
+    with interrupted_at_part(1):
+        hbparse.train("train", None, "m", lexicon="table", **QUICK | {"epochs": 2})
+    for path in folder.glob("m*"):
+        model = load_model(path)
+        model.lexicon = lexicon_of(entry._replace(features="") for entry in model.lexicon)
+        save_model(model, path, bits=32)
+    hbparse.train("train", None, "m", resume=True, lexicon="table")
+    assert load_model("m").lexicon == read(folder, TABLE)
+
+
 PAST, BASE = ("VERB", "_", "Tense=Past"), ("VERB", "_", "VerbForm=Inf")
 ONE, MANY = ("NOUN", "_", "Number=Sing"), ("NOUN", "_", "Number=Plur")
 

@@ -1,6 +1,7 @@
 """A dictionary's features and lemmas, in a treebank's terms. Its names for features are made up, so
 they can only have been learned."""
 
+import pickle
 import shutil
 from dataclasses import replace
 
@@ -261,5 +262,6 @@ def test_silver_is_left_alone_where_dev_would_be_spoiled(folder, taught, in_dev,
     (folder / "dev").write_text(word("kuzos", "kuzos", "NOUN", in_dev))
     silver = Silver(["silver"], None, "utf-8", False)
     [sentence] = silver.sentences()
-    silver_corrector(model, silver, read_treebank("dev")).correct(sentence)
+    corrector = silver_corrector(model, silver, read_treebank("dev"))
+    pickle.loads(pickle.dumps(corrector)).correct(sentence)  # as a job gets it
     assert sentence.words[0][5] == features
