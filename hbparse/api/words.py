@@ -6,7 +6,6 @@ Their constructors are private.
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import repeat
 
 from hbparse.api.parsing import Parsing
 from hbparse.errors import HbparseError
@@ -89,6 +88,7 @@ class Sentence(Span):
         """It is at `index` among the sentences of `text`."""
         self._own, self._columns, self._text, self._index = own, own.columns, text, index
         self._parsing = parsing
+        self._words: list[Word] | None = None
         if own.heads is not None:
             self._heads = own.heads
 
@@ -96,9 +96,15 @@ class Sentence(Span):
     def _rows(self) -> Rows:
         return self._own.rows
 
-    @cached_property
+    @property
     def words(self) -> list["Word"]:  # type: ignore[override]
-        return list(map(Word, repeat(self), range(1, self._own.size + 1)))
+        if self._words is None:
+            words = []
+            for number in range(1, self._own.size + 1):
+                words.append(word := Word())  # an `__init__` would take as long again
+                word.sentence, word.id = self, number
+            self._words = self._words or words  # another thread may have been first
+        return self._words
 
     @property
     def sent_id(self) -> str | None:
@@ -189,10 +195,8 @@ def sentence_of(rows: Rows, text: str | None = None, parsing: Parsing | None = N
 
 class Word:
     __slots__ = ("id", "sentence")
-
-    def __init__(self, sentence: Sentence, number: int) -> None:
-        self.sentence: Sentence = sentence
-        self.id: int = number  # from 1, within the sentence
+    sentence: Sentence
+    id: int  # from 1, within the sentence
 
     @property
     def form(self) -> str:
@@ -224,7 +228,7 @@ class Word:
     def head(self) -> "Word | None":
         """None for the root, and where a file gives no head."""
         head = (sentence := self.sentence)._heads[self.id - 1]
-        return sentence.words[head - 1] if head else None
+        return sentence._words[head - 1] if head else None  # type: ignore[index]
 
     @property
     def deps(self) -> list[tuple["Word | None", str]]:

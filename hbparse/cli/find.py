@@ -76,6 +76,7 @@ def find(
     \b
     hbparse find 'pattern { V [lemma="buy"]; V -[obj]-> O }' articles/
     """
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     from hbparse.tools.find.counts import Count, Groups
     from hbparse.tools.find.inputs import trees_of
     from hbparse.tools.find.matcher import Matcher
@@ -102,7 +103,6 @@ def find(
     files = input_files(inputs.paths, settings, options.skip_invalid)
     splitting = TextOptions.among(settings | {"offsets": True, "exceptions": options.exceptions})
     parser = LazyParser(model, splitting, options)
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
     with write_whole(output) as file:
         stream = PrintableStream(file) if file.isatty() else file
         failures.add(inputs.failures)

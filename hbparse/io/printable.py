@@ -13,7 +13,7 @@ _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)|\xc2[\x
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(_REPLACEMENT, text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(_REPLACEMENT, text)
 
 
 class PrintableFormatter(logging.Formatter):

@@ -11,6 +11,7 @@ from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.blanks import tell_file_columns, with_file_columns
 from hbparse.io.conll.column_reader import scanned
 from hbparse.io.conll.cutting import unread_sentences
+from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.reader import sentences_of
 from hbparse.io.formats.conll_output import conllu_bytes
 
@@ -67,7 +68,9 @@ def test_an_unread_sentence_gives_each_column_and_its_rows(seed):
     text = regular_text(random.Random(seed))
     found = pickle.loads(pickle.dumps([*unread_sentences(scanned(text, "test", 7))]))
     for unread, rows in zip(found, as_rows(text), strict=True):
-        assert [unread.columns[at] for at in range(1, 10)] == list(map(rows.column, range(1, 10)))
+        assert [[*unread.columns[at]] for at in range(1, 10)] == list(
+            map(rows.column, range(1, 10))
+        )
         assert unread.other_lines == Batch.of([rows]).other_lines[0]
         assert (unread.size, unread.rows) == (len(rows.words), rows)
 
@@ -107,3 +110,19 @@ cli(["find", "pattern {{ V -> X }}", {str(TRAIN)!r}], standalone_mode=False)
 sys.exit("numpy" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+def test_heads_are_numbers_or_absent():
+    heads = {"0": 0, "7": 7, "10": 10, "99": 99, "100": 100, "07": 7, "00": 0, "1234": 1234}
+    heads |= dict.fromkeys(["_", "", "1x", "x1", "12x", "-1", "1 ", "٣"], -1)
+    text = "".join(f"1\ta\t_\t_\t_\t_\t{head}\t5\t_\t_\n\n" for head in heads)
+    assert scanned(text, "test", 1).heads.tolist() == [*heads.values()]
+
+
+def test_chosen_sentences_know_the_documents_that_others_started():
+    comments = ["", "# newdoc id = a\n# newdoc\n", "# text = newdoc\n", "#newdoc\n", ""]
+    word = "1\tnewdoc" + "\t_" * 8
+    text = scanned("".join(f"{comment}{word}\n\n" for comment in comments), "test", 1)
+    text.first_document = SourceDocument("open", "test")
+    assert [each.document.id for each in text.rows([0, 2, 4])] == ["open", "a", "test:10"]
+    assert text.last_document.id == "test:10"

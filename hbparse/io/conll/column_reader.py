@@ -41,6 +41,7 @@ class ScannedText:
     other_lines: Int64s  # multiword ranges and empty nodes
     bounds: Int64s  # as a batch's
     columns: dict[int, Cells]
+    first_document: SourceDocument | None = None  # the one that is open where it starts
 
     def __len__(self) -> int:
         return len(self.first_lines)
@@ -48,12 +49,27 @@ class ScannedText:
     @cached_property
     def headers(self) -> list[Sentence]:
         """As a batch's."""
-        return self._headers(slice(None))
+        return [*self.new_headers(np.arange(len(self)))]
 
-    def _headers(self, sentences: Int64s | slice) -> list[Sentence]:
+    def new_headers(self, sentences: Int64s) -> Iterator[Sentence]:
+        """Each knows its document, if the first is known."""
+        if not (self.first_document and len(sentences)):
+            yield from self._comments(sentences)
+            return
+        starts, documents = self._documents
+        numbers = np.searchsorted(starts, sentences, "right").tolist()
+        for header, number in zip(self._comments(sentences), numbers, strict=True):
+            header.document = documents[number]
+            yield header
+
+    def _comments(self, sentences: Int64s) -> Iterator[Sentence]:
         comments = self.between(firsts := self.first_lines[sentences], self.first_rows[sentences])
         lines: Iterator[Any] = (text.split("\n") if text else [] for text in comments)
-        return list(map(Sentence, lines, repeat(self.source), (firsts + self.first_line).tolist()))
+        return map(Sentence, lines, repeat(self.source), (firsts + self.first_line).tolist())
+
+    @property
+    def last_document(self) -> SourceDocument | None:
+        return self._documents[1][-1]
 
     @cached_property
     def heads(self) -> Int64s:
@@ -66,24 +82,18 @@ class ScannedText:
         return Batch([], self.bounds, {**self.columns}, [])
 
     @cached_property
-    def document_starts(self) -> Int64s:
-        """The sentences that have a `# newdoc`."""
+    def _documents(self) -> tuple[list[int], list[SourceDocument | None]]:
+        """The sentences that have a `# newdoc`; and the first document, and then theirs."""
         marks = [found.start() for found in _NEWDOC.finditer(self.data)]
-        at = self.line_starts.searchsorted(marks, "right") - 1
-        is_start = [x[0] == "#" and Sentence([x]).starts_document for x in self.between(at, at + 1)]
-        return self.first_lines.searchsorted(at[is_start], "right") - 1
-
-    def documents(self, sentences: list[int]) -> list[SourceDocument | None]:
-        """Of those sentences. None stands for the one that is open where the text starts."""
-        if not sentences:
-            return []
-        started = [None, *map(Sentence.new_document, self._headers(self.document_starts))]
-        return [started[n] for n in self.document_starts.searchsorted(sentences, "right").tolist()]
+        marked = self.line_starts[self.first_lines].searchsorted(marks, "right") - 1
+        pairs = dict(zip(marked.tolist(), self._comments(marked), strict=True)).items()
+        started = {at: header.new_document() for at, header in pairs if header.starts_document}
+        return [*started], [self.first_document, *started.values()]
 
     def rows(self, sentences: list[int]) -> list[Sentence]:
         """Those sentences alone."""
         chosen = np.array(sentences, np.int64)
-        found = self._headers(chosen)
+        found = [*self.new_headers(chosen)]
         texts = self.between(self.first_rows[chosen], self.end_lines[chosen])
         for sentence, text, size in zip(
             found, texts, self.words.lengths[chosen].tolist(), strict=True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise, repeat
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -43,9 +43,9 @@ def _cutter(batch: Batch) -> Callable[[Sequence[Any]], Iterator[Sequence[Any]]]:
 
 
 def _checked_heads(batch: Batch, numbers: Int64s) -> Iterator[Sequence[int] | None]:
-    heads = _cutter(batch)(numbers.tolist())
-    are_unsound = batch.any_word(miss_the_root(batch, numbers)).tolist()
-    return (None if skip else own for own, skip in zip(heads, are_unsound, strict=True))
+    heads, are_unsound = tuple(numbers.tolist()), batch.any_word(miss_the_root(batch, numbers))
+    pairs = zip(pairwise(batch.bounds.tolist()), are_unsound.tolist(), strict=True)
+    return (None if skip else heads[start:end] for (start, end), skip in pairs)
 
 
 def miss_the_root(batch: Batch, heads: Int64s) -> Bools:
@@ -61,10 +61,14 @@ def miss_the_root(batch: Batch, heads: Int64s) -> Bools:
 
 
 def unread_sentences(text: ScannedText) -> Iterator[SentenceColumns]:
-    """Each keeps its own lines, and reads a column from them when that is asked for."""
+    """Each keeps its own lines, and reads a column from them when that is asked for.
+
+    They are made one at a time, so that most are gone before the collector takes them for old.
+    """
+    headers = text.new_headers(np.arange(len(text)))
     pieces, sizes = text.between(text.first_rows, text.end_lines), text.words.lengths.tolist()
     heads = _checked_heads(text.words, text.heads)
-    return map(_Unread, text.headers, pieces, sizes, text.others_by_sentence(), heads)
+    return map(_Unread, headers, pieces, sizes, text.others_by_sentence(), heads)
 
 
 class _Unread(SentenceColumns):
@@ -81,8 +85,9 @@ class _Unread(SentenceColumns):
     ) -> None:
         columns = _ColumnsOfLines()
         columns.text = self._lines = f"\n{lines}"
-        super().__init__(header, cast(Sequence[Sequence[str]], columns), others, heads)
-        self.size = size
+        self.header, self.other_lines, self.heads, self.size = header, others, heads, size
+        self.columns = columns  # type: ignore[assignment]
+        self.starts = self.ends = self.probabilities = None
 
     @property
     def rows(self) -> Sentence:
@@ -91,12 +96,12 @@ class _Unread(SentenceColumns):
         return self.header
 
 
-class _ColumnsOfLines(dict[int, list[str]]):
+class _ColumnsOfLines(dict[int, tuple[str, ...]]):
     __slots__ = ("text",)
     text: str  # each line after a line break
 
-    def __missing__(self, index: int) -> list[str]:
-        self[index] = values = _cells_of_words(index).findall(self.text)
+    def __missing__(self, index: int) -> tuple[str, ...]:
+        self[index] = values = tuple(_cells_of_words(index).findall(self.text))
         return values
 
 

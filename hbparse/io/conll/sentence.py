@@ -187,8 +187,7 @@ class Sentence:
         """In its source, of the word at `position`."""
         if self.is_plain_text:
             return self.line_number
-        word = self.words[position]
-        return self.line_number + next(i for i, line in enumerate(self.lines) if line is word)
+        return self.line_number + self.lines.index(self.words[position], position)
 
     def error(self, cause: str, position: int | None = None) -> HbparseError:
         """An error at the word at `position`, or at the sentence's first line."""

@@ -44,9 +44,8 @@ def read_parsed(file: InputFile) -> Iterator["Sentence | ScannedText"]:
     document = file.document
     for block in conll_blocks(file, large_blocks(file, read_blocks(file.path, file.encoding))):
         if scanned := block.scanned():
-            starts = frozenset(scanned.document_starts.tolist())
-            for index, header in enumerate(scanned.headers):
-                document = header.document = header.new_document() if index in starts else document
+            scanned.first_document = document
+            document = scanned.last_document or document
             yield scanned
         else:
             for sentence in in_documents(block.rows(), document):

@@ -19,7 +19,7 @@ from hbparse.io.lines import line_blocks
 if TYPE_CHECKING:  # a process that only cuts a file needs no NumPy
     from hbparse.io.conll.column_reader import ScannedText
 
-_LARGE_BLOCK = 200_000  # characters, over which the cost of each call of NumPy is spread
+_LARGE_BLOCK = 400_000  # characters, over which the cost of each call of NumPy is spread
 _FEWEST_SCANNED = 8_000  # characters; fewer are read more quickly as rows
 _LARGE_FILE_BYTES, _LARGE_FILE_LINES = 3_000_000, 50_000  # which repay importing NumPy
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
@@ -59,14 +59,14 @@ class ConllBlock(NamedTuple):
     def following(self) -> "ConllBlock":
         """The next one, with no text yet. Only a few sentences are read for it."""
         layout, document = self.layout, self.document
-        if last := self._last_sentence_with(HEADER_KEY):
+        line = self.first_line + self.text.count("\n")
+        if last := self._last_sentence_with(HEADER_KEY, line):
             layout = last.layout
         elif not layout and (word := _FIRST_WORD.search(self.text)):
-            first = self._sentence_at(word.start())
+            first = self._sentence_at(word.start(), line)
             layout = first.layout if first.words else None
-        if (last := self._last_sentence_with("newdoc")) and last.document:
+        if (last := self._last_sentence_with("newdoc", line)) and last.document:
             document = last.document.id
-        line = self.first_line + self.text.count("\n")
         return self._replace(text="", first_line=line, layout=layout, document=document)
 
     def documents(self) -> Iterator[tuple[bool, "ConllBlock"]]:
@@ -82,9 +82,9 @@ class ConllBlock(NamedTuple):
             start, is_new = end, True
         yield is_new, block._replace(text=self.text[start:])
 
-    def _last_sentence_with(self, key: str) -> Sentence | None:
+    def _last_sentence_with(self, key: str, end_line: int) -> Sentence | None:
         at = next(self._comments_backwards(key), None)
-        return None if at is None else self._sentence_at(at)
+        return None if at is None else self._sentence_at(at, end_line)
 
     def _comments_backwards(self, key: str) -> Iterator[int]:
         start = len(self.text)
@@ -105,13 +105,14 @@ class ConllBlock(NamedTuple):
             line_start = before
         return line_start
 
-    def _sentence_at(self, line_start: int) -> Sentence:
+    def _sentence_at(self, line_start: int, end_line: int) -> Sentence:
+        """Its line is counted from the end, which is usually nearer."""
         start, after = (
             self._sentence_start(line_start),
             _TO_FIRST_BLANK_LINE.search(self.text, line_start),
         )
-        text, line = self.text[start : after and after.start()], self.text.count("\n", 0, start)
-        alone = self._replace(text=text, first_line=self.first_line + line, skip_invalid=True)
+        text, lines = self.text[start : after and after.start()], self.text.count("\n", start)
+        alone = self._replace(text=text, first_line=end_line - lines, skip_invalid=True)
         return next(alone.sentences())
 
 

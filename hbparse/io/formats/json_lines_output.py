@@ -8,7 +8,7 @@ from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import BLANKS, Sentence, column_value, feature_pairs
-from hbparse.io.formats.records import free_name
+from hbparse.io.formats.word_table import free_name
 
 if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import ParsedBatch

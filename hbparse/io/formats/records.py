@@ -1,6 +1,6 @@
 """What the formats with many documents a file share: finding each record's text and id."""
 
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -112,11 +112,3 @@ def field_named(record: Collection[str], name: str) -> str | None:
 
 def _lacks(record: Fields, name: str, flag: str) -> str:
     return f"no value for {name!r} among the fields {', '.join(record):.200}; name one with {flag}"
-
-
-def free_name(name: str, fields: Container[str], ours: Container[str]) -> str:
-    """In output, a record's field must hide neither one of ours nor another of its own."""
-    free = name
-    while free in ours or (free != name and free in fields):
-        free = f"input_{free}"
-    return free

@@ -1,13 +1,12 @@
 """A table with a row a word: its columns, and their values for some sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from hbparse.io.conll.layout import DEPREL, DEPS, FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.names import names_by_word
 from hbparse.io.conll.offsets import Offsets
 from hbparse.io.conll.sentence import LANGUAGE, RANK, Sentence, column_value
-from hbparse.io.formats.records import free_name
 
 TEXT_COLUMNS = {"form": FORM, "lemma": LEMMA, "upos": UPOS, "xpos": XPOS, "feats": FEATS}
 # With the type of their values. `document` has that of the ids, whatever they are.
@@ -52,6 +51,14 @@ def word_columns(sentence: Sentence, places: Sequence[Offsets | None]) -> Column
         "rank": [int(rank) if rank.isdecimal() else None] * len(rows),
         "language": [sentence.comment(LANGUAGE)] * len(rows),
     }
+
+
+def free_name(name: str, fields: Container[str], ours: Container[str]) -> str:
+    """In output, a record's field must hide neither one of ours nor another of its own."""
+    free = name
+    while free in ours or (free != name and free in fields):
+        free = f"input_{free}"
+    return free
 
 
 def column_names(asked: Iterable[str], fields: Sequence[str]) -> tuple[list[str], dict[str, str]]:

@@ -17,14 +17,14 @@ _CONTEXT_WORDS = 30
 def concordance_lines(sentence: Sentence, matches: list[Found]) -> Iterator[str]:
     spaced = _spaced_words(sentence, ranges := _ranges(sentence))
     for match in matches:
-        names: dict[int, list[str]] = {}
+        names: dict[int, str] = {}
         for name, word in sorted(match.words.items(), key=itemgetter(1)):
             if word:
-                names.setdefault(word - 1, []).append(name)
-        first, end = min(names, default=0), max(names, default=-1) + 1
+                names[word - 1] = f"{names[word - 1]},{name}" if word - 1 in names else name
+        first, end = (min(names), max(names) + 1) if names else (0, 0)
         before = "".join(spaced[max(0, first - _CONTEXT_WORDS) : first])
         before = _fitted(before[::-1], _BEFORE)[::-1]
-        middle, after = _marked(spaced, names), "".join(spaced[end : end + _CONTEXT_WORDS])
+        middle, after = _marked(spaced, names, first), "".join(spaced[end : end + _CONTEXT_WORDS])
         after = _fitted(after.rstrip(), max(_LEAST_AFTER, _FROM_MATCH - _width(middle)))
         yield f"{before}{middle}{after}  {printable(_place_of(sentence, match, ranges))}\n"
 
@@ -81,12 +81,13 @@ def _ranges(sentence: Sentence) -> list[Token]:
     return [*sentence.tokens(only_ranges=True)] if has_other_rows else []
 
 
-def _marked(spaced: list[str], names: dict[int, list[str]]) -> str:
-    parts, done = [], min(names, default=0)
-    for position, of_word in names.items():
-        gap, form = spaced[done:position], spaced[position].removesuffix(" ")
+def _marked(spaced: list[str], names: dict[int, str], done: int) -> str:
+    """From the word at `done` to the last that is named."""
+    parts = []
+    for position, name in names.items():
+        gap, word = spaced[done:position], spaced[position]
         parts += gap if len(gap) <= _LONGEST_GAP else [*gap[:2], "… ", *gap[-2:]]
-        parts.append(f"[{','.join(of_word)} {form}]{spaced[position][len(form) :]}")
+        parts.append(f"[{name} {word[:-1]}] " if word[-1:] == " " else f"[{name} {word}]")
         done = position + 1
     return "".join(parts)
 

@@ -85,13 +85,11 @@ class _Conll(Trees):
         from hbparse.tools.find.narrowing import possible_sentences
 
         possible = possible_sentences(matcher, scanned, keeps_bare)
-        sentences = scanned.rows(chosen := [*possible])
-        open_document = SourceDocument(block.document, block.source)
-        for sentence, document in zip(sentences, scanned.documents(chosen), strict=True):
-            sentence.document = document or open_document
+        scanned.first_document = SourceDocument(block.document, block.source)
+        sentences = scanned.rows([*possible])
         lines = (sentence.line_number for sentence in sentences)
         known = dict(zip(lines, possible.values(), strict=True))
-        return Candidates(sentences, len(chosen) < len(scanned), known)
+        return Candidates(sentences, len(sentences) < len(scanned), known)
 
     def openings(self, sentences: Sequence[Sentence]) -> Openings:
         return self.opened.openings(sentences)
