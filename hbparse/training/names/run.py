@@ -40,7 +40,7 @@ from hbparse.training.silver import Silver
 from hbparse.training.training_options import RunOptions, TrainingOptions
 
 log = logging.getLogger(__name__)
-_LEARNING_RATE, _DROPOUT = 4e-3, 0.25
+_LEARNING_RATE, _TEACHER_LEARNING_RATE, _DROPOUT = 8e-3, 4e-3, 0.25
 _FINE_TUNING_RATE = 1 / 3  # of that, so as not to wash out what a recogniser knows
 _EPOCHS, _MOST_EPOCHS = 12, 30  # for 100,000 words, and for far fewer
 _NO_NOTES = "has no notes of names, such as NER=B-PER in MISC"
@@ -170,13 +170,14 @@ class _Run:
         if saved and not saved.is_finished:
             raise _cannot_resume("was learning names from other data")
         words = words_in(corpus.gold + corpus.silver)
+        rate = _TEACHER_LEARNING_RATE if self.model.transformer else _LEARNING_RATE
         record = NamesRecord(
             files=[*dict.fromkeys(text.file for text in corpus.gold + corpus.silver)],
             words=words_in(corpus.gold),
             silver_words=words_in(corpus.silver),
             checksum=corpus.checksum,
             seed=self.options.chosen_seed,
-            learning_rate=_LEARNING_RATE * (_FINE_TUNING_RATE if self.earlier else 1),
+            learning_rate=rate * (_FINE_TUNING_RATE if self.earlier else 1),
             dropout=_DROPOUT,
             epochs=max(1, min(_MOST_EPOCHS, round(_EPOCHS * (100_000 / words) ** 0.25))),
         )

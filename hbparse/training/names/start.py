@@ -15,7 +15,9 @@ from hbparse.network.model.spelling import normalised, spelling_features
 from hbparse.network.model.vocabulary import extended
 from hbparse.training.names.corpus import Corpus
 
-_MOST_WORDS, _MOST_SPELLINGS = 20_000, 10_000
+# Of a file in 8 bits. With the layers, they keep the default preset's recogniser under 1 MB.
+_WORD_BYTES, _SPELLING_BYTES = 530_000, 310_000
+_ENTRY_BYTES = 9  # besides its text and its vector
 _WORD_SIZE, _SPELLING_SIZE = 16, 32
 _IN_A_NAME = 4  # a word there counts as this many, so the vocabulary has room for rare names
 _MIN_WORD_COUNT, _MIN_SPELLING_COUNT = 2, 3
@@ -39,9 +41,11 @@ def first_recogniser(
     settings = replace(
         settings,
         types=types,
-        words=extended(settings.words, dict(words.most_common(_MOST_WORDS)), _MIN_WORD_COUNT),
+        words=extended(settings.words, _commonest(words, _WORD_SIZE, _WORD_BYTES), _MIN_WORD_COUNT),
         spellings=extended(
-            settings.spellings, dict(spellings.most_common(_MOST_SPELLINGS)), _MIN_SPELLING_COUNT
+            settings.spellings,
+            _commonest(spellings, _SPELLING_SIZE, _SPELLING_BYTES),
+            _MIN_SPELLING_COUNT,
         ),
         training=record,
     )
@@ -50,6 +54,12 @@ def first_recogniser(
         del known["tags.weight"], known["tags.bias"]
     shapes, random = Recogniser(settings).shapes(), np.random.default_rng(record.seed)
     return Recogniser(settings, fresh_weights(shapes, random, known))
+
+
+def _commonest(counts: Counter[str], vector_size: int, most_bytes: int) -> dict[str, int]:
+    ranked = counts.most_common()
+    sizes = np.cumsum([len(entry.encode()) + vector_size + _ENTRY_BYTES for entry, _ in ranked])
+    return dict(ranked[: sizes.searchsorted(most_bytes)])
 
 
 def _sizes(model: Model, record: NamesRecord) -> RecogniserSettings:
