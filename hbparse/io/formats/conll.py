@@ -16,7 +16,6 @@ from hbparse.io.formats.conll_parts import (
     ConllBlock,
     conll_blocks,
     in_documents,
-    large_blocks,
 )
 from hbparse.io.formats.input_file import InputFile, Part, Reading
 from hbparse.io.formats.whole_files import last_part
@@ -42,7 +41,7 @@ def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
 def read_parsed(file: InputFile) -> Iterator["Sentence | ScannedText"]:
     """Sentences that know their documents: many at a time where that is quicker."""
     document = file.document
-    for block in conll_blocks(file, large_blocks(file, read_blocks(file.path, file.encoding))):
+    for block in conll_blocks(file, read_blocks(file.path, file.encoding), joins=True):
         if scanned := block.scanned():
             scanned.first_document = document
             document = scanned.last_document or document

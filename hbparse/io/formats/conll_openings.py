@@ -52,7 +52,7 @@ def with_openings(blocks: Iterable[ConllBlock]) -> Iterator[OpenedBlock]:
     last = Opening(outer=of_file)
     for whole in blocks:
         for block in [whole] if of_file.has_ended else _cut_while_open(whole, of_file):
-            first, pieces = last, [*block.documents()]
+            first, pieces = last, [*block.documents(only_outer=True)]
             of_file.add_each(_texts(block))
             if not pieces[0][0]:
                 first.add_each(_texts(pieces[0][1]))

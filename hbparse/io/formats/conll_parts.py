@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from hbparse import limits
@@ -69,10 +70,17 @@ class ConllBlock(NamedTuple):
             document = last.document.id
         return self._replace(text="", first_line=line, layout=layout, document=document)
 
-    def documents(self) -> Iterator[tuple[bool, "ConllBlock"]]:
-        """Cut at each `# newdoc`. Each comes with whether it starts with one."""
+    def documents(self, only_outer: bool = False) -> Iterator[tuple[bool, "ConllBlock"]]:
+        """Cut at each `# newdoc`. Each comes with whether it starts with one.
+
+        With `only_outer`, it is cut at the first and the last alone.
+        """
+        marks: Iterable[int] = self._comments("newdoc")
+        if only_outer:
+            marks = [*islice(marks, 1)]
+            marks += islice(self._comments("newdoc", backwards=True), len(marks))
         block, start, is_new = self, 0, False
-        for at in reversed([*self._comments_backwards("newdoc")]):
+        for at in marks:
             if (end := self._sentence_start(at)) > start:
                 yield is_new, (block := block._replace(text=self.text[start:end]))
                 if block.layout and HEADER_KEY not in block.text:
@@ -83,17 +91,17 @@ class ConllBlock(NamedTuple):
         yield is_new, block._replace(text=self.text[start:])
 
     def _last_sentence_with(self, key: str, end_line: int) -> Sentence | None:
-        at = next(self._comments_backwards(key), None)
+        at = next(self._comments(key, backwards=True), None)
         return None if at is None else self._sentence_at(at, end_line)
 
-    def _comments_backwards(self, key: str) -> Iterator[int]:
-        start = len(self.text)
-        while (at := self.text.rfind(key, 0, start)) >= 0:
-            start = self.text.rfind("\n", 0, at) + 1
-            if self.text[start] == "#" and self.text[start + 1 : at + len(key)].lstrip().startswith(
-                key
-            ):
-                yield start
+    def _comments(self, key: str, backwards: bool = False) -> Iterator[int]:
+        """Where the lines of those that begin with `key` start."""
+        text, start, end = self.text, 0, len(self.text)
+        while (at := (text.rfind if backwards else text.find)(key, start, end)) >= 0:
+            line = text.rfind("\n", 0, at) + 1
+            start, end = (0, line) if backwards else (text.find("\n", at) + 1 or end, end)
+            if text[line] == "#" and text[line + 1 : at + len(key)].lstrip().startswith(key):
+                yield line
 
     def _sentence_start(self, line_start: int) -> int:
         while (
@@ -116,17 +124,20 @@ class ConllBlock(NamedTuple):
         return next(alone.sentences())
 
 
-def conll_blocks(file: InputFile, blocks: Iterable[str]) -> Iterator[ConllBlock]:
+def conll_blocks(
+    file: InputFile, blocks: Iterable[str], joins: bool = False
+) -> Iterator[ConllBlock]:
+    """With `joins` they are large, unless the file may keep its reader waiting."""
     is_large = is_regular_file(file.path) and os.path.getsize(file.path) > _LARGE_FILE_BYTES
     block = ConllBlock("", 1, file.source, file.skip_invalid, None, file.source, is_large)
-    for text in _whole_sentences(blocks, file.source):
+    least = _LARGE_BLOCK if joins and is_regular_file(file.path) else 0
+    for text in filter(None, _joined(_whole_sentences(blocks, file.source), least)):
         yield (block := block._replace(text=text))
         block = block.following()
 
 
-def large_blocks(file: InputFile, blocks: Iterator[str]) -> Iterator[str]:
-    """Several joined into each, unless the file may keep its reader waiting."""
-    held, size, least = list[str](), 0, _LARGE_BLOCK * is_regular_file(file.path)
+def _joined(blocks: Iterator[str], least: int) -> Iterator[str]:
+    held, size = list[str](), 0
     try:
         for block in blocks:
             held.append(block)

@@ -11,7 +11,7 @@ from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.conll.names import NAME_NOTE
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.conll_openings import OpenedBlock, Openings, tell_languages, with_openings
-from hbparse.io.formats.conll_parts import conll_blocks, large_blocks
+from hbparse.io.formats.conll_parts import conll_blocks
 from hbparse.io.formats.corpus import batches_of, file_parts, whole_openings
 from hbparse.io.formats.format_choice import opened
 from hbparse.io.formats.input_file import InputFile, Part, Reading
@@ -140,7 +140,7 @@ def _parts(file: InputFile) -> Iterator[_Conll | _OwnRecords | Part]:
     try:
         file, blocks = opened(file)
         if file.kind == "conllu":
-            for block in with_openings(conll_blocks(file, large_blocks(file, blocks))):
+            for block in with_openings(conll_blocks(file, blocks, joins=True)):
                 yield _Conll(file, block)
         elif file.kind == "jsonl":
             yield from _json_parts(file, blocks)
