@@ -2,6 +2,7 @@
 
 Each name starts with the words that pass its tests, and loses those that no basic edge can join to
 a word of the name at its other end. What is left unchecked only lets more sentences through.
+Where `joining.py` can check the rest, their matches are found here too.
 """
 
 import numpy as np
