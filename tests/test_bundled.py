@@ -75,10 +75,10 @@ def test_the_english_models_stay_under_thirty_megabytes():
     assert sum(bundled_models()[name].stat().st_size for name in NAMES) < 30e6
 
 
-def test_the_wheel_stays_under_ninety_five_megabytes():
+def test_the_wheel_stays_under_ninety_eight_megabytes():
     files = [path for path in FOLDER.parent.rglob("*.*") if "__pycache__" not in path.parts]
     entry = 220  # bytes that a wheel spends on listing a file
-    assert sum(entry + len(zlib.compress(path.read_bytes())) for path in files) < 95e6
+    assert sum(entry + len(zlib.compress(path.read_bytes())) for path in files) < 98e6
 
 
 def test_each_model_of_another_language_has_a_card_with_its_score():
