@@ -135,8 +135,8 @@ class TagChooser:
         for part in (slice(start, start + step) for start in range(0, len(rows), step)):
             scores = self._scorer(vectors, rows[part])[:, : self._scorer.size]
             for found, classes in given:
-                is_given = found[part, None] != _NOT_GIVEN
-                scores -= _DISAGREEMENT * (is_given & (found[part, None] != classes))
+                words = np.flatnonzero(found[part] != _NOT_GIVEN)
+                scores[words] -= _DISAGREEMENT * (found[part][words, None] != classes)
             yield part, scores
 
 
