@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
-BATCH_LINES = 16_000  # about as many words. More are no quicker, and each takes 3 kB of memory.
+BATCH_LINES = 12_000  # about as many words. Each takes 3 kB, and a worker is to stay under 300 MB.
 _RAMP = 32
 
 

@@ -15,7 +15,7 @@ from hbparse.network.model.transformer import Embed, Transformer
 from hbparse.network.model.vectors import Vectors
 from hbparse.network.model.vocabulary import GUARD, RESERVED_IDS, ROOT, UNKNOWN, numbered
 
-_REMEMBERED_FORMS = 50_000
+_REMEMBERED_FORMS = 40_000
 _RARITY = 0.5  # a word seen once is hidden a third of the time
 _TRANSFORMER_SPREAD = 0.5  # of each standardised value; more saturates the first LSTM's gates
 

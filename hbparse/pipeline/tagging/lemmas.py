@@ -23,7 +23,7 @@ from hbparse.pipeline.tagging.morphology import Morphology
 
 _KEYS = FORM, UPOS, XPOS, FEATS  # all that a word's candidates depend on
 _CONSIDERED = 10  # of a word's best scripts, which alone are applied to it
-_REMEMBERED_FORMS = 50_000
+_REMEMBERED_FORMS, _REMEMBERED_LEMMAS = 40_000, 10_000  # each takes some 300 bytes
 
 
 class LemmaChooser:
@@ -34,8 +34,8 @@ class LemmaChooser:
         self._weight = model.weights["lemma.weight"].astype(np.float32)
         self._bias = model.weights["lemma.bias"].astype(np.float32)
         self._candidates = lru_cache(_REMEMBERED_FORMS)(self._find_candidates)
-        self._result = lru_cache(_REMEMBERED_FORMS)(self._find_result)
-        self._support = lru_cache(_REMEMBERED_FORMS)(self._known.support)
+        self._result = lru_cache(_REMEMBERED_LEMMAS)(self._find_result)
+        self._support = lru_cache(_REMEMBERED_LEMMAS)(self._known.support)
 
     def fill(self, values: Columns, wanted: Wanted, vectors: Float32s, rows: Int64s) -> None:
         if LEMMA not in wanted:

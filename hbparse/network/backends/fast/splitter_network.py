@@ -6,7 +6,7 @@ from hbparse.arrays import Float32s, Int64s
 from hbparse.network.backends.fast.bilstm import BiLstm, groups
 from hbparse.network.kernels.linear import Linear
 from hbparse.network.kernels.sums import summed_rows
-from hbparse.network.kernels.tables import padded_table
+from hbparse.network.kernels.tables import as_padded
 from hbparse.network.model.splitter_model import QUESTIONS, Splitter
 from hbparse.network.model.tokens import Tokens
 
@@ -16,7 +16,7 @@ _ROW = np.dtype((np.void, 4 * QUESTIONS))  # NumPy scatters these far faster tha
 class SplitterNetwork:
     def __init__(self, splitter: Splitter) -> None:
         weights = splitter.weights
-        self._table = padded_table(weights["features.table"])
+        self._table = as_padded(weights["features.table"])
         self._bilstm = BiLstm(weights, splitter.settings.layers, Linear)
         self._answers = Linear(weights["answers.weight"], weights["answers.bias"])
 
