@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 
 from hbparse import limits
 from hbparse.network.model.edit_scripts import folded
@@ -92,7 +93,9 @@ class Lexicon:
     def check(self) -> None:
         """A ValueError says what is wrong."""
         for text, tabs in (self._stem_lines, 3), (self._cell_lines, 1):
-            if not (text.endswith(b"\n") and text.count(b"\t") == tabs * (text.count(b"\n") - 1)):
+            data = np.frombuffer(text, np.uint8)  # `bytes.count` would slow every start
+            found, ends = (np.count_nonzero(data == ord(mark)) for mark in "\t\n")
+            if not (text.endswith(b"\n") and found == tabs * (ends - 1)):
                 raise ValueError("its lexicon is malformed")
 
     @cached_property
