@@ -1,5 +1,6 @@
 """Each enhancement of UD's guidelines, on trees written by hand."""
 
+import gc
 import json
 import re
 import subprocess
@@ -9,6 +10,8 @@ import pytest
 
 from hbparse.io.conll.deps import enhanced_arcs
 from hbparse.languages.table import language_named
+from hbparse.pipeline.batching import collector_paused
+from hbparse.pipeline.enhanced.basic_tree import Node
 from hbparse.pipeline.enhanced.choices import WEIGHTS_FILE
 from hbparse.pipeline.enhanced.enhance import enhanced_deps
 from hbparse.pipeline.enhanced.graph import TooManyArcsError
@@ -110,6 +113,16 @@ def test_english(tree, expected):
 @pytest.mark.parametrize(("language", "tree"), OTHER_LANGUAGES, ids=range(len(OTHER_LANGUAGES)))
 def test_other_languages(language, tree):
     assert differences(tree, language) == set(OTHER_LANGUAGES[language, tree].split())
+
+
+def test_the_rules_leave_nothing_to_the_garbage_collector():
+    def count_nodes():
+        return sum(type(each) is Node for each in gc.get_objects())
+
+    with collector_paused():
+        before = count_nodes()
+        assert differences("Ann/N/2/nsubj sang/V/0/root danced/V/2/conj")
+        assert count_nodes() == before
 
 
 def test_long_chains_are_enhanced_and_their_products_refused():
