@@ -12,12 +12,16 @@ from doc_examples import ARTICLES, PAGES, blocks, run_pipeline, shell_examples, 
 
 from hbparse.cli.main import cli
 
+from named import named_file
 from support import ROOT
 
 
 @pytest.fixture(autouse=True)
-def articles(tmp_path, monkeypatch):
+def articles(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    if request.node.name.endswith("[names]"):
+        Path("names.model").symlink_to(request.getfixturevalue("names_model"))
+        named_file(Path("names-test.conllu"), 10)
     supply(["articles/"])
 
 
