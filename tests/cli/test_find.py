@@ -43,6 +43,7 @@ def lines_of(output):
 
 def cut_into(characters, monkeypatch):
     monkeypatch.setattr(files, "_PIECE_CHARACTERS", characters)
+    monkeypatch.setattr("hbparse.tools.find.search._WORK_THAT_REPAYS", 0)
     monkeypatch.setattr(conll_parts, "_LARGE_BLOCK", characters)
 
 

@@ -165,6 +165,8 @@ def test_a_treebank_that_is_parsed_in_place_keeps_its_own_trees_in_a_copy():
     ids=" ".join,
 )
 def test_our_own_output_is_not_read_again(arguments):
+    save("d/b.html", f"<p>{ENGLISH}</p>")  # one model is enough here, and quicker
+    save("d/c.csv", f"id,text\n1,Thanks.\n2,{ENGLISH}\n")
     counting = "find", "pattern { W [upos] }", "d", "--count"
     count = command(*counting)
     command(*arguments)

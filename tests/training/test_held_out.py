@@ -23,7 +23,7 @@ def test_without_dev_every_tenth_sentence_is_held_out_of_training():
 
 def test_each_fold_learns_from_all_but_its_own_part(monkeypatch):
     monkeypatch.setattr(folds, "train_model", lambda treebanks, *rest: lines_of(treebanks[0]))
-    monkeypatch.setattr(folds, "Pipeline", lambda learned: learned)
+    monkeypatch.setattr(folds, "ModelStages", lambda learned: learned)
     reviewed = []
     for learned, part in folds.unseen_parts(list(enumerate(SENTENCES)), 3, TrainingOptions()):
         own = lines_of(sentence for _, sentence in part)

@@ -24,6 +24,8 @@ from hbparse.tools.find.matcher import Matcher
 if TYPE_CHECKING:  # searching a small treebank needs no NumPy
     from hbparse.io.conll.batch import Batch
 
+_CHARACTERS_A_PARSED_WORD = 200
+
 
 class Candidates(NamedTuple):
     """The sentences that may match, each knowing its document."""
@@ -42,6 +44,11 @@ class Trees(ABC):
     def has_names(self) -> bool:
         """Whether its text records any."""
         return False
+
+    @property
+    @abstractmethod
+    def work(self) -> int:
+        """As the characters of a treebank that would take as long to search."""
 
     @abstractmethod
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
@@ -78,6 +85,10 @@ class _Conll(Trees):
     def has_names(self) -> bool:
         return NAME_NOTE in self.opened.block.text
 
+    @property
+    def work(self) -> int:
+        return len(self.opened.block.text)
+
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
         block = self.opened.block
         if not (scanned := block.scanned()):
@@ -107,6 +118,10 @@ class _OwnRecords(Trees):
     def has_names(self) -> bool:
         return '"entities"' in self.block.text
 
+    @property
+    def work(self) -> int:
+        return len(self.block.text)
+
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
         from hbparse.io.formats.json_lines_parsed import parsed_in
 
@@ -119,6 +134,10 @@ class _Split(Trees):
 
     batch: "Batch"
     is_raw = True
+
+    @property
+    def work(self) -> int:
+        return self.batch.word_count * _CHARACTERS_A_PARSED_WORD
 
     def candidates(self, matcher: Matcher, keeps_bare: bool) -> Candidates:
         return Candidates(self.batch)

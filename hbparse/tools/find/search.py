@@ -17,6 +17,7 @@ from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.reports import Report
 
 log = logging.getLogger(__name__)
+_WORK_THAT_REPAYS = 500_000  # starting other processes
 
 
 @dataclass
@@ -40,8 +41,13 @@ class Search:
     def _pieces(
         self, parts: Iterable[Trees], jobs: int | None, failures: Failures
     ) -> Iterator[Any]:
-        has_names = False
-        with closing(ordered_map(self._search, parts, jobs)) as results:
+        has_names, work = False, 0
+
+        def repays_workers(part: Trees) -> bool:
+            nonlocal work
+            return (work := work + part.work) > _WORK_THAT_REPAYS
+
+        with closing(ordered_map(self._search, parts, jobs, repays_workers)) as results:
             for result in results:
                 failures.add(result.problems, result.has_trees)
                 has_names |= result.has_names
