@@ -36,8 +36,12 @@ def render(parsed: "ParsedBatch") -> tuple[bytes, bytes]:
         if header.ends_document and document:
             problem = document.problem
             pieces.append(f'],"error":{json.dumps(problem)}}}\n'.encode() if problem else b"]}\n")
-    first, rest = (on_one_line(b"".join(x).decode()).encode() for x in (openings, pieces))
-    return first, rest
+    return _joined(openings), _joined(pieces)
+
+
+def _joined(pieces: list[bytes]) -> bytes:
+    """Each is decoded alone, since one emoji would make every character take four bytes."""
+    return b"".join(x if x.isascii() else on_one_line(x.decode()).encode() for x in pieces)
 
 
 def _opening(document: SourceDocument) -> str:
