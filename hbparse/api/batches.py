@@ -16,9 +16,9 @@ from hbparse.io.conll.blanks import filled_columns, with_file_columns
 from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.network.model.columns import COLUMN_INDICES
 from hbparse.pipeline.batching import Pace, chunks
-from hbparse.pipeline.documents_to_trees import Content, Pipeline
 from hbparse.pipeline.language_choice import with_shared_opening
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Content, Pipeline
 from hbparse.pipeline.splitting.running import numbered_by_document
 from hbparse.pipeline.splitting.text_options import TextOptions
 

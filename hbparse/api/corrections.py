@@ -17,8 +17,8 @@ from hbparse.io.conll.sentence import comment_line, is_blank
 from hbparse.network.model import grammar
 from hbparse.network.model.columns import COLUMNS
 from hbparse.network.model.model import Model
-from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline
 
 Cells = dict[int, set[int]]  # by column, the IDs of some words
 _NOT_INHERITED: dict[str, Any] = dict.fromkeys(["n_best", "skip_invalid", "retag", "overwrite"])

@@ -31,8 +31,8 @@ from hbparse.network.model.ready import (
     ready_facts,
 )
 from hbparse.network.model.summary import summary
-from hbparse.pipeline.documents_to_trees import Pipeline, open_model
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline, open_model
 from hbparse.pipeline.splitting.text_options import TextOptions
 
 _Identity = tuple[str, int, int]  # a file's path, size and time of change

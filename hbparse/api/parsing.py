@@ -10,9 +10,9 @@ from hbparse.pipeline.batching import collector_paused
 if TYPE_CHECKING:
     from hbparse.decoders.scheduling.parse import Parse, Tree
     from hbparse.io.conll.batch import Batch
-    from hbparse.pipeline.documents_to_trees import Pipeline
     from hbparse.pipeline.parse_options import ParseOptions
     from hbparse.pipeline.parsed_batch import ParsedBatch
+    from hbparse.pipeline.pipeline import Pipeline
 
 
 class Parsing(NamedTuple):

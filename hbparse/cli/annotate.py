@@ -50,7 +50,7 @@ def annotate(
 
     from hbparse.io.formats.input_file import InputFile
     from hbparse.languages.table import language_named
-    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.pipeline.pipeline import open_pipeline
     from hbparse.tools.editor.adding import add_text, language_of
     from hbparse.tools.editor.app import make_app
     from hbparse.tools.editor.assistant import Assistant

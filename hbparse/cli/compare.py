@@ -50,7 +50,7 @@ def compare(
     from hbparse.evaluation.plot import new_figure, plot_decoders, save_figure
     from hbparse.io.conll.document import Opening
     from hbparse.io.conll.treebank import read_treebank
-    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.pipeline.pipeline import open_pipeline
 
     require_standard_output()
     if plot:

@@ -40,7 +40,7 @@ def evaluate(
     if system is None:
         from hbparse.evaluation.model_evaluation import evaluate_model
         from hbparse.io.formats.input_file import InputFile
-        from hbparse.pipeline.documents_to_trees import open_pipeline
+        from hbparse.pipeline.pipeline import open_pipeline
 
         file = InputFile(gold, encoding, kind="conllu")
         scores = evaluate_model(file, open_pipeline(model), options, **scoring)

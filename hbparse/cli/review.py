@@ -69,7 +69,7 @@ def review(
     from hbparse.io.formats.corpus import read_corpus
     from hbparse.io.formats.input_file import Reading
     from hbparse.network.model.ready import model_path
-    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.pipeline.pipeline import open_pipeline
 
     check_writable(output, spare=[model, source])
     style = picture_format(output, _FORMATS, "json" if as_json else style)

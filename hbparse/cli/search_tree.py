@@ -40,7 +40,7 @@ def search_tree(
     """Draw the states that a decoder explores for one sentence, as SVG."""
     from hbparse.io.formats.corpus import read_corpus
     from hbparse.io.formats.input_file import Reading
-    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.pipeline.pipeline import open_pipeline
     from hbparse.tools.drawing.trace import search_picture
 
     options = ParseOptions.among(settings)

@@ -10,8 +10,8 @@ from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_empty_node
 from hbparse.io.formats.corpus import read_corpus
 from hbparse.io.formats.input_file import InputFile, Reading
 from hbparse.pipeline.batching import chunks
-from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.splitting.text_options import TextOptions
 
 

@@ -21,7 +21,7 @@ from hbparse.pipeline.batching import Pace
 
 if TYPE_CHECKING:
     from hbparse.io.conll.batch import Batch
-    from hbparse.pipeline.documents_to_trees import Content
+    from hbparse.pipeline.pipeline import Content
 
 _SENT_ID = re.compile(r"^(#[ \t]*sent_id[ \t]*=[ \t]*)([^\r\n]*?)(?=[ \t]*[\r\n])", re.MULTILINE)
 

@@ -13,8 +13,8 @@ from hbparse.io.conll.document import Opening, SourceDocument
 from hbparse.io.files import StrPath, source_name
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.documents_to_trees import Content, Pipeline
     from hbparse.pipeline.parse_options import ParseOptions
+    from hbparse.pipeline.pipeline import Content, Pipeline
     from hbparse.pipeline.splitting.text_options import TextOptions
 
 

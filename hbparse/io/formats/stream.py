@@ -22,8 +22,8 @@ from hbparse.pipeline.splitting.text_options import TextOptions
 
 if TYPE_CHECKING:
     from hbparse.io.conll.batch import Batch
-    from hbparse.pipeline.documents_to_trees import Pipeline
     from hbparse.pipeline.parsed_batch import ParsedBatch
+    from hbparse.pipeline.pipeline import Pipeline
 
 _OBJECTS_A_COLLECTION = 20_000  # Python's 700 would walk each batch's objects over and over
 
@@ -78,7 +78,7 @@ class LazyParser:
     def reading(self) -> Reading:
         gc.disable()  # imports make many objects and no garbage
         try:
-            from hbparse.pipeline.documents_to_trees import open_pipeline
+            from hbparse.pipeline.pipeline import open_pipeline
 
             (pipeline := open_pipeline(self.model)).check(self.options)
         finally:

@@ -15,8 +15,8 @@ from hbparse.io.formats.corpus import read_corpus
 from hbparse.io.formats.format_choice import with_format
 from hbparse.io.formats.input_file import InputFile, Reading
 from hbparse.pipeline.batching import chunks
-from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.tools.editing.linked import Linked
 from hbparse.tools.editing.misc import remove_notes

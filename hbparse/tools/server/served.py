@@ -14,9 +14,9 @@ from hbparse.network.model.ready import (
     is_by_language,
     model_path,
 )
-from hbparse.pipeline.documents_to_trees import Pipeline, open_pipeline
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline, open_pipeline
 from hbparse.pipeline.split_stage import SplitStage
 from hbparse.tools.server.loading import Loader, NotLoadedError
 

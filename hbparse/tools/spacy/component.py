@@ -13,8 +13,8 @@ from spacy.training import Example
 from spacy.util import minibatch, registry
 
 if TYPE_CHECKING:
-    from hbparse.pipeline.documents_to_trees import Pipeline
     from hbparse.pipeline.parse_options import ParseOptions
+    from hbparse.pipeline.pipeline import Pipeline
 
 _FILE_NAME = "parser.model"
 _SEVERAL_LANGUAGES = ("xx", "mul")
@@ -156,6 +156,6 @@ class Component:
 
 
 def _opened(model: str | Path | None) -> "Pipeline":
-    from hbparse.pipeline.documents_to_trees import open_pipeline
+    from hbparse.pipeline.pipeline import open_pipeline
 
     return open_pipeline(model)

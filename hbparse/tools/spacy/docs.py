@@ -19,10 +19,10 @@ from hbparse.io.conll.sentence import TAG_COLUMNS
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.table import OTHER_LANGUAGES
 from hbparse.pipeline.batching import Pace, chunks, collector_paused
-from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.model_stages import ModelStages
 from hbparse.pipeline.parse_options import ParseOptions
 from hbparse.pipeline.parsed_batch import ParsedBatch
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.splitting.exceptions import Exceptions
 from hbparse.pipeline.splitting.phrases import listed_tokens
 from hbparse.pipeline.splitting.pretokenised import Line

@@ -16,8 +16,8 @@ from hbparse.io.conll.sentence import Sentence
 from hbparse.io.lines import read_lines
 from hbparse.io.writing import write_whole
 from hbparse.pipeline.batching import BATCH_LINES, Pace
-from hbparse.pipeline.documents_to_trees import Pipeline, open_pipeline
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline, open_pipeline
 from hbparse.pipeline.splitting.running import numbered_by_document
 from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.pipeline.workers import ordered_map

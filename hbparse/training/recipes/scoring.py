@@ -17,8 +17,8 @@ from hbparse.io.conll.layout import HEAD
 from hbparse.io.conll.reader import read_conll
 from hbparse.io.formats.input_file import InputFile
 from hbparse.network.model.model import Model
-from hbparse.pipeline.documents_to_trees import Pipeline
 from hbparse.pipeline.parse_options import ParseOptions
+from hbparse.pipeline.pipeline import Pipeline
 from hbparse.pipeline.splitting.text_options import TextOptions
 from hbparse.training.recipes.labelling import parsed_texts
 from hbparse.training.splitter.spacing import running_text, written
