@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -113,6 +114,7 @@ def all_jobs(codes):
         "english-fast": parse("en.txt", "text", "english-fast"),
         **{code: parse(f"{code}.txt", "text", code) for code in codes if code != "en"},
         "conllu": parse("bare.conllu", "conllu", "english"),
+        "annotated": parse("gold.conllu", "conllu", "english"),
         "jsonl": parse("en.jsonl", "jsonl", "english", "out.jsonl"),
         "parquet": parse("en.jsonl", "jsonl", "english", "out.parquet"),
         "parse_documents": ["-c", _TEXTS + documents("english"), "en.txt"],
@@ -188,7 +190,9 @@ def main(release, treebank, texts, only, rounds, avx2, peer, peer_models):
         folders = {size: Path(name, size) for size in SIZES}
         for size, folder in folders.items():
             folder.mkdir()
-            write_inputs(folder, treebank, texts, SIZES[size])
+            # Elsewhere, since a process's peak memory starts from that of the one that made it.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_inputs, folder, treebank, texts, SIZES[size]).result()
 
         small, large = folders.values()
         click.echo(f"{'':<26}{'seconds':>10}{'other':>10}{'speed':>8}{'MB':>8}")
