@@ -112,7 +112,7 @@ class Parser:
         self,
         texts: Texts,
         *,
-        input: str = "text",
+        input: str = "auto",
         line_breaks: str = TextOptions.line_breaks,
         dehyphenate: bool = TextOptions.dehyphenate,
         **options: Any,
@@ -121,7 +121,7 @@ class Parser:
 
         A string's id is its position, from 0. A `Document` keeps its id, sentences and words.
         The options are those of `parse`, but for `n_best`. With `input` as `html`, `markdown` or
-        `subtitles` only the prose is parsed, and `auto` goes by the ending of each id.
+        `subtitles` only the prose is parsed, and `auto`, the default, goes by each id's ending.
         """
         checked = self._checked(ParseOptions.from_keywords(options))
         if checked.n_best:

@@ -109,12 +109,20 @@ def test_a_multiword_token_with_an_entity_is_read_back():
 
 def test_documents_keep_their_markup_and_auto_goes_by_their_ids(parser):
     given = {name: FILES[name] for name in ("b.HTML", "g.html", "d.srt")} | {7: "A *b*"}
-    page, empty, film, plain = documents = list(parser.parse_documents(given, input="auto"))
+    page, empty, film, plain = documents = list(parser.parse_documents(given))
     assert {document.id: document.text for document in documents} == given
     assert [(w.form, page.text[w.start : w.end]) for w in page.words][1] == ("café", "caf&eacute;")
     assert (empty.sentences, "".join(word.form for word in plain.words)) == ([], "A*b*")
     times = [(s.start_time, s.end_time) for s in page.sentences + film.sentences]
     assert times == [(None, None), (1.5, 2.0)]
+
+
+@pytest.mark.parametrize("name", ["https://example.org/a.html", "film.srt"])
+def test_text_that_was_taken_from_markup_is_plain_text(parser, name):
+    text = "The title\n\nIt costs < 5 &amp; more."
+    [named], [plain] = parser.parse_documents({name: text}), parser.parse_documents([text])
+    assert [w.form for w in named.words] == [w.form for w in plain.words]
+    assert named.sentences[0].text == "The title"
 
 
 def test_markup_parses_as_its_prose_does(parser):

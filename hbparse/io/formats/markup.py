@@ -1,5 +1,6 @@
 """What the formats with markup share: a file or a string is one document, and has prose."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,6 +24,8 @@ from hbparse.io.formats.registry import (
 ProseReader = Callable[[str, str, Prose], Iterator[None]]
 _BYTES_A_CHARACTER = 4  # at most
 _BYTES_A_WORD = 8
+# An id may be the address or the file that plain text was taken from.
+_SIGNS = {"html": re.compile(r"<[a-zA-Z!/]"), "subtitles": re.compile(r"-->|^WEBVTT")}
 
 
 def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
@@ -60,6 +63,8 @@ def reading_markup(document: SourceDocument, text: str, kind: str) -> Iterator[N
     """Give it its text, and its prose if `kind` is a markup. `auto` goes by the id's ending."""
     if kind == AUTO:
         kind = input_format_of(str(document.id)) or "text"
+        if kind in _SIGNS and not _SIGNS[kind].search(text):
+            kind = "text"
     if prose_reader := INPUT_FORMATS[kind].prose_reader:
         _check_size(len(text), document.source)
         read_prose: ProseReader = resolved(prose_reader)
