@@ -110,7 +110,7 @@ def draw(path: str, results: dict[str, tuple[float, float | None]]) -> None:
     axes.set_xscale("log", base=2)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set(xlabel="words/s on one core", ylabel="LAS")
-    axes.set_title("UDPipe and the paper preset are given gold tags", size=10)
+    axes.set_title("UDPipe, like any model of the paper preset, is given gold tags", size=10)
     axes.margins(x=0.28)
     axes.grid(alpha=0.3)
     save_figure(figure, path)
