@@ -68,13 +68,17 @@ def is_same_file(source: StrPath, output: StrPath) -> bool:
     return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 
 
+def copy_whole(source: StrPath, target: StrPath) -> None:
+    with open(source, "rb") as original, write_whole(target) as copy:
+        shutil.copyfileobj(original, copy)
+
+
 def keep_copy(path: StrPath) -> str:
     """Beside it, under a name that is free, which is returned."""
     stem = os.fspath(path)
     names = (f"{stem}.orig{number if number > 1 else ''}" for number in count(1))
     name = next(name for name in names if not os.path.lexists(name))
-    with open(path, "rb") as source, write_whole(name) as copy:
-        shutil.copyfileobj(source, copy)
+    copy_whole(path, name)
     shutil.copymode(path, name)
     return name
 

@@ -1,13 +1,12 @@
 """Adding a model to this user's ready models, and removing it."""
 
 import os
-import shutil
 from pathlib import Path
 
 import msgspec
 
 from hbparse.errors import HbparseError
-from hbparse.io.writing import write_whole
+from hbparse.io.writing import copy_whole, write_whole
 from hbparse.languages.table import SEVERAL_LANGUAGES, language_named
 from hbparse.network.model.file import load_model
 from hbparse.network.model.ready import BY_LANGUAGE, Facts, bundled_models, ready_facts, user_folder
@@ -27,8 +26,7 @@ def add_model(path: str) -> Facts:
     facts = Facts(languages=languages, extra="transformer" if encoder else None, encoder=encoder)
     facts.entities = model.name_types
     (folder := user_folder()).mkdir(parents=True, exist_ok=True)
-    with open(path, "rb") as source, write_whole(folder / f"{name}.model") as copy:
-        shutil.copyfileobj(source, copy)
+    copy_whole(path, folder / f"{name}.model")
     with write_whole(folder / f"{name}.json") as stream:
         stream.write(msgspec.json.encode(facts))
     return msgspec.structs.replace(facts, name=name)

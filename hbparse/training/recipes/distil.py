@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 
 from hbparse.errors import HbparseError
-from hbparse.io.writing import check_writable, write_whole
+from hbparse.io.writing import check_writable, copy_whole, write_whole
 from hbparse.network.model.file import check_model_path
 from hbparse.training.recipes.card import card, title
 from hbparse.training.recipes.inputs import CheckedInputs
 from hbparse.training.recipes.recipe import Recipe, read_recipe
 from hbparse.training.recipes.scoring import facts_of
-from hbparse.training.recipes.work import Work, copy_whole
+from hbparse.training.recipes.work import Work
 
 log = logging.getLogger(__name__)
 _FACTS_START = '{\n  "languages"'

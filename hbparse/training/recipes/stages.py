@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from hbparse.errors import HbparseError
-from hbparse.io.writing import write_whole
+from hbparse.io.writing import copy_whole, write_whole
 from hbparse.network.model.file import load_model, save_model
 from hbparse.network.model.model import Model
 from hbparse.network.model.multilingual import in_language
@@ -22,7 +22,7 @@ from hbparse.training.recipes.recipe import TEACHER, BlendSettings, Recipe, Sett
 from hbparse.training.recipes.scoring import FileScores, scores_on
 from hbparse.training.recipes.splitters import trained_splitters
 from hbparse.training.recipes.storing import store, with_splitters
-from hbparse.training.recipes.work import Product, Work, copy_whole
+from hbparse.training.recipes.work import Product, Work
 from hbparse.training.train_dev import read_train_dev
 from hbparse.training.train_model import train_model
 from hbparse.training.treebank_folders import files_in

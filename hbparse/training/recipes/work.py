@@ -5,14 +5,11 @@ So a stage is done if its folder is there, and a change leads to other folders f
 
 import hashlib
 import logging
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-
-from hbparse.io.writing import write_whole
 
 log = logging.getLogger(__name__)
 _DIGITS = 16
@@ -58,11 +55,6 @@ class Work:
         stage = self.stage(name, *needs)
         log.info("== %s%s", name, ": already done" * stage.is_done)
         return stage.run(make)
-
-
-def copy_whole(source: Path, target: Path) -> None:
-    with source.open("rb") as original, write_whole(target) as copy:
-        shutil.copyfileobj(original, copy)
 
 
 def _keys(needs: Any) -> Any:
