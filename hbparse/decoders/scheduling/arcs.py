@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Float32s, Float64s, Int64s
+from hbparse.io.conll.batch import bounds_of
 from hbparse.network.backends.interface import Reading
 from hbparse.network.kernels.activations import log_softmax
 from hbparse.network.kernels.jit import compiled, inner_loop
@@ -39,8 +40,8 @@ class ArcScores:
         (heads, scores), nearby = empty_ranking(count, RANKED_HEADS), empty_table(count, 2 * NEARBY)
         scratch = np.empty((1, tokens.lengths.max() + 1), np.float32)
         _rank_heads(heads, scores, nearby, self.as_head, self.as_dependent, tokens.roots, scratch)
-        ranked, offsets = heads[:, :-1].ravel(), np.zeros(count + 1, np.int64)
-        np.bincount(ranked, minlength=count).cumsum(out=offsets[1:])
+        ranked = heads[:, :-1].ravel()
+        offsets = bounds_of(np.bincount(ranked, minlength=count))
         dependents = ranked.argsort(kind="stable") // (RANKED_HEADS - 1)
         return Ranking(heads, scores, nearby, dependents, offsets)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
-from hbparse.io.conll.batch import entries_of
+from hbparse.io.conll.batch import bounds_of, entries_of
 
 
 @dataclass(slots=True)
@@ -41,8 +41,7 @@ class Parses:
 
     def __init__(self, lengths: Int64s, label_names: list[str]) -> None:
         self.label_names = label_names
-        self.offsets = np.zeros(len(lengths) + 1, np.int64)  # of each sentence's words
-        lengths.cumsum(out=self.offsets[1:])
+        self.offsets = bounds_of(lengths)  # of each sentence's words
         # (words,): heads as in a CoNLL file, and labels as indices of `label_names`.
         self.heads, self.labels = np.zeros((2, self.offsets[-1]), np.int64)
         self.scores = np.zeros(len(lengths))

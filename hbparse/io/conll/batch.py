@@ -239,12 +239,18 @@ def bounds_of(lengths: Sequence[int] | Int64s | Bools) -> Int64s:
     return bounds.cumsum()
 
 
+def counted_from(starts: Int64s, lengths: Int64s) -> Int64s:
+    """`range(start, start + length)` for each pair, end to end."""
+    bounds = bounds_of(lengths)
+    numbers: Int64s = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+    return numbers
+
+
 def entries_of(bounds: Int64s, runs: Sequence[int] | Int64s) -> tuple[Int64s, Int64s]:
     """The indices in those runs, end to end, and their own bounds."""
     chosen = np.asarray(runs, np.int64)
     lengths = bounds[chosen + 1] - bounds[chosen]
-    new = bounds_of(lengths)
-    return np.arange(new[-1]) + (bounds[chosen] - new[:-1]).repeat(lengths), new
+    return counted_from(bounds[chosen], lengths), bounds_of(lengths)
 
 
 def joined_arrays(

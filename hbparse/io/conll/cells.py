@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from hbparse.arrays import Bools, Bytes, Int64s
-from hbparse.io.conll.batch import bounds_of
+from hbparse.io.conll.batch import counted_from
 from hbparse.io.conll.string_column import StringColumn
 
 _KEY_BYTES = 8  # a cell that is no longer is its own key, as an integer
@@ -84,8 +84,6 @@ def _interned(data: bytes, starts: Int64s, ends: Int64s) -> StringColumn:
 
 
 def _strings(data: bytes, starts: Int64s, sizes: Int64s) -> list[str]:
-    bounds = bounds_of(sizes + 1)
-    places = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes + 1)
-    joined: Bytes = np.frombuffer(data, np.uint8).take(places)
-    joined[bounds[1:] - 1] = ord("\n")
+    joined: Bytes = np.frombuffer(data, np.uint8).take(counted_from(starts, sizes + 1))
+    joined[(sizes + 1).cumsum() - 1] = ord("\n")
     return joined.tobytes().decode().split("\n")[:-1]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s
+from hbparse.io.conll.batch import counted_from
 from hbparse.network.backends.fast.splitter_network import SplitterNetwork
 from hbparse.network.model.splitter_model import QUESTIONS, Splitter
 from hbparse.network.model.tokens import Tokens
@@ -53,10 +54,3 @@ def as_windows(rows: Int64s, read: Int64s, starts: Int64s, lengths: Int64s) -> T
     windows = Tokens(lengths, np.arange(len(sources)), {"features": features})
     features[0] = features[windows.roots] = 0
     return windows
-
-
-def counted_from(starts: Int64s, lengths: Int64s) -> Int64s:
-    """`range(start, start + length)` for each pair, end to end."""
-    ends = np.cumsum(lengths)
-    numbers: Int64s = np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1])
-    return numbers

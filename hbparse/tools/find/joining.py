@@ -9,7 +9,7 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch, bounds_of
+from hbparse.io.conll.batch import Batch, counted_from
 from hbparse.tools.find.matcher import Matcher
 from hbparse.tools.find.plan import Step
 from hbparse.tools.find.relations import OF_POSITIONS, RELATIONS
@@ -92,10 +92,10 @@ class _Join:
         else:
             keys, wanted = words, self._heads[found[link.dependent]]
         firsts = keys.searchsorted(wanted)
-        bounds = bounds_of(counts := keys.searchsorted(wanted, "right") - firsts)
-        if bounds[-1] > limits.SENTENCE_MATCHES:
+        counts = keys.searchsorted(wanted, "right") - firsts
+        if counts.sum() > limits.SENTENCE_MATCHES:
             raise _TooManyError
-        chosen = words[np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(counts)]
+        chosen = words[counted_from(firsts, counts)]
         return {name: own.repeat(counts) for name, own in found.items()} | {step.name: chosen}
 
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from hbparse.arrays import Bools, Float32s, Int64s
+from hbparse.io.conll.batch import counted_from
 from hbparse.network.model.splitter_model import (
     ENDS_SENTENCE,
     ENDS_TOKEN,
@@ -25,7 +26,7 @@ from hbparse.pipeline.splitting.features import (
     inner_letters,
 )
 from hbparse.pipeline.splitting.fusions import is_fused
-from hbparse.pipeline.splitting.windows import as_windows, counted_from, skipped_letters
+from hbparse.pipeline.splitting.windows import as_windows, skipped_letters
 from hbparse.training.minibatch import shuffled_groups
 from hbparse.training.splitter.variation import Line
 
