@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from hbparse.errors import HbparseError
-from hbparse.evaluation.scores import Scores, has_names, score_sentences
+from hbparse.evaluation.scores import Scores, score_sentences
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import BLANK, HEAD, LEMMA, MISC
+from hbparse.io.conll.name_columns import has_names
 from hbparse.io.conll.sentence import TAG_COLUMNS, Sentence, is_empty_node
 from hbparse.io.formats.corpus import read_corpus
 from hbparse.io.formats.input_file import InputFile, Reading
@@ -21,12 +22,12 @@ def evaluate_model(
     """The model is given the gold words, and the gold tags only if it reads tags. `columns` has
     just those that it predicts, and names are scored if it knows them."""
     pipeline.check(options)
-    truth = list(read_corpus([gold], Reading(pipeline, TextOptions(), options)))
+    truth = Batch.of([*read_corpus([gold], Reading(pipeline, TextOptions(), options))])
     if not truth:
         raise HbparseError(f"{gold.source} holds no sentences")
     models = [pipeline.in_language(code).model for code in {s.language for s in truth}]
-    if has_names(batch := Batch.of(truth)):
-        is_asked = options.entities or not batch.fills(HEAD).any()  # there is nothing else to score
+    if has_names(truth):
+        is_asked = options.entities or not truth.fills(HEAD).any()  # there is nothing else to score
         options = replace(options, entities=is_asked or all(model.recogniser for model in models))
     elif options.entities:
         raise HbparseError(f"--entities: {gold.source} has no names, noted in MISC as NER=B-PER")

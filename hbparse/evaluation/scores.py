@@ -16,7 +16,7 @@ from hbparse.evaluation.names import count_names
 from hbparse.evaluation.ranked import oracle_counts, ranked_lists
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM, HEAD, UPOS, XPOS
-from hbparse.io.conll.name_columns import names_in
+from hbparse.io.conll.name_columns import has_names
 from hbparse.io.conll.sentence import RANK, Sentence, is_blank
 from hbparse.io.conll.string_column import StringColumn, tested
 
@@ -137,10 +137,6 @@ def score_sentences(
         lemma=columns["lemma"],
     )
     return _with_shared_scores(scores, gold, system, aligned)
-
-
-def has_names(batch: Batch) -> bool:
-    return len(names_in(batch).starts) > 0
 
 
 def _with_shared_scores(scores: Scores, gold: Batch, system: Batch, aligned: Alignment) -> Scores:

@@ -100,14 +100,14 @@ def _end_to_end(sentences: Sequence[Sentence]) -> _Rebuilt:
     for sentence in sentences:
         gap = "\n\n" if size and sentence.starts_paragraph else gap
         rows, start = [token.row for token in sentence.tokens()], size + len(gap)
-        text, found = _as_written(rows, sentence.comment("text") or "")
+        text, found = as_written(rows, sentence.comment("text") or "")
         parts += gap, text
         places.append([(start + low, start + high) for low, high in found])
         size, gap = start + len(text), gap_after(rows[-1])
     return _Rebuilt(0, "".join(parts), places)
 
 
-def _as_written(tokens: list[Row], text: str) -> tuple[str, list[Offsets]]:
+def as_written(tokens: list[Row], text: str) -> tuple[str, list[Offsets]]:
     """`# text` decides where it agrees with the forms; SpaceAfter does elsewhere."""
     if found := offsets_in(text, (token[FORM] for token in tokens)):
         return text, found

@@ -57,6 +57,10 @@ def names_in(batch: Batch) -> Names:
     return Names(starts, lasts + 1, notes.take(starts).map(type_in))
 
 
+def has_names(batch: Batch) -> bool:
+    return len(names_in(batch).starts) > 0
+
+
 def spelled_names_in(batch: Batch, names: Names) -> Iterator[tuple[int, Name, Spelling]]:
     """Each with the index of its sentence."""
     if len(names.starts):

@@ -38,10 +38,6 @@ class NamedText:
     stages: ModelStages
     batch: Batch
 
-    @property
-    def has_names(self) -> bool:
-        return len(names_in(self.batch).starts) > 0
-
 
 @dataclass
 class Corpus:

@@ -10,6 +10,7 @@ from hbparse import limits
 from hbparse.errors import HbparseError
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM, MISC
+from hbparse.io.conll.name_columns import has_names
 from hbparse.io.conll.names import has_name_notes, names_of
 from hbparse.io.conll.sentence import ERROR, Sentence
 from hbparse.io.conll.treebank import GoldTree, Treebank, treebank_name
@@ -210,7 +211,7 @@ def _corpus(
         texts_of(models, labelled, options.language),
         of_treebank(dev) + of_files([] if dev_file is None else [dev_file]),
     )
-    corpus = Corpus(*([text for text in part if text.has_names] for part in parts))
+    corpus = Corpus(*([text for text in part if has_names(text.batch)] for part in parts))
     if dev_file is not None and not corpus.dev:
         raise HbparseError(f"{treebank_name(dev_file)} {_NO_NOTES}")
     if not corpus.dev:

@@ -7,10 +7,11 @@ import numpy as np
 from hbparse.arrays import Float64s, Int64s
 from hbparse.io.conll.batch import Batch, bounds_of
 from hbparse.io.conll.document import SourceDocument
+from hbparse.io.conll.document_text import as_written
 from hbparse.io.conll.layout import BLANK, FORM, MISC
 from hbparse.io.conll.name_columns import Names, names_in, with_names
-from hbparse.io.conll.offsets import Offsets, offsets_in
-from hbparse.io.conll.sentence import Sentence, gap_after
+from hbparse.io.conll.offsets import Offsets
+from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.pipeline.split_stage import SplitStage
 from hbparse.pipeline.splitting.running import document_passages
@@ -57,10 +58,6 @@ def _shared_out(batch: Batch, token_spans: Int64s) -> Float64s:
 
 def _text_and_offsets(sentence: Sentence) -> tuple[str, list[Offsets]]:
     """The words of a multiword token share its offsets."""
-    tokens, text = list(sentence.tokens()), sentence.comment("text") or ""
-    forms = [token.row[FORM] for token in tokens]
-    if (found := offsets_in(text, forms)) is None:
-        text = "".join(token.row[FORM] + gap_after(token.row) for token in tokens)
-        found = offsets_in(text, forms)
-    assert found is not None
+    tokens = list(sentence.tokens())
+    text, found = as_written([token.row for token in tokens], sentence.comment("text") or "")
     return text, [span for token, span in zip(tokens, found, strict=True) for _ in token.words]

@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from hbparse.errors import HbparseError
 from hbparse.evaluation.model_evaluation import evaluate_model
-from hbparse.evaluation.scores import has_names, score_sentences
+from hbparse.evaluation.scores import score_sentences
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import HEAD
+from hbparse.io.conll.name_columns import has_names
 from hbparse.io.conll.reader import read_conll
 from hbparse.io.formats.input_file import InputFile
 from hbparse.network.model.model import Model
