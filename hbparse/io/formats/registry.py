@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import Any
 
 from hbparse.errors import HbparseError
 from hbparse.io.files import COMPRESSIONS, StrPath
+from hbparse.late_imports import imported
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ OUTPUT_ENDINGS = {name: entry.endings for name, entry in OUTPUT_FORMATS.items()}
 
 def resolved(name: str) -> Any:
     """A format's reader or writer."""
-    return resolve_name(f"hbparse.io.formats.{name}")
+    return imported(f"hbparse.io.formats.{name}")
 
 
 def described(formats: dict[str, InputFormat] | dict[str, OutputFormat]) -> str:

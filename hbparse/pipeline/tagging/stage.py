@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from pkgutil import resolve_name
 from typing import Protocol
 
 from hbparse.arrays import Float32s, Int64s
@@ -11,6 +10,7 @@ from hbparse.io.conll.batch import Columns
 from hbparse.io.conll.layout import BLANK, DEPREL, FORM, UPOS
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.table import language_named
+from hbparse.late_imports import imported
 from hbparse.network.model.columns import COLUMN_INDICES, Wanted
 from hbparse.network.model.model import Model
 from hbparse.pipeline.tagging.morphology import morphology_of
@@ -25,7 +25,7 @@ def choosers_of(model: Model) -> dict[str, Chooser]:
     homes = {column.decoding: column.chooser for column in model.targets.columns()}
     morphology = morphology_of(model)  # shared, so that a form is looked up once
     return {
-        name: resolve_name(f"hbparse.pipeline.tagging.{home}")(model, morphology)
+        name: imported(f"hbparse.pipeline.tagging.{home}")(model, morphology)
         for name, home in homes.items()
     }
 
