@@ -25,7 +25,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""  # in English
     other_codes: tuple[str, ...] = ()
     commonest_word: str | None = None  # tells a treebank whose file name does not say
-    splitting_rules: str | None = None  # "module:function", which corrects a `text.draft.Draft`
+    splitting_rules: str | None = None  # "module:function", which corrects the splitter's `Draft`
     column_rules: str | None = None  # likewise, for `pipeline.column_rules`
     enhanced: EnhancedFacts = EnhancedFacts()
     writes_ranges: bool = True  # for its multiword tokens, without `--ranges`

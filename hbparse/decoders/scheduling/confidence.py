@@ -73,7 +73,7 @@ def fit_calibration(evidence: Float64s, correct: Bools) -> list[float]:
 @compiled
 def transition_features(states: Records, scores: Float32s, path: Int64s) -> Float64s:
     """(words, TRANSITION_FEATURES), for the finished derivation whose rows are `path`. The tables
-    are those of `decoding.tables`.
+    are those of `scheduling.tables`.
 
     Each feature is minus a logarithm: of the `_uncertainty` of the action that made the word's arc;
     of that of the kind of move, summed while the word was one of the top two on the stack; the same

@@ -20,7 +20,7 @@ from hbparse.network.kernels.jit import direct
 from hbparse.network.kernels.tables import empty_table, enlarged, padded_size
 
 Record = TypeVar("Record", Branch, Tip)
-# Takes the tables `states` and `scores` (see `decoding.tables`), and the rows of some new states.
+# Takes the tables `states` and `scores` (see `scheduling.tables`), and the rows of some new states.
 # Lowers the scores of those states' actions in place.
 Adjustment = Callable[[Records, Float32s, Int64s], None]
 _FEW, _SPARE = 256, 16  # entries of the small tables, to begin with; and rows kept free

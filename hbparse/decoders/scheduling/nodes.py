@@ -1,4 +1,4 @@
-"""Compiled operations on search trees, which are rows of `decoding.tables.Tables`."""
+"""Compiled operations on search trees, which are rows of `scheduling.tables.Tables`."""
 
 from typing import Any
 

@@ -59,7 +59,7 @@ class Tables(Struct):
     branches: Annotated[Records, ArrayOf(BRANCH)]
     path_scores: Doubles
 
-    # For `decoding.merging`:
+    # For `scheduling.merging`:
     merged_limit: int  # derivations that may share a signature; 0 if they do not merge
     spread: float  # how far a derivation may fall behind the best one of its length
     leaders: Doubles  # two a token: the best V at each depth

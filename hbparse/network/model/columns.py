@@ -28,9 +28,7 @@ class Column:
     name: str  # of its vocabulary, its weights and its score
     index: int  # in a word's row
     target: Callable[[Row], str | None]  # the class that a gold word teaches, if any
-    chooser: str = (
-        "tags:TagChooser"  # in `hbparse.pipeline.tagging`; it is a `pipeline.tag.Chooser`
-    )
+    chooser: str = "tags:TagChooser"  # in `hbparse.pipeline.tagging`; it is a `stage.Chooser`
     agrees: Callable[[str, str], bool] = str.__eq__  # is a value right? The gold one is first.
     blank_is_value: bool = False  # in an annotated sentence, `_` says "none" and is kept
     counts_in: tuple[str, ...] = ()  # the measures, "mlas" and "blex", that need it right

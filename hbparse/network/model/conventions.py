@@ -1,4 +1,4 @@
-"""How a treebank's tags and lemmas relate to a lexicon's. `training.conventions` learns it."""
+"""How a treebank's tags and lemmas relate to a lexicon's. `training.lexicon` learns it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
