@@ -17,7 +17,7 @@ from hbparse.arrays import Int64s
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.conll.treebank import GoldTree
 from hbparse.network.model.model import Model
-from hbparse.pipeline.batching import chunks
+from hbparse.pipeline.batching import chunks, collector_paused
 from hbparse.training.case_variants import case_variant
 from hbparse.training.examples import Examples
 from hbparse.training.lexicon.silver_correction import SilverCorrector
@@ -102,13 +102,9 @@ class GoldAndSilver:
         gold, varying = self._endless_gold(random), Random(str([seed, *share]))
         expected = self._words / self._parts_an_epoch / share.jobs
         seen, owed = 0, 0.0
-        for shard in chunks(self._sentences(share), _SHARD_WORDS, weigh=lambda s: len(s.words)):
-            trees = [tree for sentence in shard if (tree := self._tree(sentence, varying))]
-            shard.clear()
-            batches = (
-                Examples(self._model, trees).shuffled(self.batch_words, random) if trees else ()
-            )
-            for batch in batches:
+        shards = chunks(self._sentences(share), _SHARD_WORDS, weigh=lambda s: len(s.words))
+        while examples := self._next_examples(shards, varying):
+            for batch in examples.shuffled(self.batch_words, random):
                 seen += len(batch.words)
                 yield batch, (done := min(1.0, seen / expected))
                 of_gold = self._gold_share((share.part + done) / self.parts)
@@ -116,6 +112,15 @@ class GoldAndSilver:
                 while owed > 0:
                     yield (gold_batch := self.gold.minibatch(next(gold))), done
                     owed -= len(gold_batch.words)
+
+    @collector_paused()
+    def _next_examples(self, shards: Iterator[list[Sentence]], random: Random) -> Examples | None:
+        for shard in shards:
+            trees = [tree for sentence in shard if (tree := self._tree(sentence, random))]
+            shard.clear()
+            if trees:
+                return Examples(self._model, trees)
+        return None
 
     def _tree(self, sentence: Sentence, random: Random) -> GoldTree | None:
         """Silver is plentiful, so a variant takes its sentence's place, for this epoch."""
