@@ -27,7 +27,7 @@ def error_at(source: str, line: int, cause: str) -> HbparseError:
     return HbparseError(encodable(f"{source}:{line}: {cause}"))
 
 
-def unreadable(source: str, cause: str) -> HbparseError:
+def unreadable(source: object, cause: object) -> HbparseError:
     """For a file that has no lines to name."""
     return HbparseError(encodable(f"cannot read {source}: {cause}"))
 

@@ -78,9 +78,9 @@ def _write_rows(matcher: Matcher, style: str, settings: dict[str, Any]) -> None:
 
 
 def _write_groups(matcher: Matcher, style: str, settings: dict[str, Any]) -> None:
+    from hbparse.io.formats.json_lines_output import json_line
     from hbparse.tools.findings.group_reports import groups_table, groups_text
     from hbparse.tools.findings.groups import Groups
-    from hbparse.tools.findings.row_formats import json_line
 
     if style not in ROW_ENDINGS:
         raise HbparseError(f"counts are written as {', '.join(ROW_ENDINGS)}, not as {style}")

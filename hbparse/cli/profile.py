@@ -23,10 +23,10 @@ def profile(**settings: Any) -> None:
 
     Text shows the main measures. JSON and tables have all of them.
     """
+    from hbparse.io.formats.json_lines_output import json_line
     from hbparse.io.formats.plain_tables import write_records
     from hbparse.tools.findings.profile_text import profile_text
     from hbparse.tools.findings.profiles import Profiler
-    from hbparse.tools.findings.row_formats import json_line
 
     style, profiler = style_of(settings, ROW_ENDINGS), Profiler(settings)
     with running(settings) as run:

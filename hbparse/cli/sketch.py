@@ -29,7 +29,7 @@ def sketch(lemma: str, upos: str | None, top: int, **settings: Any) -> None:
     \b
     hbparse sketch bridge articles/ -o bridge.html
     """
-    from hbparse.tools.findings.row_formats import json_line
+    from hbparse.io.formats.json_lines_output import json_line
     from hbparse.tools.findings.sketch_reports import sketch_table, sketch_text
     from hbparse.tools.findings.sketches import Sketcher
 

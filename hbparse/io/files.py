@@ -17,7 +17,7 @@ from typing import IO, Any, Literal, NamedTuple, cast
 
 import webencodings
 
-from hbparse.errors import HbparseError, encodable, error_at
+from hbparse.errors import HbparseError, encodable, error_at, unreadable
 from hbparse.io.locations import StrPath as StrPath
 from hbparse.io.locations import name_of, open_stored, stored_size
 
@@ -161,7 +161,7 @@ def _opened(path: StrPath, line: Callable[[], int] | None = lambda: 1) -> Iterat
         raise error_at(name, line() if line else 1, cause) from None
     except Exception as error:  # each compression has exceptions of its own
         if isinstance(error, OSError) and error.strerror:
-            raise HbparseError(f"cannot read {name}: {error.strerror}") from None
+            raise unreadable(name, error.strerror) from None
         if not (ending := compression_of(path)):
             raise
         state = "is cut short" if isinstance(error, EOFError) else f"is damaged ({error})"

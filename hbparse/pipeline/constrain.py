@@ -12,6 +12,7 @@ from hbparse.decoders.scheduling.decode import decode, decoded_parts
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.decoders.scheduling.parse import Parses
 from hbparse.decoders.scheduling.rules import VIOLATION, Rules, label_rules, misshapen
+from hbparse.io.conll.batch import runs_at
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, LEMMA, MISC, UPOS
 from hbparse.io.conll.sentence import TYPO, base_label, has_no_space, is_blank
 from hbparse.io.conll.string_column import distinct_rows
@@ -93,7 +94,7 @@ def _ungrammatical(tagging: Tagging, parses: Parses) -> Bools:
         is_broken[words] |= ~is_cheap.any(axis=1)
     barring, starts = _barring(names), parses.offsets[:-1]
     if len(words := np.flatnonzero(barring[:, labels].any(axis=0) & (parses.heads > 0))):
-        heads = starts[parses.offsets.searchsorted(words, "right") - 1] + parses.heads[words] - 1
+        heads = starts[runs_at(parses.offsets, words)] + parses.heads[words] - 1
         is_broken[words] |= (_bars(tagging)[:, heads] & barring[:, labels[words]]).any(axis=0)
     found: Bools = np.logical_or.reduceat(is_broken, starts)
     for sentence, parse in parses.objects.items():

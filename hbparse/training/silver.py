@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from hbparse.decoders.transitions.oracle import is_projective
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.conll.blanks import with_file_columns
 from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.reader import read_conll
@@ -84,7 +84,7 @@ class Silver:
     def __post_init__(self) -> None:
         for path in self.paths:
             if not is_regular_file(path):
-                raise HbparseError(f"cannot read {path}: --silver needs a file, to read repeatedly")
+                raise unreadable(path, "--silver needs a file, to read repeatedly")
 
     def sentences(self) -> Iterator[Sentence]:
         """Up to the one that reaches `most_words`."""

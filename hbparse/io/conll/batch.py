@@ -16,7 +16,7 @@ from itertools import chain, count, repeat, zip_longest
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hbparse.arrays import Bools, Float64s, Int64s
 from hbparse.io.conll.layout import BLANK, FORM, HEAD, LEMMA, MISC, STANDARD_NAMES
@@ -147,8 +147,9 @@ class Batch(Sequence[Sentence]):
 
     def any_word(self, is_marked: Bools) -> Bools:
         """(sentences,): whether each has a word that is marked."""
-        before = bounds_of(is_marked)[self.bounds]
-        return before[1:] > before[:-1]
+        has_any = np.zeros(len(self.lengths), np.bool_)
+        has_any[runs_at(self.bounds, np.flatnonzero(is_marked))] = True
+        return has_any
 
     def fills(self, index: int) -> Bools:
         """(sentences,): whether each has a value in that column."""
@@ -237,6 +238,11 @@ def bounds_of(lengths: Sequence[int] | Int64s | Bools) -> Int64s:
     bounds = np.zeros(len(lengths) + 1, np.int64)
     bounds[1:] = lengths
     return bounds.cumsum()
+
+
+def runs_at(bounds: Int64s, places: ArrayLike) -> Any:
+    """The run that each place lies in, given where the runs start, such as a word's sentence."""
+    return bounds.searchsorted(places, "right") - 1
 
 
 def counted_from(starts: Int64s, lengths: Int64s) -> Int64s:

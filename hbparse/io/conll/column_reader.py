@@ -15,7 +15,7 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch, OtherLines, head_number
+from hbparse.io.conll.batch import Batch, OtherLines, head_number, runs_at
 from hbparse.io.conll.cells import PADDING, Cells
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import BLANK, FORM, HEAD, HEADER_KEY, ID, MISC
@@ -105,7 +105,7 @@ class ScannedText:
     def _documents(self) -> tuple[list[int], list[SourceDocument | None]]:
         """The sentences that have a `# newdoc`; and the first document, and then theirs."""
         marks = [found.start() for found in _NEWDOC.finditer(self.data)]
-        marked = self.line_starts[self.first_lines].searchsorted(marks, "right") - 1
+        marked = runs_at(self.line_starts[self.first_lines], marks)
         pairs = dict(zip(marked.tolist(), self._comments(marked), strict=True)).items()
         started = {at: header.new_document() for at, header in pairs if header.starts_document}
         return [*started], [self.first_document, *started.values()]
@@ -142,7 +142,7 @@ class ScannedText:
 
     def others_by_sentence(self) -> list[OtherLines]:
         at = self.other_lines
-        owners = self.first_lines.searchsorted(at, "right") - 1
+        owners = runs_at(self.first_lines, at)
         earlier = np.arange(len(at)) - owners.searchsorted(owners)  # in the same sentence
         words_before = (at - self.first_rows[owners] - earlier).tolist()
         found: dict[int, list[tuple[int, str]]] = {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Int64s
-from hbparse.io.conll.batch import Batch, entries_of
+from hbparse.io.conll.batch import Batch, entries_of, runs_at
 from hbparse.io.conll.layout import FORM, MISC
 from hbparse.io.conll.names import (
     Name,
@@ -41,7 +41,7 @@ class Names(NamedTuple):
 
     def in_sentences(self, batch: Batch) -> Iterator[tuple[int, Name]]:
         """Each with the index of its sentence."""
-        owners, firsts = batch.bounds.searchsorted(self.starts, "right") - 1, batch.first_words
+        owners, firsts = runs_at(batch.bounds, self.starts), batch.first_words
         starts, ends = ((edges - firsts[self.starts]).tolist() for edges in self[:2])
         return zip(owners.tolist(), map(Name, starts, ends, self.types.tolist()), strict=True)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hbparse.arrays import Bools, Int64s
 from hbparse.errors import HbparseError
+from hbparse.io.conll.batch import runs_at
 from hbparse.io.conll.cells import PADDING, Cells
 from hbparse.io.conll.string_column import StringColumn, renumbered
 from hbparse.io.formats.parquet_files import is_text, numbers_in, pyarrow
@@ -71,5 +72,5 @@ class ArrowStrings(LazyColumn):
         edges = np.append(starts.astype(np.int64), len(data))
         codes = numbers_in(array.indices, np.int32, len(strings))
         if marks := [at for mark in NOT_IN_A_CELL.encode() if (at := data.find(mark)) >= 0]:
-            raise self._refusal(int((codes == edges.searchsorted(marks[0], "right") - 1).argmax()))
+            raise self._refusal(int((codes == runs_at(edges, marks[0])).argmax()))
         return Cells(data + PADDING, edges[:-1], edges[1:]), codes

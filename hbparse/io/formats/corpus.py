@@ -9,7 +9,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from hbparse import limits
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.conll.document import Opening
 from hbparse.io.conll.sentence import Sentence, numbered
 from hbparse.io.formats.format_choice import opened
@@ -54,7 +54,7 @@ def _reader(file: InputFile) -> Reader:
     try:
         read: Reader = resolved(INPUT_FORMATS[file.kind or ""].reader)
     except HbparseError as error:  # it needs an extra
-        raise HbparseError(f"cannot read {file.source}: {error}") from None
+        raise unreadable(file.source, error) from None
     return read
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.files import STANDARD_STREAM, is_regular_file
 from hbparse.io.formats.own_output import Originals, Start, described, marked, start_of
 from hbparse.io.formats.registry import ending_of, folder_endings, stem_of
@@ -65,7 +65,7 @@ def find_inputs(paths: Sequence[str], kind: str | None, outputs: Sequence[str] =
             if is_folder:
                 _add_folder(inputs, path, kind, outputs)
         except OSError as error:
-            raise HbparseError(f"cannot read {path}: {error.strerror}") from None
+            raise unreadable(path, error.strerror) from None
         inputs.paths += [] if is_folder else [path]
     return inputs
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.files import STANDARD_STREAM, StrPath, is_regular_file, read_blocks, source_name
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.formats.registry import INPUT_FORMATS, TEXT, input_format_of, other_format_of
@@ -54,7 +54,7 @@ def known_format(path: StrPath) -> str | None:
     """By its ending alone."""
     if path != STANDARD_STREAM and (ending := other_format_of(path)):
         cause = f"hbparse reads no {ending} files; if it is something else, say so with --input"
-        raise HbparseError(f"cannot read {source_name(path)}: {cause}")
+        raise unreadable(source_name(path), cause)
     found = input_format_of(path)
     return None if found == TEXT else found
 

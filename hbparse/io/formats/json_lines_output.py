@@ -56,6 +56,10 @@ def _opening(document: SourceDocument) -> bytes:
     return json_text(record).removesuffix("]}").encode(errors="backslashreplace")
 
 
+def json_line(value: dict[str, Any]) -> str:
+    return on_one_line(json_text(value)) + "\n"
+
+
 def on_one_line(text: str) -> str:
     """Some readers end a line at these, too."""
     return text.translate(_LINE_ENDS) if any(chr(c) in text for c in _LINE_ENDS) else text

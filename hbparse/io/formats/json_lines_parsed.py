@@ -10,7 +10,7 @@ import numpy as np
 
 from hbparse import limits
 from hbparse.errors import HbparseError, error_at
-from hbparse.io.conll.batch import ABSENT, Batch, bounds_of
+from hbparse.io.conll.batch import ABSENT, Batch, bounds_of, runs_at
 from hbparse.io.conll.deps import deps_value
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import BLANK, DEPREL, DEPS, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, XPOS
@@ -204,7 +204,7 @@ def _batch(sentences: list[_Read]) -> Batch:
         return np.array([ABSENT if x is None else x for x in values(name)], np.int64)
 
     def error(word: int, cause: str) -> HbparseError:
-        return batch.headers[int(bounds.searchsorted(word, "right")) - 1].error(cause)
+        return batch.headers[int(runs_at(bounds, word))].error(cause)
 
     if (ids := values("id")) != (expected := batch.ids.tolist()):
         at = next(at for at, found in enumerate(ids) if found != expected[at])

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from hbparse.arrays import Float64s, Int64s
-from hbparse.io.conll.batch import ABSENT, Batch, probability_texts
+from hbparse.io.conll.batch import ABSENT, Batch, probability_texts, runs_at
 from hbparse.io.conll.deps import arcs_in
 from hbparse.io.conll.layout import DEPS
 from hbparse.io.conll.name_columns import names_in, spelled_names_in
@@ -72,7 +72,7 @@ def _unplaced_tokens(batch: Batch, spans: Int64s) -> dict[int, list[dict[str, An
     found = defaultdict(list)
     for start, end, form, _ in multiword_tokens(batch) if (spans == ABSENT).any() else ():
         if spans.item(start, 0) == ABSENT:
-            index = int(batch.bounds.searchsorted(start, "right")) - 1
+            index = int(runs_at(batch.bounds, start))
             found[index].append({"form": form, "words": batch.ids[start:end].tolist()})
     return found
 

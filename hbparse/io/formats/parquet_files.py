@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hbparse.arrays import Bools
-from hbparse.errors import HbparseError, missing_extra
+from hbparse.errors import missing_extra, unreadable
 from hbparse.io.files import StrPath, seekable, source_name
 from hbparse.io.formats.arrow_buffers import Buffers
 
@@ -37,7 +37,7 @@ def parquet_file(path: StrPath, metadata: Any = None, has_words: bool = False) -
             )
         except (pyarrow.ArrowException, OSError, UnicodeError) as error:
             cause = f"it is damaged, or is not Parquet ({' '.join(str(error).split()):.200})"
-            raise HbparseError(f"cannot read {source_name(path)}: {cause}") from None
+            raise unreadable(source_name(path), cause) from None
 
 
 def row_batches(parquet: Any, size: int, columns: list[str] | None = None) -> Iterator[Any]:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hbparse.errors import HbparseError, error_at
-from hbparse.io.conll.batch import ABSENT, Batch, bounds_of
+from hbparse.errors import error_at, unreadable
+from hbparse.io.conll.batch import ABSENT, Batch, bounds_of, runs_at
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.files import StrPath, compression_of, is_regular_file
 from hbparse.io.formats.input_file import InputFile
@@ -77,11 +77,11 @@ def table_parts(file: InputFile) -> Iterator[TablePart]:
         names, metadata = parquet.schema_arrow.names, parquet.metadata
         if not has_word_columns(names):
             advice = "it is not hbparse's table of words; its text must be parsed first"
-            raise HbparseError(f"cannot read {file.source}: {advice}")
+            raise unreadable(file.source, advice)
         edges = bounds_of([metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)])
         start = 0
         for end in _cuts(parquet, edges.tolist(), file.source):
-            first, last = (edges.searchsorted([start, end - 1], "right") - 1).tolist()
+            first, last = runs_at(edges, [start, end - 1]).tolist()
             groups, skipped = [*range(first, last + 1)], start - edges.item(first)
             loaded = parquet.read_row_groups(groups, use_threads=False) if is_costly else None
             yield TablePart(file, start, end - start, names, reading, groups, skipped, loaded)

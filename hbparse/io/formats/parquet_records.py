@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from hbparse.errors import HbparseError, error_at
+from hbparse.errors import HbparseError, error_at, unreadable
 from hbparse.io.formats.input_file import InputFile, Part
 from hbparse.io.formats.parquet_files import parquet_file, plain_type, pyarrow, row_batches
 from hbparse.io.formats.records import Fields, Records, field_named, lacks_field, record_parts
@@ -23,7 +23,7 @@ def read(file: InputFile, blocks: Iterator[str]) -> Iterator[Part]:
             cause = lacks_field(schema.names, file.text_field, "--text-field")
             if has_word_columns(schema.names):
                 cause = "it is hbparse's own table of words; give its name to find or hbparse.read"
-            raise HbparseError(f"cannot read {file.source}: {cause}")
+            raise unreadable(file.source, cause)
         file = replace(file, stored_types=_kept_types(schema))
         yield from record_parts(file, _records_in, _blocks(parquet, text, file.is_previewed))
 

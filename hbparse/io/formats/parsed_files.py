@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.conll.sentence import Sentence
 from hbparse.io.files import StrPath, source_name
 from hbparse.io.formats.folders import Inputs, find_inputs
@@ -57,7 +57,7 @@ def read_rows(path: StrPath, encoding: str) -> Iterator[Sentence]:
 def _format_of(path: StrPath) -> str:
     if (kind := input_format_of(path) or "") == "xlsx":
         cause = "trees are read from CoNLL, Parquet and JSON Lines"
-        raise HbparseError(f"cannot read {source_name(path)}: {cause}")
+        raise unreadable(source_name(path), cause)
     return kind if kind in _READERS else DEFAULT_FORMAT
 
 

@@ -6,8 +6,7 @@ from typing import IO, Any
 
 from hbparse.errors import HbparseError, encodable
 from hbparse.io.formats.field_types import FieldTypes
-from hbparse.io.formats.field_values import json_text
-from hbparse.io.formats.json_lines_output import on_one_line
+from hbparse.io.formats.json_lines_output import json_line
 from hbparse.io.formats.records import distinct_names
 from hbparse.io.formats.registry import OUTPUT_FORMATS
 from hbparse.io.formats.spool import Spool
@@ -32,8 +31,8 @@ def write_table(
         _write_parquet(stream, names, rows)
     elif kind == "jsonl":
         for row in rows:
-            line = on_one_line(json_text(dict(zip(names, row, strict=True))))
-            stream.write(f"{line}\n".encode(errors="backslashreplace"))
+            line = json_line(dict(zip(names, row, strict=True)))
+            stream.write(line.encode(errors="backslashreplace"))
     else:
         for text in SeparatedText("," if kind == "csv" else "\t").table(names, rows):
             stream.write(text.encode())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import ABSENT, Batch, OtherLines
+from hbparse.io.conll.batch import ABSENT, Batch, OtherLines, runs_at
 from hbparse.io.conll.layout import BLANK, FORM, ID, MISC
 from hbparse.io.conll.offsets import TOKEN_RANGE
 from hbparse.io.conll.sentence import NO_SPACE_AFTER, bare_word, has_no_space
@@ -39,7 +39,7 @@ def multiword_tokens(batch: Batch) -> Iterator[MultiwordToken]:
 
 def multiword_lines(batch: Batch, tokens: Sequence[MultiwordToken]) -> list[OtherLines]:
     """The batch's `other_lines`."""
-    owners = batch.bounds.searchsorted([token.start for token in tokens], "right") - 1
+    owners = runs_at(batch.bounds, [token.start for token in tokens])
     bounds, lines = batch.bounds.tolist(), defaultdict(list)
     for owner, (start, end, form, is_joined) in zip(owners.tolist(), tokens, strict=True):
         notes = [NO_SPACE_AFTER] * is_joined

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hbparse.arrays import Bools, Float64s, Int64s
-from hbparse.io.conll.batch import ABSENT, Batch, entries_of
+from hbparse.io.conll.batch import ABSENT, Batch, entries_of, runs_at
 from hbparse.io.conll.document import SourceDocument
 from hbparse.io.conll.layout import DEPREL, DEPS, FORM, HEAD, MISC
 from hbparse.io.conll.names import NAME_NOTE
@@ -137,7 +137,7 @@ class TableWords:
             LANGUAGE: values("language"),
             RANK: values("rank"),
         }
-        documents = self._documents(self._document_starts.searchsorted(sentences, "right") - 1)
+        documents = self._documents(runs_at(self._document_starts, sentences))
         numbers, headers = (rows + self._part.first_row + 1).tolist(), []
         for number, document, *own in zip(numbers, documents, *comments.values(), strict=True):
             pairs = zip(comments, own, strict=True)

@@ -18,7 +18,7 @@ from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
 from hbparse import limits
-from hbparse.errors import HbparseError, error_at
+from hbparse.errors import HbparseError, error_at, unreadable
 from hbparse.io.files import seekable
 from hbparse.io.formats.field_values import as_text
 from hbparse.io.formats.input_file import InputFile, Part
@@ -88,7 +88,7 @@ def _sheets(file: InputFile, column: str | None) -> Iterator[list["_Sheet"]]:
             raise
         except Exception as error:
             cause = f"it is damaged, has a password, or is not .xlsx ({str(error)[:100]})"
-            raise HbparseError(f"cannot read {file.source}: {' '.join(cause.split())}") from None
+            raise unreadable(file.source, " ".join(cause.split())) from None
 
 
 def _check_size(stream: IO[bytes], source: str) -> None:
@@ -99,7 +99,7 @@ def _check_size(stream: IO[bytes], source: str) -> None:
     if held > limits.WORKBOOK_BYTES or sum(sizes.values()) > limits.SHEETS_BYTES:
         most = limits.WORKBOOK_BYTES if held > limits.WORKBOOK_BYTES else limits.SHEETS_BYTES
         cause = f"it unpacks to more than the limit of {most:,} bytes; save it as CSV"
-        raise HbparseError(f"cannot read {source}: {cause}")
+        raise unreadable(source, cause)
 
 
 def _workbook(stream: Any, has_values: bool = True) -> Any:

@@ -11,7 +11,7 @@ import safetensors
 import safetensors.numpy
 
 from hbparse import limits
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.files import StrPath
 from hbparse.network.model.migrations import FORMAT_VERSION, Metadata, Tensors
 
@@ -40,13 +40,13 @@ def unpacked(path: StrPath) -> Iterator[tuple[Metadata, Tensors]]:
     """Whatever goes wrong in making sense of the contents is reported as damage."""
     if not os.path.isfile(path):
         cause = "it is not a file" if os.path.exists(path) else "no such file"
-        raise HbparseError(f"cannot read the model {path}: {cause}")
+        raise unreadable(f"the model {path}", cause)
     try:
         yield _contents(path)
     except HbparseError:
         raise
     except OSError as error:
-        raise HbparseError(f"cannot read the model {path}: {error.strerror or error}") from None
+        raise unreadable(f"the model {path}", error.strerror or error) from None
     except safetensors.SafetensorError as error:
         raise HbparseError(f"{path} is cut short, or is not an hbparse model ({error})") from None
     except KeyError as error:
@@ -66,7 +66,7 @@ def _contents(path: StrPath) -> tuple[Metadata, Tensors]:
     with open(path, "rb") as raw:
         start = raw.read(9)  # the header's length, and its opening brace
     if int.from_bytes(start[:8], "little") > limits.MODEL_HEADER_BYTES and start[8:] == b"{":
-        raise HbparseError(f"cannot read the model {path}: its header is {_LARGE_HEADER}")
+        raise unreadable(f"the model {path}", f"its header is {_LARGE_HEADER}")
     with safetensors.safe_open(path, "numpy") as file:
         text = (file.metadata() or {}).get(_METADATA_KEY)
         if text is None:

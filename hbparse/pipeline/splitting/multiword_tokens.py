@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hbparse.arrays import Int64s
-from hbparse.io.conll.batch import entries_of
+from hbparse.io.conll.batch import entries_of, runs_at
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.typography import Typography
 from hbparse.network.model.spelling import normalised
@@ -95,7 +95,7 @@ def _by_token(forms: StringColumn, by_code: dict[int, list[str]]) -> dict[int, l
 def _cut_tokens(characters: Characters, found: Boundaries, edges: Int64s) -> dict[int, list[str]]:
     """Those in which the network or a rule has ended a word."""
     word_edges = np.append(0, np.flatnonzero(found.words) + 1)
-    firsts = word_edges.searchsorted(edges, "right") - 1
+    firsts = runs_at(word_edges, edges)
     if not len(tokens := np.flatnonzero(firsts[1:] - firsts[:-1] > 1)):
         return {}
     words, bounds = entries_of(firsts, tokens)

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch, OtherLines, bounds_of, entries_of
+from hbparse.io.conll.batch import Batch, OtherLines, bounds_of, entries_of, runs_at
 from hbparse.io.conll.layout import BLANK, FORM, MISC
 from hbparse.io.conll.offsets import TOKEN_RANGE
 from hbparse.io.conll.sentence import NO_SPACE_AFTER, Sentence, bare_word
@@ -43,7 +43,7 @@ class TokenTable:
         multiword, sizes = sorted(self.words), np.ones(len(spaces), np.int64)
         sizes[multiword] = [len(self.words[token]) for token in multiword]
         firsts, tokens = bounds_of(sizes), np.arange(len(sizes)).repeat(sizes)
-        bounds, owners = firsts[self.bounds], self.bounds.searchsorted(multiword, "right") - 1
+        bounds, owners = firsts[self.bounds], runs_at(self.bounds, multiword)
         befores = (firsts[multiword] - bounds[owners]).tolist()
         for token, owner, before in zip(multiword, owners.tolist(), befores, strict=True):
             other_lines[owner] = [*other_lines[owner], (before, self._range(token, before))]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from hbparse.errors import HbparseError, error_at
+from hbparse.errors import HbparseError, error_at, unreadable
 from hbparse.io.conll.layout import CONLL_U
 from hbparse.io.conll.reader import sentences_of
 from hbparse.io.conll.sentence import Sentence
@@ -137,7 +137,7 @@ class TreebankFile:
             if self._mode is not None:
                 raise MissingError(f"{self.path} has been moved or deleted") from None
         except OSError as error:
-            raise HbparseError(f"cannot read {self.path}: {error.strerror}") from None
+            raise unreadable(self.path, error.strerror) from None
 
     @property
     def has_changed_outside(self) -> bool:

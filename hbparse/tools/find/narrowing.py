@@ -38,7 +38,7 @@ class Narrowed(NamedTuple):
 def narrowed(matcher: Matcher, text: ColumnText, keeps_bare: bool) -> Narrowed:
     """With `keeps_bare`, each sentence without a tree is unsure."""
     batch, is_searched = text.words, text.is_best_ranked & (text.words.lengths > 0)
-    is_unsure = _with_any(batch, (text.heads == ABSENT) & keeps_bare) & is_searched
+    is_unsure = batch.any_word((text.heads == ABSENT) & keeps_bare) & is_searched
     sentences = np.flatnonzero(is_searched & ~is_unsure & _with_its_words(matcher.pattern, batch))
     is_faulty, has_deps = _checked(matcher.request, text, sentences)
     is_unsure[sentences[is_faulty]], sentences = True, sentences[~is_faulty]
@@ -58,7 +58,7 @@ def _with_its_words(plan: Plan, batch: Batch) -> Bools:
         for place, values in step.columns if step.first_word != ANCHOR else ():
             if place in (FORM, LEMMA):
                 with suppress(HbparseError):  # a regular expression timed out
-                    has_all &= _with_any(batch, _is_among(batch.column(place), values))
+                    has_all &= batch.any_word(_is_among(batch.column(place), values))
     return has_all
 
 
@@ -76,7 +76,7 @@ def _checked(request: Request, text: ColumnText, sentences: Int64s) -> tuple[Boo
         has_deps = bool(own.any_word(~deps.test(is_blank)).all())
     if request.needs_ancestors:
         is_faulty |= miss_the_root(own, heads)
-    return _with_any(own, is_faulty), has_deps
+    return own.any_word(is_faulty), has_deps
 
 
 def _matches(matcher: Matcher, nodes: Nodes, has_deps: bool) -> tuple[Joined | None, Int64s]:
@@ -145,13 +145,6 @@ def _is_among(column: StringColumn, values: Values) -> Bools:
         is_among: Bools = np.logical_or.reduce([*map(column.equals, values)])
         return is_among
     return column.test(values.__contains__)
-
-
-def _with_any(batch: Batch, is_marked: Bools) -> Bools:
-    """As `Batch.any_word`, and quicker where few are."""
-    has_any = np.zeros(len(batch.lengths), np.bool_)
-    has_any[batch.bounds.searchsorted(np.flatnonzero(is_marked), "right") - 1] = True
-    return has_any
 
 
 def _last_head(deps: str) -> int:

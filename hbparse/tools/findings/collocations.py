@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hbparse.arrays import Bools, Int64s
-from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.batch import Batch, runs_at
 from hbparse.io.conll.deps import checked_enhanced_arcs
 from hbparse.io.conll.layout import FORM, LEMMA, UPOS
 from hbparse.io.conll.sentence import BLANKS, Sentence
@@ -115,14 +115,15 @@ class Collector:
         tags = words.column(UPOS).take(found)
         if self._upos:
             is_sought[found] = tags.equals(self._upos)
-        subcorpora = map(names.__getitem__, owners[_sentences_of(words, found)].tolist())
+        subcorpora = map(names.__getitem__, owners[runs_at(words.bounds, found)].tolist())
         return is_sought, Counter(zip(subcorpora, tags.tolist(), strict=True))
 
     def _pairs(
         self, text: ColumnText, slots: list[Slot], rows: Int64s, ends: Int64s, lemmas: StringColumn
     ) -> tuple[dict[Pair, int], dict[Pair, Example]]:
         """From the slot of each of the lemma's arcs, and its two words, with the lemma's first."""
-        sentences = _sentences_of(words := text.words, ends[:, 0])
+        words = text.words
+        sentences = runs_at(words.bounds, ends[:, 0])
         ranks = _RANKS[np.digitize(words.lengths[sentences], _EXAMPLE_WORDS)]
         collocates = compacted(lemmas.codes[ends[:, 1]], lemmas.table).unique()
         order = np.lexsort([ends[:, 1], ends[:, 0], ranks])
@@ -151,10 +152,6 @@ class Collector:
 def check_deps(sentence: Sentence) -> None:
     for position in range(len(sentence.words)):
         checked_enhanced_arcs(sentence, position)
-
-
-def _sentences_of(words: Batch, chosen: Int64s) -> Int64s:
-    return words.bounds.searchsorted(chosen, "right") - 1
 
 
 def _lemmas(words: Batch, arcs: Arcs) -> StringColumn:

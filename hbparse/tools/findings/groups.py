@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hbparse.errors import HbparseError
-from hbparse.io.conll.batch import bounds_of
+from hbparse.io.conll.batch import bounds_of, runs_at
 from hbparse.io.conll.sentence import LANGUAGE, Sentence
 from hbparse.tools.find.matcher import Found
 from hbparse.tools.find.opening import Settings
@@ -73,7 +73,7 @@ class Groups(Report):
             if size or not count:  # a run that was all skipped is no empty document
                 part.words[each] += size
         if joined:
-            owners = (bounds.searchsorted(joined.sentences, "right") - 1).tolist()
+            owners = runs_at(bounds, joined.sentences).tolist()
             columns = [*self._of_matches.columns(own.text.words, joined)]
             of_matches = zip(*columns, strict=True) if columns else repeat(())
             part.counts.update(zip(map(values.__getitem__, owners), of_matches, strict=False))

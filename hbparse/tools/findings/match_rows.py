@@ -6,7 +6,7 @@ from typing import Any
 from hbparse.io.conll.names import names_by_word
 from hbparse.io.conll.offsets import word_offsets
 from hbparse.io.conll.sentence import LANGUAGE, Sentence
-from hbparse.io.formats.json_lines_output import json_words
+from hbparse.io.formats.json_lines_output import json_line, json_words
 from hbparse.io.formats.word_table import NAME_COLUMNS, free_name, word_columns
 from hbparse.tools.find.concordance import text_of
 from hbparse.tools.find.matcher import Found
@@ -15,7 +15,6 @@ from hbparse.tools.find.reports import Report
 from hbparse.tools.find.request import Request
 from hbparse.tools.findings.keys import Keys, Row, Seen
 from hbparse.tools.findings.metadata import Metadata
-from hbparse.tools.findings.row_formats import json_line
 
 _ABOUT = ("document", "sent_id", "text", "confidence", "language")
 _COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "start", "end")

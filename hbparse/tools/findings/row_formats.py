@@ -4,13 +4,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from hbparse.io.conll.layout import BLANK
-from hbparse.io.formats.field_values import as_text, json_text
-from hbparse.io.formats.json_lines_output import on_one_line
+from hbparse.io.formats.field_values import as_text
 from hbparse.io.printable import printable
-
-
-def json_line(value: dict[str, Any]) -> str:
-    return on_one_line(json_text(value)) + "\n"
 
 
 def flat_cells(row: Mapping[str, Any]) -> list[Any]:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from hbparse.errors import HbparseError
+from hbparse.errors import unreadable
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.formats.stream import LazyParser
 from hbparse.network.model.ready import (
@@ -102,4 +102,4 @@ def _model_checksum(path: Path) -> str:
         with path.open("rb") as stream:
             return "bundled " * (path.resolve().parent == FOLDER.resolve()) + checksum_of(stream)
     except OSError as error:
-        raise HbparseError(f"cannot read the model {path}: {error.strerror}") from None
+        raise unreadable(f"the model {path}", error.strerror) from None

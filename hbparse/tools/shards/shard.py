@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.files import compression_of, source_name
 from hbparse.io.formats.folders import Inputs
 from hbparse.io.formats.input_file import InputFile
@@ -44,5 +44,5 @@ def shards_of(inputs: Inputs, files: Sequence[InputFile], ending: str) -> list[S
 def _size_of(file: InputFile) -> int:
     if file.path == "-" or (size := stored_size(file.path)) is None:
         cause = "it is no ordinary file, and -o FOLDER/ must be able to read an input again"
-        raise HbparseError(f"cannot read {source_name(file.path)}: {cause}")
+        raise unreadable(source_name(file.path), cause)
     return _BYTES_A_FILE + size * (_COMPRESSION_RATIO if compression_of(file.path) else 1)

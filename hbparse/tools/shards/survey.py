@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.formats.field_types import FieldTypes, field_types_of
 from hbparse.io.formats.input_file import InputFile
 from hbparse.io.locations import is_url, open_stored, url_facts
@@ -32,4 +32,4 @@ def _version(file: InputFile) -> str | HbparseError:
         with open_stored(file.path) as stream:
             return checksum_of(stream)
     except OSError as error:
-        return HbparseError(f"cannot read {file.source}: {error.strerror}")
+        return unreadable(file.source, error.strerror)

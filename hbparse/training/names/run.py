@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from hbparse import limits
-from hbparse.errors import HbparseError
+from hbparse.errors import HbparseError, unreadable
 from hbparse.io.conll.batch import Batch
 from hbparse.io.conll.layout import FORM, MISC
 from hbparse.io.conll.name_columns import has_names
@@ -54,7 +54,7 @@ def check_name_files(options: TrainingOptions) -> None:
     types, without_notes = set[str](), []
     for path in options.entities:
         if not is_regular_file(path):
-            raise HbparseError(f"cannot read {path}: --entities needs a file, to read repeatedly")
+            raise unreadable(path, "--entities needs a file, to read repeatedly")
         found = {
             x.type for each in sentences_of(path, options) for x in names_of(each.column(MISC))
         }
