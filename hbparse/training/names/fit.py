@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from hbparse.arrays import Float32s, Weights
 from hbparse.evaluation.names import places_of
-from hbparse.io.conll.batch import Batch
+from hbparse.io.conll.batch import Batch, runs_at
 from hbparse.io.conll.name_columns import names_in
 from hbparse.network.backends.dynet.recogniser_network import RecogniserNetwork
 from hbparse.network.backends.dynet.runtime import dy
@@ -35,10 +35,10 @@ from hbparse.training.optimiser import Optimiser, seeded
 
 log = logging.getLogger(__name__)
 _BATCH_WORDS, _FEWEST_BATCHES = 600, 30  # an epoch; a small corpus gets small ones
-_SILVER_PASSES = 4
+_NAMELESS_SHARE = 0.2  # of the silver sentences without a name, in each epoch
 _WORD_DROPOUT, _SPELLING_DROPOUT = 0.3, 0.1
 _SWAPPED_SHARE, _RECASED_SHARE = 0.3, 0.06  # of the names, and of the sentences
-_OUTSIDE_BIASES = (0.0, -0.5, -1.0, -1.5)  # a lower one finds more names
+_OUTSIDE_BIASES = (0.0, 0.5, -0.5, 1.0, -1.0, -1.5)  # a lower one finds more names
 
 
 def fit_recogniser(
@@ -55,7 +55,7 @@ def fit_recogniser(
     for epoch in range(record.epochs_done, record.epochs):
         random, began = seeded(record.seed, epoch), time.perf_counter()
         name, total, words = f"names, epoch {epoch + 1}/{record.epochs}", 0.0, 0
-        batches = _epoch(corpus, epoch, record.epochs, size, random)
+        batches = _epoch(corpus, size, random)
         shown = tqdm(batches, name, leave=False, disable=None if progress else True)
         for done, (text, sentences) in enumerate(shown):
             batch = taken(text.batch, sentences)
@@ -80,14 +80,15 @@ def fit_recogniser(
 
 
 def _epoch(
-    corpus: Corpus, epoch: int, epochs: int, size: int, random: np.random.Generator
+    corpus: Corpus, size: int, random: np.random.Generator
 ) -> list[tuple[NamedText, list[int]]]:
-    """All the gold sentences, and the next share of the silver ones."""
-    share = min(1.0, _SILVER_PASSES / epochs) if corpus.gold else 1.0
+    """All the gold sentences, and the silver ones with names. Most raw text has none, and teaches
+    little."""
     chosen = [(text, np.arange(len(text.batch))) for text in corpus.gold]
     for text in corpus.silver:
-        low, high = (round(len(text.batch) * share * each) for each in (epoch, epoch + 1))
-        chosen.append((text, np.arange(low, high) % len(text.batch)))
+        is_chosen = random.random(len(text.batch)) < _NAMELESS_SHARE
+        is_chosen[runs_at(text.batch.bounds, names_in(text.batch).starts)] = True
+        chosen.append((text, np.flatnonzero(is_chosen)))
     batches = [
         (text, own) for text, some in chosen for own in minibatches(text, some, size, random)
     ]
