@@ -13,7 +13,7 @@ from hbparse.io.conll.layout import DEPREL, FEATS, HEAD, XPOS
 from hbparse.io.conll.sentence import BLANKS, Sentence
 from hbparse.io.conll.treebank import GoldTree, is_partial
 from hbparse.network.backends.transformer import input_encoder_of
-from hbparse.network.model.columns import Column, word_traits
+from hbparse.network.model.columns import XPOS_TRAIT, Column, word_traits
 from hbparse.network.model.input_encoder import read_forms
 from hbparse.network.model.inputs import TransformerVectors, Types
 from hbparse.network.model.model import Model
@@ -49,6 +49,7 @@ class Examples:
         }
         trait_ids = numbered(model.targets.traits)
         self._traits = [_traits(sentence, trait_ids) for sentence in sentences]
+        self._is_xpos_trait = np.array([x.startswith(XPOS_TRAIT) for x in trait_ids], np.bool_)
         self._annotated = list(map(_annotated, sentences))
 
     def complete(self, model: Model) -> None:
@@ -78,7 +79,7 @@ class Examples:
         derivations = [self._derivations[sentence] for sentence in sentences]
         states, actions, legal = gold_states(tokens, derivations, self._multi_root)
         heads, of_words = joined(self._heads), states[tokens.words]
-        knows_head, knows_label, knows_traits = joined(self._annotated).T
+        knows_head, knows_label, knows_xpos, knows_feats = joined(self._annotated).T
         return Minibatch(
             tokens=tokens,
             states=states,
@@ -91,7 +92,7 @@ class Examples:
             knows_label=knows_label,
             classes={name: joined(arrays) for name, arrays in self._classes.items()},
             traits=joined(self._traits),
-            knows_traits=knows_traits,
+            knows_traits=np.where(self._is_xpos_trait, knows_xpos[:, None], knows_feats[:, None]),
         )
 
     def _tokens_of(self, sentences: Int64s) -> Tokens:
@@ -137,8 +138,8 @@ def _traits(sentence: Sentence, trait_ids: dict[str, int]) -> Bools:
 
 
 def _annotated(sentence: Sentence) -> Bools:
-    """(words, 3): whether each word's head, its label and its traits are annotated."""
-    has_traits = not sentence.file_columns.isdisjoint([XPOS, FEATS])
+    """(words, 4): whether each word's head, label, XPOS and features are annotated."""
+    of_file = XPOS in sentence.file_columns, FEATS in sentence.file_columns
     return np.array(
-        [(w[HEAD] not in BLANKS, w[DEPREL] not in BLANKS, has_traits) for w in sentence.words]
+        [(w[HEAD] not in BLANKS, w[DEPREL] not in BLANKS, *of_file) for w in sentence.words]
     )

@@ -62,9 +62,10 @@ class Objective:
             if (known := np.flatnonzero(classes >= 0)).size:
                 logits = network.dense(name, tagging)
                 losses[name] = _cross_entropy_at(logits, batch.words[known], classes[known])
-        if batch.traits.size and (known := np.flatnonzero(batch.knows_traits)).size:
+        if (known := np.flatnonzero(batch.knows_traits.any(axis=1))).size:
             traits = pick(network.dense("traits", tagging), batch.words[known])
-            losses["traits"] = logistic_loss(traits, batch.traits[known]) * _TRAIT_WEIGHT
+            loss = logistic_loss(traits, batch.traits[known], batch.knows_traits[known])
+            losses["traits"] = loss * _TRAIT_WEIGHT
         return losses
 
     def _higher_order_losses(

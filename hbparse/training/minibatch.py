@@ -29,7 +29,7 @@ class Minibatch:
     knows_label: Bools  # (words,): likewise
     classes: dict[str, Int64s]  # by column, (words,): the gold class, or -1 if there is none
     traits: Bools  # (words, traits): the word has that feature, or that XPOS
-    knows_traits: Bools  # (words,): its file annotates XPOS or features
+    knows_traits: Bools  # (words, traits): its file annotates that trait's column
     origin: tuple[str, str] | None = None  # for a multilingual model: the language and treebank
 
     @property

@@ -133,6 +133,9 @@ def prepare(
         model.conventions = conventions_for(model, train, bool(options.lexicon))
     silver = silver_record = None
     if options.silver:
+        # A large treebank in Chinese characters has 100,000, and silver makes up for the rarest.
+        most = max(preset.most_words, len(earlier.vocabularies.spellings))
+        del model.vocabularies.spellings[most:]
         silver = Silver(
             options.silver, options.silver_words, options.encoding, options.skip_invalid
         )

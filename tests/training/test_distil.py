@@ -192,6 +192,18 @@ def test_another_treebank_is_labelled_anew_and_the_splitter_reads_a_list_of_word
     assert "list.txt" in Path("toy.md").read_text()
 
 
+def test_another_treebanks_columns_can_be_left_out(folder):
+    Path("other.conllu").write_text("1\tGulls\tbird\tODD\t_\tWings=Two\t0\troot\t_\t_\n\n")
+    distil("""
+    student = { from = "start.model", epochs = 1 }
+    inputs.treebanks = ["my trees", { path = "other.conllu", leave_out = ["lemma", "feats"] }]
+    """)
+    targets = load_model("toy.model").targets
+    assert "ODD" in targets.classes["upos"]
+    assert "feats" not in targets.classes
+    assert ["bird"] not in targets.lemmas.values()
+
+
 def test_a_multilingual_model_gets_a_splitter_for_each_language(folder):
     Path("de_toy").mkdir()
     shutil.copy(DEV, "de_toy/de_toy-ud-train.conllu")
@@ -232,6 +244,7 @@ def test_a_multilingual_model_gets_a_splitter_for_each_language(folder):
         ("[blend]", "[blend", "toy.toml: .*line 17"),
         ("shard_lines = 4", "short_sentences = true", "short_sentences needs a `language`"),
         ("source =", "relabel = true, source =", "not for the first treebank"),
+        ("source =", "leave_out = 'feats', source =", "not for the first treebank"),
         ("dictionaries =", "word_lists =", r"`word_lists` need a \[splitter\]"),
         ("raw = ", "test = ", "the teacher needs `raw` text"),
         ("start.model", "gone.model", "gone.model is missing"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import hbparse
+from hbparse.io.conll.layout import FEATS
 from hbparse.network.backends.dynet import custom_nodes, products
 from hbparse.network.backends.dynet.constants import constant
 from hbparse.network.backends.dynet.dropout import seed_dropout
@@ -177,3 +178,16 @@ def test_nan_that_an_earlier_run_left_in_memory_does_no_harm():
 def test_numbers_that_overflow_give_one_error_and_no_warning():
     with pytest.raises(hbparse.HbparseError, match="training diverged"):
         hbparse.train(TRAIN, preset="fast", epochs=3, learning_rate=1e30, splitter=False)
+
+
+def test_a_file_without_features_teaches_its_xpos_alone():
+    model, trees = random_model("default")
+    trees[0].sentence.file_columns -= {FEATS}
+    batch = Examples(model, trees[:1]).minibatch(np.array([0]))
+    network, _keep_alive, parts = losses(model, batch)
+    parts["traits"].backward()
+    slopes = zip(
+        model.targets.traits, network.parameters["traits.bias"].grad_as_array(), strict=True
+    )
+    taught = {trait for trait, slope in slopes if slope}
+    assert taught == {trait for trait in model.targets.traits if trait.startswith("XPOS=")} != set()

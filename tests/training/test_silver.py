@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import hbparse
 from hbparse import HbparseError
 from hbparse.network.model.edit_scripts import script_between
+from hbparse.network.model.presets import PRESETS
 from hbparse.network.model.provenance import UNTRAINED, SilverRecord
 from hbparse.training import curriculum
 from hbparse.training.hyperparameters import hyperparameters_of
@@ -112,3 +114,10 @@ def test_several_jobs_learn_and_repeat_themselves(tmp_path):
 def test_jobs_share_the_silver_between_them(pairs, batches):
     hbparse.train(DEV, TEST, silver=pairs, epochs=1, jobs=2, **QUICK)
     assert sum(sum(lengths) for lengths in batches if set(lengths) == {2}) == 4000  # in this one
+
+
+def test_with_silver_a_model_keeps_only_the_commonest_spellings(monkeypatch):
+    monkeypatch.setitem(PRESETS, "fast", replace(PRESETS["fast"], most_words=20))
+    every = prepare([TRAIN], DEV, TrainingOptions(**QUICK)).model.vocabularies.spellings
+    model = prepare([TRAIN], DEV, TrainingOptions(silver=[TEST], **QUICK)).model
+    assert model.vocabularies.spellings == every[:20] != every

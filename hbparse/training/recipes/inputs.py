@@ -4,14 +4,18 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from hbparse.errors import HbparseError
+from hbparse.io.conll.layout import BLANK
+from hbparse.io.conll.reader import read_conll
 from hbparse.io.files import byte_blocks, compression_of, uncompressed_name
 from hbparse.io.formats.registry import DEFAULT_FORMAT, input_format_of
 from hbparse.io.writing import write_whole
+from hbparse.network.model.columns import COLUMNS
 from hbparse.network.model.ready import ready_facts
-from hbparse.training.recipes.recipe import TEACHER, Input, Recipe, Settings
+from hbparse.training.recipes.recipe import TEACHER, Input, Recipe, Settings, Treebank
 from hbparse.training.recipes.work import Product, Work
 from hbparse.training.treebank_folders import language_of
 
@@ -113,6 +117,15 @@ class CheckedInputs:
     def unpacked(self, entries: Sequence[Input], work: Work) -> list[Product]:
         return [_unpacked(self._found[entry.path], work) for entry in entries]
 
+    def treebank(self, entry: Treebank, work: Work) -> Product:
+        """Unpacked, and blank in the columns that are left out."""
+        whole = _unpacked(self._found[entry.path], work)
+        if not entry.leave_out:
+            return whole
+        name, columns = whole.path.name, entry.leave_out
+        stage = work.stage("input", whole, columns)
+        return stage.run(lambda draft: _blank(whole.path, columns, draft / name)).inner(name)
+
     def own_tests(self, work: Work) -> list[Product]:
         """The test files of each language's main treebank."""
         folders = (each for each in self.unpacked(self._mains, work) if each.path.is_dir())
@@ -143,3 +156,17 @@ def _unpack_treebank(source: Path, target: Path) -> None:
 def _unpack(source: Path, target: Path) -> None:
     with write_whole(target) as stream:
         stream.writelines(byte_blocks(source))
+
+
+def _blank(source: Path, columns: Sequence[str], target: Path) -> None:
+    if source.is_dir():
+        target.mkdir(exist_ok=True)
+        for file in _files_in(source):
+            _blank(file, columns, target / file.name)
+        return
+    indices = [column.index for column in COLUMNS if column.name in columns]
+    with write_whole(target) as stream:
+        for sentence in read_conll(source):
+            for word, index in product(sentence.words, indices):
+                word[index] = BLANK
+            stream.write(sentence.serialize().encode())

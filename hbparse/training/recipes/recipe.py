@@ -44,6 +44,7 @@ class Input(Credit):
 
 class Treebank(Input):
     relabel: bool = False  # its conventions differ, so the teacher labels its text anew
+    leave_out: list[Literal["lemma", "xpos", "feats"]] = []  # only these columns' differ
 
 
 class Inputs(Struct):
@@ -212,6 +213,9 @@ def _check_whole(recipe: Recipe) -> None:
         and not inputs.raw,
         "`relabel` needs `raw` text, and is not for the first treebank": any(
             each.relabel for each in inputs.treebanks[: 1 if inputs.raw else None]
+        ),
+        "a treebank's `leave_out` is not for the first treebank": any(
+            each.leave_out for each in inputs.treebanks[:1]
         ),
         "`word_lists` need a [splitter]": inputs.word_lists and not recipe.splitter,
         "silver.short_sentences needs a `language`: English, one with `word_lists`, or one whose "

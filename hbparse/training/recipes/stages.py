@@ -44,7 +44,7 @@ class Stages:
     def __init__(self, recipe: Recipe, inputs: CheckedInputs, work: Work, jobs: int | None) -> None:
         self._recipe, self._inputs, self._work, self._jobs = recipe, inputs, work, jobs
         listed, unpacked = recipe.inputs, partial(inputs.unpacked, work=work)
-        self._treebanks = unpacked([each for each in listed.treebanks if not each.relabel])
+        self._treebanks = [inputs.treebank(x, work) for x in listed.treebanks if not x.relabel]
         self._relabelled = unpacked([each for each in listed.treebanks if each.relabel])
         self._raw = unpacked(listed.raw) + [labelling.text_of(x, work) for x in self._relabelled]
         self._word_lists = unpacked(listed.word_lists)
