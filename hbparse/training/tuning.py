@@ -40,7 +40,12 @@ def tuned(
     model: Model, dev: Sequence[GoldTree], guided: bool, search: StoredSearch | None = None
 ) -> Model:
     model = with_best_settings(model, dev, grids(model, guided))
-    model = replace(model, tuning=replace(model.tuning, search=search or chosen_search(model, dev)))
+    return with_search(model, dev, search or chosen_search(model, dev))
+
+
+def with_search(model: Model, dev: Sequence[GoldTree], search: StoredSearch | None) -> Model:
+    """Its confidence is fitted to the search."""
+    model = replace(model, tuning=replace(model.tuning, search=search))
     return replace(model, tuning=replace(model.tuning, calibration=_calibration(model, dev)))
 
 

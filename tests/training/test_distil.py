@@ -192,6 +192,15 @@ def test_another_treebank_is_labelled_anew_and_the_splitter_reads_a_list_of_word
     assert "list.txt" in Path("toy.md").read_text()
 
 
+def test_a_recipe_may_choose_the_search(folder):
+    distil("""
+    student = { from = "start.model", epochs = 1 }
+    search = { decoder = "beam", b = 3, prune = 0.5 }
+    inputs.treebanks = "my trees"
+    """)
+    assert str(load_model("toy.model").tuning.search) == "beam --merge -b 3 --prune 0.5"
+
+
 def test_another_treebanks_columns_can_be_left_out(folder):
     Path("other.conllu").write_text("1\tGulls\tbird\tODD\t_\tWings=Two\t0\troot\t_\t_\n\n")
     distil("""

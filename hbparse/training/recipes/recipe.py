@@ -12,6 +12,7 @@ from hbparse.declared_options import value_type
 from hbparse.errors import HbparseError, suggestion
 from hbparse.io.files import read_blocks
 from hbparse.languages.table import DEFAULT_LANGUAGE, language_named
+from hbparse.network.model.stored_search import StoredSearch
 from hbparse.training.training_options import DEFAULT_SEED, TrainingOptions
 
 TEACHER = "teacher"  # as a student's `from`
@@ -101,6 +102,7 @@ class Recipe(Struct):
     student: list[Settings] = []
     silver: SilverSettings = field(default_factory=SilverSettings)
     blend: BlendSettings | None = None
+    search: StoredSearch | None = None  # in place of the one that dev chose
     splitter: SplitterSettings | None = None
     storage: Storage = field(default_factory=Storage)
     card: Card = field(default_factory=Card)
@@ -207,6 +209,8 @@ def _check_whole(recipe: Recipe) -> None:
         and (recipe.blend or recipe.silver.short_sentences or inputs.dictionaries),
         "[blend] needs a student that goes on `from` an earlier model": recipe.blend
         and start in (None, TEACHER),
+        "`search` needs a [student], and is not for names_only": recipe.search
+        and (recipe.names_only or not recipe.student),
         "[splitter] needs `treebanks` in [inputs]": recipe.splitter and not inputs.treebanks,
         "splitter.silver needs `raw` text in [inputs]": recipe.splitter
         and recipe.splitter.silver

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from hbparse.errors import HbparseError
+from hbparse.io.conll.treebank import GoldTree
 from hbparse.io.writing import copy_whole, write_whole
 from hbparse.languages.table import language_named
 from hbparse.network.model.file import load_model, save_model
@@ -16,6 +17,7 @@ from hbparse.network.model.model import Model
 from hbparse.network.model.multilingual import in_language
 from hbparse.network.model.presets import PRESETS
 from hbparse.network.model.ready import FileScores
+from hbparse.network.model.stored_search import StoredSearch
 from hbparse.training.names.run import with_learned_names
 from hbparse.training.recipes import labelling
 from hbparse.training.recipes.blend import blended
@@ -28,7 +30,9 @@ from hbparse.training.recipes.storing import store, with_splitters
 from hbparse.training.recipes.work import Product, Work
 from hbparse.training.train_dev import read_train_dev
 from hbparse.training.train_model import train_model
+from hbparse.training.training_options import TrainingOptions
 from hbparse.training.treebank_folders import files_in
+from hbparse.training.tuning import with_search
 
 _MODEL, _SCORES = "result.model", "scores.json"
 
@@ -121,7 +125,8 @@ class Stages:
         gold, silver = (self._treebanks, silver) if self._treebanks else (silver[:1], silver[1:])
         first["silver"] = silver
         student = self._trained("student", [first, *stages[1:]], gold)
-        return self._blended(student, first, gold, recipe.blend) if recipe.blend else student
+        student = self._blended(student, first, gold, recipe.blend) if recipe.blend else student
+        return self._searching(student, first, gold, recipe.search) if recipe.search else student
 
     def _from_teacher(self, teacher: Product, silver: Sequence[Product]) -> Settings:
         """The settings with which a student starts from the teacher's network."""
@@ -173,19 +178,33 @@ class Stages:
         self, student: Product, first: Settings, gold: Sequence[Product], settings: BlendSettings
     ) -> Product:
         def blend(draft: Path) -> None:
-            given = {key: _paths(x) for key, x in (self._common | first).items()}
-            # Names go on from the student's, since their network reads the weights that change.
-            options = stage_options(given, from_model=student.path, progress=True)
-            model = load_model(student.path)
-            files, held_out, _ = files_in(_paths(gold), _paths(self._dev))
-            train, dev = read_train_dev(model, files, held_out, options)
-            model = blended(load_model(given["from"]), model, dev, settings)
-            if model.recogniser:
+            model, train, dev, options = self._reopened(student, first, gold)
+            model = blended(load_model(first["from"].path), model, dev, settings)
+            if model.recogniser:  # their network reads the weights that have changed
                 model = replace(model, recogniser=None)
                 model = with_learned_names(model, train, dev, None, None, options)
             save_model(model, draft / _MODEL)
 
         return self._work.made("blend", blend, student, settings).inner(_MODEL)
+
+    def _searching(
+        self, student: Product, first: Settings, gold: Sequence[Product], search: StoredSearch
+    ) -> Product:
+        def set_search(draft: Path) -> None:
+            model, _, dev, _ = self._reopened(student, first, gold)
+            save_model(with_search(model, dev, search), draft / _MODEL)
+
+        return self._work.made("search", set_search, student, search).inner(_MODEL)
+
+    def _reopened(
+        self, student: Product, first: Settings, gold: Sequence[Product]
+    ) -> tuple[Model, list[GoldTree], list[GoldTree], TrainingOptions]:
+        """A trained student, its training and dev trees, and options that go on from it."""
+        given = {key: _paths(x) for key, x in (self._common | first).items()}
+        options = stage_options(given, from_model=student.path, progress=True)
+        model = load_model(student.path)
+        files, held_out, _ = files_in(_paths(gold), _paths(self._dev))
+        return model, *read_train_dev(model, files, held_out, options), options
 
     def _scores(self, model: Model, test: Product, *needs: Any) -> FileScores:
         def score(draft: Path) -> None:
