@@ -28,7 +28,7 @@ UPOS_NAME, LEMMA_NAME, WRONG = "UPOS", "Lemma", "wrong"  # in classifiers
 CONFLICT = 1.0  # the cost from which tags contradict an analysis
 _SLACK = 1.0  # is taken off each cost
 _LIKELY, _SURE = np.log([0.2, 0.8])  # a likely value costs nothing
-_REMEMBERED = 50_000
+_REMEMBERED, _REMEMBERED_FORMS = 50_000, 15_000  # a form takes some 500 bytes
 
 
 class Verdict(NamedTuple):
@@ -43,10 +43,11 @@ class Morphology:
 
     def __init__(self, lexicon: Lexicon, conventions: Conventions) -> None:
         self.conventions, remembered = conventions, lru_cache(_REMEMBERED)
-        self.analyses = remembered(partial(analyses_of, lexicon, conventions.has_compounds))
+        of_forms = lru_cache(_REMEMBERED_FORMS)
+        self.analyses = of_forms(partial(analyses_of, lexicon, conventions.has_compounds))
         self.clues = cache(lambda kind: tuple(clues_of(kind, lexicon)))
         self.nearest, self.verdict = remembered(self._find_nearest), remembered(self._find_verdict)
-        self._respelled = remembered(Respeller(conventions.spelling, lexicon).respelled)
+        self._respelled = of_forms(Respeller(conventions.spelling, lexicon).respelled)
         self._picker, self._doubt = remembered(self._find_picker), remembered(self._find_doubt)
         self._judged = remembered(self._find_judged)
 
