@@ -88,7 +88,7 @@ def _epoch(
     for text in corpus.silver:
         is_chosen = random.random(len(text.batch)) < _NAMELESS_SHARE
         is_chosen[runs_at(text.batch.bounds, names_in(text.batch).starts)] = True
-        chosen.append((text, np.flatnonzero(is_chosen)))
+        chosen.append((text, np.flatnonzero(is_chosen | ~is_chosen.any())))
     batches = [
         (text, own) for text, some in chosen for own in minibatches(text, some, size, random)
     ]
