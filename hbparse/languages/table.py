@@ -42,11 +42,6 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Of its bundled model and splitter."""
         return self.name.lower().replace(" ", "-")
 
-    @property
-    def hyphen_clitics(self) -> Words:
-        """They are pronouns, but too rare in a treebank to be learned, as French `-elles` is."""
-        return self.typography.hyphen_clitics if self.typography else Words()
-
 
 def language_named(name: str | None) -> Language:
     """By any of its codes or its name, in any case. A region, as in `pt-BR`, is ignored."""

@@ -7,9 +7,8 @@ from typing import Protocol
 from hbparse.arrays import Float32s, Int64s
 from hbparse.decoders.scheduling.encoded import EncodedBatch
 from hbparse.io.conll.batch import Columns
-from hbparse.io.conll.layout import BLANK, DEPREL, FORM, UPOS
+from hbparse.io.conll.layout import BLANK, DEPREL, FORM
 from hbparse.io.conll.string_column import StringColumn
-from hbparse.languages.table import language_named
 from hbparse.late_imports import imported
 from hbparse.network.model.columns import COLUMN_INDICES, Wanted
 from hbparse.network.model.model import Model
@@ -43,16 +42,6 @@ class Tagging:
             if (is_wanted := column.unknown(sentences) | (column.name in overwritten)).any():
                 self.wanted[column.index] = is_wanted
                 self.given[column.index] = self.given[column.index].map(lambda x: x or BLANK)
-        self._tag_hyphen_clitics()
-
-    def _tag_hyphen_clitics(self) -> None:
-        model = self.batch.model
-        clitics = language_named(model.language).hyphen_clitics
-        if clitics and UPOS in self.wanted and "PRON" in model.targets.classes["upos"]:
-            is_clitic = self.wanted[UPOS] & self.given[FORM].test(lambda x: x.lower() in clitics)
-            pronouns = StringColumn.repeated("PRON", len(is_clitic))
-            self.given[UPOS] = self.given[UPOS].where(is_clitic, pronouns)
-            self.wanted[UPOS] = self.wanted[UPOS] & ~is_clitic
 
     @cached_property
     def vectors(self) -> Float32s:
