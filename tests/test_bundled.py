@@ -155,7 +155,7 @@ SMALL_MODELS = {
     "zh": {
         "我不喜欢咖啡。": "我:nsubj 不:advmod 喜欢:root 咖啡:obj 。:punct",
         "我不喜歡咖啡。": "我:nsubj 不:advmod 喜歡:root 咖啡:obj 。:punct",
-        "請關上窗戶": "請:root 關上:xcomp 窗戶:obj",
+        "請關上窗戶": "請:aux 關上:root 窗戶:obj",
     },
 }
 
