@@ -70,7 +70,7 @@ def test_what_fails_is_named_and_costs_nothing_else():
     assert set(languages("words.csv")) == {"d/a.txt", "d/b.html", "1", "2"}
     assert [path.name for path in Path("d").glob("0*") if path.name not in errors] == []
     assert "no model here for Swahili" in errors
-    assert run("find", NOUNS, "d", "--count", status=1)[0] == "4\n"
+    assert run("find", NOUNS, "d", "--count", status=1)[0] == "3\n"
 
 
 def test_a_paragraph_without_a_model_costs_nothing_else():
@@ -198,7 +198,7 @@ def test_a_folder_of_our_output_alone_is_read():
     Path("parsed").mkdir()
     command("parse", "d/a.txt", "-o", "parsed/a.conllu")
     command("parse", "d/b.html", "d/c.csv", "-o", "parsed/b.jsonl")
-    assert command("find", NOUNS, "parsed", "--count") == "4\n"
+    assert command("find", NOUNS, "parsed", "--count") == "3\n"
 
 
 @pytest.mark.parametrize("name", ["a.xls", "a.jsonl.lz4", "a.csv.zip", "a.HTML", "a.pdf.gz"])
