@@ -27,12 +27,12 @@ FLOORS = {
     ("portuguese", "pt_bosque"): (97.5, 94.5, 97.0, 88.0, 86.5),
     ("russian", "ru_gsd"): (95.0, 86.0, 94.0, 83.5, 82.0),
     ("spanish", "es_gsd"): (95.0, 94.0, 98.0, 86.0, 85.5),
-    ("swedish", "sv_talbanken"): (96.5, 94.5, 97.5, 83.0, 82.5),
+    ("swedish", "sv_talbanken"): (97.5, 96.0, 97.5, 88.0, 87.5),
     ("multilingual", "cs_cac"): (97.5, 86.0, 93.5, 89.0, 89.0),
     ("multilingual", "he_iahltwiki"): (94.5, 88.0, 94.5, 85.5, 74.0),
     ("multilingual", "pl_pud"): (93.0, 83.0, 89.0, 83.5, 82.5),
 }
-NAMES_FLOOR = 50
+NAMES_FLOOR = 60
 WORDS, WORDS_FOR_AN_ENCODER = 1_500, 500
 FACTS = {facts.name: facts for facts in ready_facts() if not facts.added}
 

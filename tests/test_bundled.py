@@ -148,7 +148,7 @@ SMALL_MODELS = {
         "ЗАКРОЙТЕ ОКНО": "закрыть:root окно:obj",
     },
     "sv": {
-        "Tåget går klockan sex.": "tåg:nsubj gå:root klocka:obl sex:nummod .:punct",
+        "Tåget går klockan sex.": "tåg:nsubj gå:root klocka:nmod sex:obl .:punct",
         "Hon skrev böckerna.": "hon:nsubj skriva:root bok:obj .:punct",
         "STÄNG FÖNSTRET": "stänga:root fönster:obj",
     },
