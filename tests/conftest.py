@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import hbparse
+from hbparse.network.model.file import load_model, save_model
+from hbparse.network.model.ready import model_path
 
 from languages import treebank
 from named import named_file
@@ -55,10 +58,18 @@ def made_up_model(trained, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def names_model(trained, tmp_path_factory):
-    """`english-fast`, with the names of `named.py`."""
+def nameless_model(tmp_path_factory):
+    """`english-fast`, without its names."""
+    path = tmp_path_factory.mktemp("models") / "nameless.model"
+    save_model(replace(load_model(model_path("english-fast")), recogniser=None), path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def names_model(trained, nameless_model, tmp_path_factory):
+    """That, with the names of `named.py`."""
     path = named_file(tmp_path_factory.mktemp("names") / "train.conllu", 200)
-    return trained("names.model", None, None, from_model="english-fast", entities=path, epochs=20)
+    return trained("names.model", None, None, from_model=nameless_model, entities=path, epochs=20)
 
 
 def _folder(variable):

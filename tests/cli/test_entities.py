@@ -169,15 +169,15 @@ def test_names_are_scored_by_span_and_type(tmp_path):
     assert hbparse.evaluate(TEST, TEST).entities is None
 
 
-def test_a_model_is_scored_on_the_names_that_it_finds_itself(command, tmp_path):
+def test_a_model_is_scored_on_the_names_that_it_finds_itself(command, tmp_path, nameless_model):
     text = named_file(tmp_path / "gold", 20, seed=5).read_text()
     shown = command("eval gold -m m")
     assert ("Names F1" in shown, "LAS" in shown) == (True, False)
     assert json.loads(command("eval gold -m m --json"))["entities"]["f1"] > 90
     with pytest.raises(HbparseError, match="knows no names"):
-        command("eval gold -m english-fast")
+        command("eval gold -m", nameless_model)
     (tmp_path / "gold").write_text(text.replace("-PER", "-X").replace("-LOC", "-X"))
     command("parse gold -m m -o trees")
     scores = json.loads(command("eval trees -m m --json"))
     assert (scores["las"], scores["entity_types"]["X"]["correct"]) == (100, 0)
-    assert json.loads(command("eval trees -m english-fast --json"))["entities"] is None
+    assert json.loads(command("eval trees --json -m", nameless_model))["entities"] is None

@@ -65,12 +65,12 @@ def stopped_after_an_epoch_of_names():
         yield
 
 
-def test_names_are_added_and_nothing_else_changes(names_model):
+def test_names_are_added_and_nothing_else_changes(names_model, nameless_model):
     with_names = parsed(names_model, entities=True, scores=True)
     assert names_written(with_names) == NAMES
-    before = parsed("english-fast", scores=True)
+    before = parsed(nameless_model, scores=True)
     assert without_names(with_names) == parsed(names_model, scores=True) == before
-    old, new = (hbparse.load(model).info() for model in ("english-fast", names_model))
+    old, new = (hbparse.load(model).info() for model in (nameless_model, names_model))
     assert (old["entities"], new["entities"]) == ([], ["LOC", "ORG", "PER"])
     assert new["training"] == old["training"]
     assert new["entity_training"]["dev_f1"] > 90
