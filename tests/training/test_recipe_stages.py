@@ -9,9 +9,8 @@ from hbparse.network.model.multilingual import in_language
 from hbparse.network.model.ready import model_path
 from hbparse.network.model.vocabulary import UNKNOWN
 from hbparse.training.recipes.blend import blended_weights
-from hbparse.training.recipes.storing import without_rarest_spellings
 
-from support import FIXTURES, TRAIN
+from support import TRAIN
 
 
 def test_a_blend_mixes_a_new_word_with_the_unknown_one_and_keeps_a_new_class():
@@ -31,11 +30,3 @@ def test_a_student_parses_its_words_before_it_is_trained(xlm_roberta):
     assert start.transformer is None
     parsed = hbparse.Parser(start).parse(hbparse.read(TRAIN), retag=True)
     assert hbparse.evaluate(TRAIN, parsed).las > 40
-
-
-def test_a_model_may_keep_only_its_commonest_spellings():
-    model = load_model(FIXTURES / "v3-default.model")
-    small = without_rarest_spellings(model, 10)
-    assert small.vocabularies.spellings == model.vocabularies.spellings[:10]
-    assert small.weights["spellings.table"].shape == small.shapes()["spellings.table"]
-    assert (small.weights["spellings.table"][-1] == model.weights["spellings.table"][12]).all()

@@ -85,7 +85,6 @@ class SplitterSettings(Struct):
 
 class Storage(Struct):
     bits: Literal[8, 16] = 8
-    spellings: Count | None = None
 
 
 class Card(Struct):

@@ -1,20 +1,16 @@
 """The model as it is handed over: with its splitters, and small."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from hbparse.network.model.file import load_model, load_splitter, save_model
 from hbparse.network.model.model import Model
-from hbparse.network.model.vocabulary import RESERVED_IDS
 from hbparse.training.recipes.recipe import Storage
 from hbparse.training.recipes.work import Product
 
 
 def store(source: Path, splitters: Mapping[str, Product], storage: Storage, target: Path) -> None:
     model = with_splitters(load_model(source), splitters)
-    if storage.spellings and "spellings.table" in model.weights:
-        model = without_rarest_spellings(model, storage.spellings)
     for targets in (model.targets, *(part.targets for part in model.parts.values())):
         targets.lemmas = dict(sorted(targets.lemmas.items()))  # so they compress to two thirds
     save_model(model, target, storage.bits)
@@ -24,11 +20,3 @@ def with_splitters(model: Model, splitters: Mapping[str, Product]) -> Model:
     for code, file in splitters.items():
         (model.parts[code] if model.parts else model).splitter = load_splitter(file.path)
     return model
-
-
-def without_rarest_spellings(model: Model, most: int) -> Model:
-    """They come last. A treebank in a script of many characters has very many."""
-    vocabularies = replace(model.vocabularies, spellings=model.vocabularies.spellings[:most])
-    table = model.weights["spellings.table"][: RESERVED_IDS + most]
-    weights = model.weights | {"spellings.table": table}
-    return replace(model, vocabularies=vocabularies, weights=weights)
