@@ -81,8 +81,8 @@ def _favour_starters(draft: Draft, typography: Typography, lists: WordLists) -> 
         if not is_starter or gap[1].lower() in typography.polite_words:
             continue
         before, after = draft.word_before(gap.end()), _NEXT_WORD.match(draft.text, gap.end(1))
-        if before.istitle() and after and after[1].istitle() and not typography.capital_nouns:
-            continue  # as in "Jean Le Bon"
+        if after and after[1].istitle() and not typography.capital_nouns:
+            continue  # as in "Jean Le Bon" and "le journal Le Monde"
         if before.lower() not in lists.connectives:
             draft.end_sentence(end, draft.sentence_odds(end - 1, end) + _STARTER_ODDS)
 
