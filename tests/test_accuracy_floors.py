@@ -17,7 +17,7 @@ COLUMNS = ("upos", "feats", "lemma", "las", "text_las")
 # On so few words, retraining moves a score by a point or two. The floors allow for that.
 FLOORS = {
     ("chinese", "zh_gsd"): (94.5, 97.0, 98.5, 79.5, 74.0),
-    ("dutch", "nl_alpino"): (96.0, 95.5, 91.5, 82.5, 82.5),
+    ("dutch", "nl_alpino"): (96.5, 96.0, 93.5, 86.0, 86.0),
     ("english", "en_ewt"): (96.5, 95.5, 97.0, 89.0, 87.0),
     ("english-fast", "en_ewt"): (96.5, 95.0, 97.5, 88.0, 86.0),
     ("french", "fr_gsd"): (96.5, 96.0, 97.5, 87.0, 86.5),

@@ -134,7 +134,7 @@ SMALL_MODELS = {
     },
     "nl": {
         "De kinderen hebben opgeruimd.": "de:det kind:nsubj hebben:aux op_ruimen:root .:punct",
-        "Honden blaffen.": "hond:nsubj blaffen:root .:punct",
+        "Vogels zingen.": "vogel:nsubj zingen:root .:punct",
         "SLUIT HET RAAM": "sluiten:root het:det raam:obj",
     },
     "pt": {
