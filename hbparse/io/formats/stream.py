@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from hbparse.pipeline.parsed_batch import ParsedBatch
     from hbparse.pipeline.pipeline import Pipeline
 
-_OBJECTS_A_COLLECTION = 200_000  # Python's 700 would walk each batch's objects over and over
+_OBJECTS_A_COLLECTION = 500_000  # above a batch's and the caches' objects, which are no garbage
 
 
 class Writer(Protocol):

@@ -20,7 +20,9 @@ _AS_SEEN = str.maketrans("’´", "''", "\u00ad\u200e\u200f\u2060")
 
 def normalised(form: str) -> str:
     """The form as the network sees it, however its accents and apostrophes were typed."""
-    return form if form.isascii() else composed(form).translate(_AS_SEEN) or form
+    if form.isascii():
+        return form
+    return composed(form) if form.isalpha() else composed(form).translate(_AS_SEEN) or form
 
 
 def spelling_features(forms: Sequence[str], inner: bool) -> Iterator[str]:
