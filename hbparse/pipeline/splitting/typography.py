@@ -20,7 +20,7 @@ _BEFORE_MARK, _AFTER_MARK = 20, 100  # characters that a code or an ordinal can 
 _AFTER_COLON = re.compile(r":(?:(?<=[A-ZÅÄÖ0]:)|(?<=\b\w:))[a-zåäö]{1,5}(?!\w)")
 _CAPITAL = "[A-ZÀ-ÞЁА-Я]"
 _CAPITAL_AFTER_WORD = re.compile(rf" (?<=[\w)] )(?=({_CAPITAL}[^\W0_]{{1,15}})[ ,])")
-_AMID_CAPITALS = re.compile(rf" (?<={_CAPITAL * 2} )(?={_CAPITAL * 2})")
+_AMID_CAPITALS = re.compile(rf" (?<={_CAPITAL * 2} )(?=(?:{_CAPITAL} )?{_CAPITAL * 2})")
 _NEXT_WORD = re.compile(r" (\w{1,16})")
 _STARTER_ODDS, _OTHER_WORD_ODDS = 7.0, -2.0  # logits, chosen on dev
 
