@@ -192,13 +192,15 @@ def test_another_treebank_is_labelled_anew_and_the_splitter_reads_a_list_of_word
     assert "list.txt" in Path("toy.md").read_text()
 
 
-def test_a_recipe_may_choose_the_search(folder):
+def test_a_recipe_may_choose_the_search_and_the_dictionaries_say(folder):
     distil("""
     student = { from = "start.model", epochs = 1 }
     search = { decoder = "beam", b = 3, prune = 0.5 }
+    tuning.lemma_doubt = 0.45
     inputs.treebanks = "my trees"
     """)
-    assert str(load_model("toy.model").tuning.search) == "beam --merge -b 3 --prune 0.5"
+    tuning = load_model("toy.model").tuning
+    assert (str(tuning.search), tuning.lemma_doubt) == ("beam --merge -b 3 --prune 0.5", 0.45)
 
 
 def test_another_treebanks_columns_can_be_left_out(folder):

@@ -16,6 +16,7 @@ from hbparse.network.model.stored_search import StoredSearch
 from hbparse.training.training_options import DEFAULT_SEED, TrainingOptions
 
 TEACHER = "teacher"  # as a student's `from`
+LexiconSetting = Literal["lemma_doubt", "lexicon_weight", "lexicon_upos_weight"]
 Count = Annotated[int, Meta(ge=1)]
 Settings = dict[str, Any]  # of one stage of training: the options of `hbparse train`
 _LATER_SETTINGS = ("epochs", "learning_rate", "dropout")  # those that a resumed run may change
@@ -102,6 +103,7 @@ class Recipe(Struct):
     silver: SilverSettings = field(default_factory=SilverSettings)
     blend: BlendSettings | None = None
     search: StoredSearch | None = None  # in place of the one that dev chose
+    tuning: dict[LexiconSetting, Annotated[float, Meta(ge=0)]] = {}  # likewise
     splitter: SplitterSettings | None = None
     storage: Storage = field(default_factory=Storage)
     card: Card = field(default_factory=Card)

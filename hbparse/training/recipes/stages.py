@@ -76,7 +76,7 @@ class Stages:
             sources = self._treebanks + self._relabelled, silver, self._word_lists
             splitters = trained_splitters(load_model(trained.path), *sources, recipe.splitter, work)
         separate = splitters if recipe.splitter and recipe.splitter.separate else {}
-        needs = {} if separate else splitters, recipe.storage
+        needs = {} if separate else splitters, recipe.tuning, recipe.storage
         stored = work.made(
             "storing", lambda draft: store(trained.path, *needs, draft / _MODEL), trained, *needs
         ).inner(_MODEL)

@@ -1,18 +1,28 @@
 """The model as it is handed over: with its splitters, and small."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from hbparse.network.model.file import load_model, load_splitter, save_model
-from hbparse.network.model.model import Model
+from hbparse.network.model.model import LanguagePart, Model
 from hbparse.training.recipes.recipe import Storage
 from hbparse.training.recipes.work import Product
 
 
-def store(source: Path, splitters: Mapping[str, Product], storage: Storage, target: Path) -> None:
+def store(
+    source: Path,
+    splitters: Mapping[str, Product],
+    tuning: Mapping[Any, Any],
+    storage: Storage,
+    target: Path,
+) -> None:
     model = with_splitters(load_model(source), splitters)
-    for targets in (model.targets, *(part.targets for part in model.parts.values())):
-        targets.lemmas = dict(sorted(targets.lemmas.items()))  # so they compress to two thirds
+    owners: list[Model | LanguagePart] = [model, *model.parts.values()]
+    for own in owners:
+        own.tuning = replace(own.tuning, **tuning)
+        own.targets.lemmas = dict(sorted(own.targets.lemmas.items()))  # to compress to two thirds
     save_model(model, target, storage.bits)
 
 
