@@ -1,4 +1,4 @@
-"""How a language addresses people: its profile's `[speech]` table. Only training reads it."""
+"""How a language addresses people: its profile's `[speech]` table."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ import msgspec
 from hbparse.languages.word_lists import Words
 
 Speaker = Literal["1s", "2s", "3s", "1p", "2p", "3p"]  # a person and a number
+_NUMBERS = {"s": "Sing", "p": "Plur"}
 
 
 class Speech(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,3 +20,8 @@ class Speech(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drops_subjects: bool = False
     inverts_questions: bool = False  # the verb comes before its subject
     question_opener: str = ""
+
+
+def agreement(speaker: str) -> dict[str, str]:
+    """The features of a `Speaker`, or of a part of one."""
+    return {"Person" if x.isdigit() else "Number": _NUMBERS.get(x, x) for x in speaker}

@@ -9,7 +9,6 @@ import msgspec
 
 from hbparse.errors import HbparseError
 from hbparse.languages.enhanced_facts import EnhancedFacts
-from hbparse.languages.persons import Persons
 from hbparse.languages.speech import Speech
 from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import WordLists, Words
@@ -34,7 +33,6 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     learns_clitics: bool = True  # from the treebank; not where its rules cut them
     lists: WordLists = WordLists()
     typography: Typography | None = None
-    persons: Persons | None = None
     speech: Speech | None = None
 
     @property

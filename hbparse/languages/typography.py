@@ -28,7 +28,6 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     enclitics: Words = Words()  # pronouns that are written onto a verb, as in "dámelo"
     enclitic_accents: bool = False  # an order gets an accent with them, which names lack
     other_hosts: Words = Words()  # what else they are written onto, and the shortest imperatives
-    verb_endings: Words = Words()  # those that only look like enclitics, as in "tomase"
     hyphenated_enclitics: Words = Words()  # pronouns in one token with their verb, as in "deu-lhe"
     late_endings: Words = Words()  # those of the verb that follow them, as in "far-se-á"
 

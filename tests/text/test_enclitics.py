@@ -16,7 +16,7 @@ from hbparse.pipeline.splitting.text_splitter import TextSplitter
 from support import split
 
 VERBS = {
-    "es": "ver ve|decir diciendo|dejar deja|tomar toma tomase|ser es|sentir sentía|partir parte",
+    "es": "ver ve|decir diciendo|dejar deja|ser es|sentir sentía|partir parte",
     "it": "andare|sapere saperlo|dire dite ditemi|parere par|parlare parla",
 }
 
@@ -41,7 +41,7 @@ def words(code, text, fused=None):
         ("es", "DÉJALO Y HAZLO", "DEJA+LO Y HAZ+LO"),
         ("es", "Sentíase mal diciéndolo", "Sentía+se mal diciendo+lo"),
         ("es", "Hay que acompañarla", "Hay que acompañar+la"),
-        ("es", "Si Louise tomase éste en parte", "Si Louise tomase éste en parte"),
+        ("es", "Si Louise ve éste en parte", "Si Louise ve éste en parte"),
         ("it", "Voglio andarmene senza saperlo", "Voglio andar+me+ne senza saper+lo"),
         ("it", "Ditemi chi parla ai canadesi", "Dite+mi chi parla a+i canadesi"),
         ("it", "Eccomi nella diocesi dell'isola", "Ecco+mi in+la diocesi di+l' isola"),
@@ -62,10 +62,12 @@ def test_only_a_verb_and_its_pronouns_are_cut(code, text, expected):
         ("it", "Li ho salutati", "Li ho salutati"),
         ("it", "Forse piove", "Forse piove"),
         ("es", "Vino Marcelo", "Vino Marcelo"),
+        ("es", "Si lo tomase", "Si lo tomase"),
     ],
 )
 def test_a_dictionary_with_features_tells_an_order_and_its_pronoun(code, text, expected):
     cells = {"aspetta": "2;IMP", "saluta": "2;IMP", "marce": "2;IMP", "salutati": "PL", "for": "SG"}
+    cells |= {"toma": "2;IMP", "tomase": "3;SBJV"}
     verbs = [Entry(x, "VERB", x[:5], features) for x, features in cells.items()]
     lexicon = lexicon_of([*verbs, Entry("casa", "NOUN", "casa", "SG")])
     network = load_splitter(splitter_path(language_named(code)))

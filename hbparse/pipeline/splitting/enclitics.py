@@ -27,7 +27,7 @@ class Enclitics:
         """`rank` is a word's by frequency."""
         self._rank, self._has_accents = rank, typography.enclitic_accents
         self._clitics, self._hosts = tuple(sorted(typography.enclitics)), typography.other_hosts
-        self._verb_endings, self._lexicon = tuple(typography.verb_endings), lexicon
+        self._lexicon = lexicon
         # Without nouns, it would take `facile` for the order `fa` with `ci` and `le`.
         self._knows_nouns = any(tags.upos == "NOUN" for tags in lexicon.tags)
         self._words = lru_cache(_REMEMBERED_TOKENS)(self._find_words)
@@ -77,7 +77,7 @@ class Enclitics:
         if is_order and self._knows_nouns and not self._has_accents:
             return True
         if lemmas:  # some dictionaries list a verb's forms with clitics too
-            return is_cut and lemmas <= verbs and not token.lower().endswith(self._verb_endings)
+            return is_cut and lemmas <= verbs
         return is_cut or (len(host) > _SHORT_HOST and token != token.translate(_UNSTRESSED))
 
     def _is_order(self, host: str) -> bool:

@@ -10,8 +10,8 @@ from hbparse.io.conll.batch import Batch, Columns, bounds_of
 from hbparse.io.conll.layout import DEPREL, FEATS
 from hbparse.io.conll.sentence import feature_pairs
 from hbparse.io.conll.string_column import StringColumn
-from hbparse.languages.persons import Agreement
 
+Agreement = tuple[str, str]  # Number and Person
 Change = tuple[int, int, str]  # a word of a batch, a column's index, and its new value
 AUXILIARIES = frozenset(["aux", "aux:pass", "aux:tense", "aux:caus", "cop"])
 SUBJECTS = frozenset(["nsubj", "nsubj:pass", "nsubj:caus", "csubj", "csubj:pass"])

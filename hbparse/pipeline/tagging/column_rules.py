@@ -30,8 +30,8 @@ def apply_column_rules(parsed: ParsedBatch, tagging: Tagging) -> None:
 
     if model.tuning.column_rules and language.column_rules and wanted:
         accept(imported(f"hbparse.pipeline.tagging.{language.column_rules}")(trees))
-    if language.persons and FEATS in wanted:
-        accept(person_corrections(language.persons, trees))
+    if language.speech and FEATS in wanted:
+        accept(person_corrections(language.speech, trees))
     if model.lexicon and model.tuning.lexicon_lemmas and LEMMA in wanted:
         chooser = tagging.choosers["lemmas"]
         assert isinstance(chooser, LemmaChooser)

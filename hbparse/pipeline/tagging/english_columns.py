@@ -11,10 +11,10 @@ import numpy as np
 
 from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS, XPOS
 from hbparse.io.conll.sentence import feature_pairs
-from hbparse.languages.persons import Agreement
 from hbparse.pipeline.tagging.agreement import (
     AUXILIARIES,
     SUBJECTS,
+    Agreement,
     Change,
     TaggedTrees,
     with_agreement,

@@ -8,7 +8,7 @@ from random import Random
 
 from hbparse.io.conll.layout import FEATS, FORM, LEMMA, UPOS
 from hbparse.io.conll.sentence import Sentence, feature_pairs
-from hbparse.languages.speech import Speaker, Speech
+from hbparse.languages.speech import Speaker, Speech, agreement
 from hbparse.languages.typography import Typography
 from hbparse.languages.word_lists import Words
 from hbparse.training.short_sentences.chat import as_chat
@@ -17,7 +17,6 @@ from hbparse.training.short_sentences.conjugation import Conjugation, Verb
 from hbparse.training.short_sentences.words import (
     Usage,
     Word,
-    agreement,
     capitalised,
     sentence_of,
     uncapitalised,

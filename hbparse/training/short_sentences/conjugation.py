@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from hbparse.io.conll.layout import FEATS, FORM, LEMMA
 from hbparse.io.conll.sentence import Row, feature_pairs
-from hbparse.languages.speech import Speaker
+from hbparse.languages.speech import Speaker, agreement
 from hbparse.network.model.lexicon import Entry
-from hbparse.training.short_sentences.words import Usage, agreement, commonest
+from hbparse.training.short_sentences.words import Usage, commonest
 
 Tense = frozenset[str]  # a cell's features, but for its person and number
 _NUMBERS = {"SG": "s", "PL": "p"}

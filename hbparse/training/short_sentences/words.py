@@ -8,8 +8,8 @@ from typing import TypeVar
 from hbparse.io.conll.layout import BLANK, DEPREL, FEATS, FORM, HEAD, LEMMA, MISC, UPOS, XPOS
 from hbparse.io.conll.names import note_in, with_note
 from hbparse.io.conll.sentence import Row, Sentence, bare_word, base_label, feature_pairs
+from hbparse.languages.speech import agreement
 
-_NUMBERS = {"s": "Sing", "p": "Plur"}
 _INFLECTIONS = ("Mood", "Tense", "Number")
 _SMALL_WORDS = ("PRON", "PUNCT")
 Tags = tuple[str, ...]  # a lemma, a UPOS, an XPOS and features
@@ -65,11 +65,6 @@ def capitalised(form: str) -> str:
 
 def is_finite(word: Row) -> bool:
     return "VerbForm=Fin" in word[FEATS]
-
-
-def agreement(speaker: str) -> dict[str, str]:
-    """The features of a `Speaker`, or of a part of one."""
-    return {"Person" if x.isdigit() else "Number": _NUMBERS.get(x, x) for x in speaker}
 
 
 class Usage:
