@@ -1,5 +1,6 @@
 """Spanish, Italian and Portuguese enclitics, over the bundled networks and a small lexicon."""
 
+import math
 from copy import deepcopy
 
 import pytest
@@ -10,6 +11,7 @@ from hbparse.network.model.lexicon import Entry
 from hbparse.network.model.paradigms import lexicon_of
 from hbparse.network.model.ready import splitter_path
 from hbparse.network.model.splitter_model import Fusions
+from hbparse.pipeline.splitting.enclitics import Enclitics
 from hbparse.pipeline.splitting.known_words import KnownWords
 from hbparse.pipeline.splitting.text_splitter import TextSplitter
 
@@ -80,6 +82,12 @@ def test_a_dictionary_of_verbs_alone_cuts_no_word_that_it_lacks():
     network = load_splitter(splitter_path(language_named("it")))
     [found] = split(TextSplitter(network, KnownWords([], (), lexicon)), "Il lavoro è facile")
     assert found.column(1) == ["Il", "lavoro", "è", "facile"]
+
+
+@pytest.mark.parametrize(("token", "is_verb"), [("Marcela", False), ("twittarla", True)])
+def test_an_unknown_verb_is_not_very_short(token, is_verb):
+    enclitics = Enclitics(language_named("it").typography, lexicon_of([]), lambda _: math.inf)
+    assert bool(enclitics.words([token], cut={0})) == is_verb
 
 
 @pytest.mark.parametrize("word", ["bem-me-quer", "dia-a-dia", "Aracaju-SE", "SÉRIE-A"])

@@ -13,7 +13,8 @@ from hbparse.network.model.lexicon import Lexicon
 
 _MOST_CLITICS = 3
 _SHORT_HOST = 2  # letters; its accent has other reasons, as in `éste`
-_COMMON_WORDS = 2_000  # a dictionary may lack them, as Italian `forse`, and the network knows them
+_SHORTEST_NEW_VERB = 4  # letters; any lexicon has the shorter ones, so `Carmela` has none
+_COMMON_WORDS = 2_000  # which are never cut; a dictionary may lack them, as Italian `forse`
 _REMEMBERED_TOKENS = 50_000
 _NON_FINITE = re.compile(r"([aeiíou]r|[aeáé]ndo)$")
 _UNSTRESSED = str.maketrans("áéíóúÁÉÍÓÚ", "aeiouAEIOU")
@@ -40,7 +41,7 @@ class Enclitics:
         if not token.isalpha():
             return ()
         for host, *clitics in self._readings(token):
-            if not is_cut and self._rank(token.lower()) < _COMMON_WORDS:
+            if self._rank(token.lower()) < _COMMON_WORDS:
                 break
             for spelling in dict.fromkeys([host, host.translate(_UNSTRESSED)]):
                 if self._is_host(spelling, token, is_cut):
@@ -68,7 +69,8 @@ class Enclitics:
         if key in self._hosts:
             return is_cut or not lemmas
         if not verbs:  # a gerund keeps the accent of its token, until that is taken off
-            return is_cut and is_non_finite and not lemmas and key == key.translate(_UNSTRESSED)
+            may_be_new = len(key) >= _SHORTEST_NEW_VERB and key == key.translate(_UNSTRESSED)
+            return is_cut and is_non_finite and not lemmas and may_be_new
         if is_non_finite:
             return is_cut or lemmas <= verbs
         is_order = lemmas <= verbs and self._is_order(host)
