@@ -40,6 +40,12 @@ class KnownLemmas:
             for lemma in lemmas
         }
 
+    @cached_property
+    def _names_keep_capitals(self) -> bool:
+        """Some treebanks put all names' lemmas in lower case, and others a few by mistake."""
+        is_lower = [x[0].islower() for key, x in self._treebank.items() if key.endswith("\tPROPN")]
+        return 2 * sum(is_lower) < len(is_lower)
+
     def attested(self, form: str, upos: str, xpos: str, features: str) -> list[str]:
         """The form's lemmas in the treebank, or else in the lexicon; the likeliest first.
 
@@ -50,6 +56,8 @@ class KnownLemmas:
             return self._seen.get(lemma_key(form.rpartition("-")[2], upos), [])
         if upos == "PROPN" and not seen and not form.islower() and self.lists_exactly(form):
             return [form]  # though `Naples` looks like a plural
+        if upos == "PROPN" and form.istitle() and source in seen and self._names_keep_capitals:
+            seen = [*dict.fromkeys(form if lemma == source else lemma for lemma in seen)]
         if self._morphology:
             return self._morphology.lemmas(form, upos, features, seen, self._most_doubt)
         if (seen and upos != "VERB") or not (listed := self._listed(form, upos)):
