@@ -104,8 +104,8 @@ def test_fine_tuning_keeps_a_models_pairs():
     assert learned(old=trusted).lemmas["&\tCCONJ"] == ["and"]
 
 
-@pytest.mark.parametrize(("lower_cased", "lemma"), [(1, "Nora"), (10, "nora")])
-def test_a_name_keeps_its_capital_unless_most_names_lose_theirs(lower_cased, lemma):
+@pytest.mark.parametrize(("lower_cased", "lemma"), [(1, "Nora"), (3, "nora")])
+def test_a_name_keeps_its_capital_unless_many_names_lose_theirs(lower_cased, lemma):
     names = [f"Nora{'h' * n}" for n in range(lower_cased)]
     targets = learned(*(sentence(f"{name} {name.lower()} PROPN _") for name in names))
     known = KnownLemmas(replace(MODEL, targets=targets))

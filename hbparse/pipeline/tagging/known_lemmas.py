@@ -12,6 +12,7 @@ from hbparse.pipeline.tagging.morphology import Morphology
 
 _UNDECIDED = (INFLECTED + UNINFLECTED) / 2
 _LISTED_SUPPORT = 0.75
+_LOWER_CASED_BY_RULE = 0.2  # of a treebank's names; where fewer lose their capitals, it is a slip
 _REMEMBERED_FORMS = 5_000  # for its other tags, and its scripts' lemmas
 
 
@@ -42,9 +43,8 @@ class KnownLemmas:
 
     @cached_property
     def _names_keep_capitals(self) -> bool:
-        """Some treebanks put all names' lemmas in lower case, and others a few by mistake."""
         is_lower = [x[0].islower() for key, x in self._treebank.items() if key.endswith("\tPROPN")]
-        return 2 * sum(is_lower) < len(is_lower)
+        return sum(is_lower) < _LOWER_CASED_BY_RULE * len(is_lower)
 
     def attested(self, form: str, upos: str, xpos: str, features: str) -> list[str]:
         """The form's lemmas in the treebank, or else in the lexicon; the likeliest first.
