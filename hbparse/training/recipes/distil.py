@@ -12,7 +12,7 @@ from hbparse.network.model.ready import Facts
 from hbparse.training.recipes.card import card, title
 from hbparse.training.recipes.inputs import CheckedInputs
 from hbparse.training.recipes.recipe import Recipe, read_recipe
-from hbparse.training.recipes.scoring import facts_of
+from hbparse.training.recipes.scoring import facts_json, facts_of
 from hbparse.training.recipes.work import Work
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def distil(
     finished = Stages(recipe, inputs, Work(work or Path(f"{stem}.work")), jobs).run()
     facts = facts_of(finished.model, recipe.card.licence, finished.tests)
     described = {
-        facts_path: msgspec.json.format(msgspec.json.encode(facts)) + b"\n",
+        facts_path: facts_json(facts),
         card_path: card(name, finished.model, recipe, msgspec.convert(facts, Facts)).encode(),
     }
     for splitter in finished.separate_splitters:

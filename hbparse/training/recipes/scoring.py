@@ -7,6 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import msgspec
+
 from hbparse.errors import HbparseError
 from hbparse.evaluation.model_evaluation import evaluate_model
 from hbparse.evaluation.scores import score_sentences
@@ -72,3 +74,7 @@ def facts_of(model: Model, licence: str, tests: Sequence[FileScores]) -> dict[st
         facts |= {"extra": "transformer", "encoder": model.transformer.checkpoint}
     scores = means | ({"by_language": each} if model.parts else {})
     return facts | {"scores": scores, "tests": [test for test in tests if test.scores]}
+
+
+def facts_json(facts: dict[str, Any]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(facts)) + b"\n"
