@@ -25,6 +25,7 @@ class Typography(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # Where there are any, a token that neither the treebank nor this table has is left whole.
     contractions: Words = Words()
     other_contractions: str = ""  # a regular expression for those that the network may cut too
+    sure_contractions: Words = Words()  # always two words, but for a part of a name: "Al Gore"
     enclitics: Words = Words()  # pronouns that are written onto a verb, as in "dámelo"
     enclitic_accents: bool = False  # an order gets an accent with them, which names lack
     other_hosts: Words = Words()  # what else they are written onto, and the shortest imperatives

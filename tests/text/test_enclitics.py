@@ -77,6 +77,18 @@ def test_a_dictionary_with_features_tells_an_order_and_its_pronoun(code, text, e
     assert " ".join("+".join(w[1] for w in t.words) for s in found for t in s.tokens()) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No volveré al Arsenal", "No volveré a+el Arsenal"),
+        ("El club al que fue al llegar", "El club a+el que fue a+el llegar"),
+        ("Al llegar habló con Al Gore", "A+el llegar habló con Al Gore"),
+    ],
+)
+def test_spanish_al_is_two_words_unless_it_is_in_a_name(text, expected):
+    assert words("es", text) == expected
+
+
 def test_a_dictionary_of_verbs_alone_cuts_no_word_that_it_lacks():
     lexicon = lexicon_of([Entry("fa", "VERB", "fare", "2;IMP")])
     network = load_splitter(splitter_path(language_named("it")))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hbparse.arrays import Int64s
+from hbparse.arrays import Bools, Int64s
 from hbparse.io.conll.batch import entries_of, runs_at
 from hbparse.io.conll.string_column import StringColumn
 from hbparse.languages.typography import Typography
@@ -28,6 +28,7 @@ class MultiwordTokens:
         # A treebank without contractions has no multiword tokens of this kind either.
         if self._typography.enclitics and known.dictionary and fusions.words:
             self._enclitics = Enclitics(self._typography, known.dictionary, known.rank)
+        self._sure = frozenset(filter(self._expander.lists, self._typography.sure_contractions))
         self._hyphenated = None
         if self._typography.hyphenated_enclitics and any("-" in token for token in fusions.words):
             self._hyphenated = HyphenatedEnclitics(self._typography, fusions)
@@ -48,6 +49,8 @@ class MultiwordTokens:
         is_fused = found.fused_tokens[edges[1:] - 1]
         if certain := self._expander.certain(forms.table):
             is_fused = is_fused | forms.test(certain.__contains__)
+        if self._sure:
+            is_fused = self._with_sure_contractions(forms, found.sentences[edges[1:] - 1], is_fused)
         fused = np.flatnonzero(is_fused)
         expanded = forms.take(fused).evaluate(self._expander.words, object).tolist()
         words |= {token: x for token, x in zip(fused.tolist(), expanded, strict=True) if x}
@@ -60,6 +63,15 @@ class MultiwordTokens:
         tokens = np.array([*words], np.int64)
         is_one_word = characters.whole[edges[tokens]] | forms.take(tokens).test(lambda x: " " in x)
         return {token: words[token] for token in tokens[~is_one_word].tolist()}
+
+    def _with_sure_contractions(
+        self, forms: StringColumn, ends_sentence: Bools, is_fused: Bools
+    ) -> Bools:
+        """Two capitals in a row are a name, or at a sentence's start what the network says."""
+        is_title = forms.test(str.istitle)
+        may_be_name = is_title & np.roll(is_title, -1) & ~ends_sentence
+        is_two_words = ~may_be_name | (np.roll(ends_sentence, 1) & is_fused)
+        return np.where(forms.test(lambda x: x.lower() in self._sure), is_two_words, is_fused)
 
     def _with_enclitics(
         self, forms: StringColumn, cut: dict[int, list[str]]
