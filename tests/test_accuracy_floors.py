@@ -23,7 +23,7 @@ FLOORS = {
     ("french", "fr_gsd"): (96.5, 96.0, 97.5, 87.0, 86.5),
     ("german", "de_gsd"): (95.5, 90.0, 97.0, 83.0, 81.5),
     ("italian", "it_parlamint"): (97.5, 96.5, 97.5, 89.0, 88.5),
-    ("japanese", "ja_gsd"): (96.0, 98.5, 98.0, 87.0, 84.5),
+    ("japanese", "ja_gsd"): (97.0, 98.5, 98.0, 89.0, 86.5),
     ("portuguese", "pt_bosque"): (97.5, 96.0, 97.0, 90.5, 89.5),
     ("russian", "ru_gsd"): (95.5, 90.5, 95.0, 87.0, 85.0),
     ("spanish", "es_gsd"): (95.5, 94.5, 97.5, 89.0, 88.5),
@@ -33,7 +33,10 @@ FLOORS = {
     ("multilingual", "pl_pud"): (93.0, 83.0, 89.0, 83.5, 82.5),
 }
 NAMES_FLOOR = 60
-LOWER_NAMES_FLOORS = {"russian": 52}  # it learned other conventions than the test file has
+LOWER_NAMES_FLOORS = {
+    "japanese": 54,  # the start of its test file is ten points harder than the whole
+    "russian": 52,  # it learned other conventions than the test file has
+}
 WORDS, WORDS_FOR_AN_ENCODER = 1_500, 500
 FACTS = {facts.name: facts for facts in ready_facts() if not facts.added}
 

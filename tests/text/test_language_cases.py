@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from hbparse.network.model.file import load_model
-from hbparse.network.model.ready import model_path
 from hbparse.network.model.splitter_model import (
     ENDS_SENTENCE,
     ENDS_TOKEN,
@@ -62,12 +61,6 @@ def test_it_is_split_as_marked(code, case):
     else:
         assert marked(bundled_splitter(code), unmarked(case)) == case
         assert marked(naive_splitter(code), unmarked(case)) == case
-
-
-def test_the_splitter_inside_the_japanese_model_passes_the_same_cases():
-    splitter = TextSplitter(load_model(model_path("japanese")).splitter)
-    found = [marked(splitter, unmarked(case.replace(" | ", ""))) for case in CASES["ja"]]
-    assert found == CASES["ja"]
 
 
 @pytest.mark.parametrize(

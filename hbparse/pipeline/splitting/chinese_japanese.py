@@ -18,16 +18,15 @@ _PARTICLE = regex.compile(r"[とのをがはに]|って")
 _WHOLE = regex.compile(r"[A-Za-z]{2,40}|[ｦ-ﾝ]{2,40}")
 _INITIALS = regex.compile(r"(?<![A-Za-z.])(?:[A-Z]\.){2,6}")
 _INSIDE_NUMBER = regex.compile(r"0[.,:]0")
-_EVERYDAY_WORD = regex.compile(  # the treebank is of news and blogs, and lacks them
+_GREETING = regex.compile(  # the treebank is of news and blogs, and lacks them
     r"(?<!\w)(?:こんにちは|こんばんは|おはよう|おやすみ|おかえり|ただいま|さよう?なら|おめでとう"
     r"|ごちそうさま|もしもし|なるほど)"
-    r"|ますます|あくまで|だんだん|めちゃくちゃ|赤ちゃん|お[腹前](?!\p{Han})"
 )
 
 
 def apply_japanese_rules(draft: Draft) -> None:
-    for word in _EVERYDAY_WORD.finditer(draft.text):
-        draft.token(*word.span())
+    for greeting in _GREETING.finditer(draft.text):
+        draft.token(*greeting.span())
     _apply_shared_rules(draft)
 
 
