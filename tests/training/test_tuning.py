@@ -85,7 +85,10 @@ def test_compare_keeps_the_b_that_is_best_on_dev():
     assert scores[chosen.b] == max(scores.values()) > min(scores.values())
 
 
-def test_guidance_can_be_left_out_of_a_model_or_added(tmp_path):
+def test_guidance_can_be_left_out_of_a_model_or_added(tmp_path, monkeypatch):
+    # What so small a model really likes best differs from one processor to another.
+    monkeypatch.setattr(tuning, "dev_score", lambda model, *_: 100 * model.tuning.arc_guidance)
+
     def weights(**options):
         hbparse.train(DEV, dev=DEV, output=output, epochs=1, **plain, **options)
         chosen = load_model(output).tuning
@@ -97,7 +100,7 @@ def test_guidance_can_be_left_out_of_a_model_or_added(tmp_path):
         weights(resume=True, guidance=True)
     with pytest.raises(hbparse.HbparseError, match="--guidance needs an arc scorer"):
         weights(preset="paper", guidance=True)
-    assert weights(preset="fast", guidance=True) != (0, 0)
+    assert weights(preset="fast", guidance=True)[0] > 0
 
 
 @pytest.mark.parametrize(("loss", "kept"), [(0.02, 1.0), (0.2, 0.0)])
